@@ -1,0 +1,10 @@
+package dev.skep.connector;
+
+/** A kind of table. {@code ServiceLoader} finds it; one instance serves all threads. */
+public interface Connector {
+    /** What follows {@code USING}; case does not matter. */
+    String name();
+
+    /** Opens a table for one statement. {@code CREATE TABLE} calls this too, so refuse bad options here. */
+    Table open(TableDescription description);
+}

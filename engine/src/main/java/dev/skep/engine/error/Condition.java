@@ -1,0 +1,165 @@
+package dev.skep.engine.error;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Every kind of error and warning, under Spark's name and SQLState where Spark has one. */
+public enum Condition {
+    // Syntax and names
+    PARSE_SYNTAX_ERROR("42601"),
+    PARSE_EMPTY_STATEMENT("42617"),
+    INVALID_SQL_SYNTAX("42000"),
+    UNCLOSED_BRACKETED_COMMENT("42601"),
+    INVALID_IDENTIFIER("42602"),
+    INVALID_TYPED_LITERAL("42604"),
+    INVALID_NUMERIC_LITERAL_RANGE("22003"),
+    DATATYPE_MISSING_SIZE("42K01"),
+    INCOMPLETE_TYPE_DEFINITION("42K01"),
+    UNSUPPORTED_DATATYPE("0A000"),
+    DUPLICATE_CLAUSES("42614"),
+    DUPLICATE_KEY("23505"),
+    DUPLICATED_CTE_NAMES("42602"),
+    EMPTY_PARTITION_VALUE("42601"),
+    UNBOUND_SQL_PARAMETER("42P02"),
+    UNRESOLVED_COLUMN("42703"),
+    UNRESOLVED_ROUTINE("42883"),
+    UNRESOLVABLE_TABLE_VALUED_FUNCTION("42883"),
+    AMBIGUOUS_REFERENCE("42704"),
+    AMBIGUOUS_REFERENCE_TO_FIELDS("42000"),
+    AMBIGUOUS_LATERAL_COLUMN_ALIAS("42702"),
+    FIELD_NOT_FOUND("42704"),
+    CANNOT_RESOLVE_STAR_EXPAND("42704"),
+    INVALID_USAGE_OF_STAR_OR_REGEX("42000"),
+    INVALID_EXTRACT_BASE_FIELD_TYPE("42000"),
+    INVALID_EXTRACT_FIELD("42601"),
+    ASSIGNMENT_ARITY_MISMATCH("42802"),
+    REQUIRES_SINGLE_PART_NAMESPACE("42K05"),
+
+    // Types and queries
+    DATATYPE_MISMATCH("42K09"),
+    WRONG_NUM_ARGS("42605"),
+    NON_FOLDABLE_ARGUMENT("42K08"),
+    INVALID_PARAMETER_VALUE("22023"),
+    INCOMPATIBLE_COLUMN_TYPE("42825"),
+    NUM_COLUMNS_MISMATCH("42826"),
+    INVALID_INLINE_TABLE("42000"),
+    MISSING_AGGREGATION("42803"),
+    MISSING_GROUP_BY("42803"),
+    NESTED_AGGREGATE_FUNCTION("42607"),
+    GROUP_BY_AGGREGATE("42903"),
+    GROUP_BY_POS_AGGREGATE("42903"),
+    GROUP_BY_POS_OUT_OF_RANGE("42805"),
+    GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE("42822"),
+    ORDER_BY_POS_OUT_OF_RANGE("42805"),
+    INVALID_WHERE_CONDITION("42903"),
+    INVALID_LIMIT_LIKE_EXPRESSION("42K0E"),
+    UNSUPPORTED_EXPR_FOR_OPERATOR("42K0E"),
+
+    // Values
+    ARITHMETIC_OVERFLOW("22003"),
+    BINARY_ARITHMETIC_OVERFLOW("22003"),
+    NUMERIC_VALUE_OUT_OF_RANGE("22003"),
+    DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION("22003"),
+    DIVIDE_BY_ZERO("22012"),
+    REMAINDER_BY_ZERO("22012"),
+    CAST_INVALID_INPUT("22018"),
+    CAST_OVERFLOW("22003"),
+    CAST_OVERFLOW_IN_TABLE_INSERT("22003"),
+    EXCEED_LIMIT_LENGTH("54006"),
+    CANNOT_PARSE_TIMESTAMP("22007"),
+    INVALID_DATETIME_PATTERN("22007"),
+    DATETIME_OVERFLOW("22008"),
+    DATETIME_FIELD_OUT_OF_BOUNDS("22023"),
+    INVALID_INTERVAL_FORMAT("22006"),
+    INTERVAL_ARITHMETIC_OVERFLOW("22015"),
+    INVALID_TIMEZONE("22009"),
+    INVALID_FORMAT("42601"),
+    INVALID_ESCAPE_CHAR("42604"),
+    INVALID_ARRAY_INDEX("22003"),
+    INVALID_ARRAY_INDEX_IN_ELEMENT_AT("22003"),
+    INVALID_INDEX_OF_ZERO("22003"),
+    DUPLICATED_MAP_KEY("23505"),
+    NULL_MAP_KEY("2200E"),
+    USER_RAISED_EXCEPTION("P0001"),
+
+    // Tables and writes
+    SCHEMA_NOT_FOUND("42704"),
+    SCHEMA_ALREADY_EXISTS("42P06"),
+    SCHEMA_NOT_EMPTY("2BP01"),
+    TABLE_OR_VIEW_NOT_FOUND("42P01"),
+    TABLE_OR_VIEW_ALREADY_EXISTS("42P07"),
+    INVALID_SCHEMA_OR_RELATION_NAME("42602"),
+    LOCATION_ALREADY_EXISTS("42710"),
+    INVALID_LOCATION("42K05"),
+    INVALID_TABLE_DEFINITION("42601"),
+    DATA_SOURCE_NOT_FOUND("42K02"),
+    COLUMN_ALREADY_EXISTS("42711"),
+    COLUMN_NOT_DEFINED_IN_TABLE("42703"),
+    INVALID_DEFAULT_VALUE("42623"),
+    DEFAULT_PLACEMENT_INVALID("42608"),
+    INSERT_COLUMN_ARITY_MISMATCH("21S01"),
+    INCOMPATIBLE_DATA_FOR_TABLE("KD000"),
+    STATIC_PARTITION_COLUMN_IN_INSERT_COLUMN_LIST("42713"),
+    PARTITIONS_NOT_FOUND("428FT"),
+    INVALID_PARTITION_OPERATION("42601"),
+    INVALID_PARTITION_VALUE("42846"),
+    INVALID_PARTITION_COLUMN_DATA_TYPE("0A000"),
+    ALL_PARTITION_COLUMNS_NOT_ALLOWED("KD005"),
+    OPERATION_NOT_ALLOWED("42809"),
+
+    // Files
+    PATH_NOT_FOUND("42K03"),
+    UNABLE_TO_INFER_SCHEMA("42KD9"),
+    FAILED_READ_FILE("KD001"),
+    MALFORMED_RECORD_IN_PARSING("22023"),
+    UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE("0A000"),
+    CODEC_NOT_AVAILABLE("56038"),
+    INVALID_OPTIONS("42K06"),
+    IO_ERROR("58030"),
+
+    // Settings and limits
+    INVALID_CONF_VALUE("22022"),
+    SQL_CONF_NOT_FOUND("42K0I"),
+    CANNOT_MODIFY_CONFIG("46110"),
+    UNSUPPORTED_FEATURE("0A000"),
+    STATEMENT_TOO_COMPLEX("54001"),
+    LIMIT_EXCEEDED("54000"),
+    OUT_OF_MEMORY("53200"),
+    OPERATION_CANCELED("HY008"),
+    QUERY_TIMEOUT("HYT00"),
+    INTERNAL_ERROR("XX000"),
+
+    // Warnings
+    MALFORMED_RECORDS("01000");
+
+    private final String sqlState;
+
+    Condition(String sqlState) {
+        this.sqlState = sqlState;
+    }
+
+    public String sqlState() {
+        return sqlState;
+    }
+
+    /** The detail says what happened, where, and what to do. */
+    public SkepException error(String detail) {
+        return error(detail, null);
+    }
+
+    public SkepException error(String detail, @Nullable Throwable cause) {
+        return new SkepException(this, name(), detail, cause);
+    }
+
+    /** An error under one of Spark's subclasses of this condition, such as {@code WITH_SUGGESTION}. */
+    public SkepException subclassError(String subclass, String detail) {
+        return new SkepException(this, name() + "." + subclass, detail, null);
+    }
+
+    /** A failure of the file system, worded as "Could not {@code action} {@code path}: cause". */
+    public static SkepException io(String action, Object path, IOException cause) {
+        String reason =
+                cause.getClass().getSimpleName() + (cause.getMessage() == null ? "" : ": " + cause.getMessage());
+        return IO_ERROR.error("Could not " + action + " " + path + " (" + reason + ").", cause);
+    }
+}

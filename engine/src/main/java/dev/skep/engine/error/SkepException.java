@@ -1,0 +1,27 @@
+package dev.skep.engine.error;
+
+import dev.skep.connector.ConnectorException;
+import org.jspecify.annotations.Nullable;
+
+/** A failure of the engine itself. Make one with {@link Condition#error}. */
+public final class SkepException extends ConnectorException {
+    private static final long serialVersionUID = 1L;
+
+    private final Condition kind;
+
+    SkepException(Condition kind, String name, String detail, @Nullable Throwable cause) {
+        super(name, kind.sqlState(), detail, cause);
+        this.kind = kind;
+    }
+
+    public boolean is(Condition condition) {
+        return kind == condition;
+    }
+
+    /** The same error with one more sentence, such as where it happened. */
+    public SkepException adding(String sentence) {
+        SkepException longer = new SkepException(kind, condition(), detail() + " " + sentence, getCause());
+        longer.setStackTrace(getStackTrace());
+        return longer;
+    }
+}

@@ -1,0 +1,2 @@
+/** Error conditions with their SQLStates, and the wording that many errors share. */
+package dev.skep.engine.error;

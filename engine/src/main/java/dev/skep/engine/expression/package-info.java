@@ -1,0 +1,2 @@
+/** Typed expressions, and their evaluation on batches. */
+package dev.skep.engine.expression;

@@ -1,0 +1,36 @@
+package dev.skep.engine.format;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.connector.Filter;
+import dev.skep.engine.storage.InputFile;
+import dev.skep.engine.vector.BatchStream;
+import java.util.List;
+
+/** A format with its options, for one statement and any thread. Its constructor refuses bad options. */
+public interface FileFormat {
+    /** The ending of new files, with any codec's, such as {@code .snappy.parquet}. */
+    String extension();
+
+    /** Whether a column of this type can be stored. */
+    boolean supports(DataType type);
+
+    /** The columns of files that no table describes. There is at least one file. */
+    List<Field> inferColumns(List<InputFile> files);
+
+    /** Whether parts of the file can be read apart from each other. */
+    boolean isSplittable(InputFile file);
+
+    /**
+     * Reads the records that belong to a range of a file's bytes. Ranges that tile a file yield each record once.
+     *
+     * @param stored all the columns that the table keeps in its files
+     * @param wanted those of them that the batches hold, in this order
+     * @param filters hints on stored columns, by which records may be skipped
+     */
+    BatchStream read(
+            InputFile file, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters);
+
+    /** Makes the encoder of one task, which buffers about {@code bufferBytes} at most. */
+    FileEncoder newEncoder(List<Field> columns, long bufferBytes);
+}

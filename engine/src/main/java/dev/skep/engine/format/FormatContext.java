@@ -1,0 +1,13 @@
+package dev.skep.engine.format;
+
+import dev.skep.engine.error.Warnings;
+import java.time.ZoneId;
+import java.util.Map;
+
+/**
+ * What a format needs from its statement.
+ *
+ * @param options the session's settings, overlaid by the table's properties and options and then by the write's
+ *     options; keys ignore case
+ */
+public record FormatContext(Map<String, String> options, ZoneId zone, Warnings warnings) {}

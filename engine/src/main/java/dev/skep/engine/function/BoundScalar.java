@@ -1,0 +1,27 @@
+package dev.skep.engine.function;
+
+import dev.skep.connector.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * A scalar function, chosen for its arguments. Two are equal if they compute the same.
+ *
+ * @param argumentTypes the types to which the caller must cast the arguments
+ */
+public record BoundScalar(
+        String name, List<DataType> argumentTypes, DataType type, boolean deterministic, Supplier<Kernel> kernels) {
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof BoundScalar that
+                && name.equals(that.name)
+                && argumentTypes.equals(that.argumentTypes)
+                && type.equals(that.type);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, argumentTypes, type);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.skep.engine.function;
+
+import dev.skep.engine.vector.Vector;
+import java.util.List;
+
+/** Computes a function for a batch. One thread uses it, and a result is valid until the next call. */
+public interface Kernel {
+    Vector apply(List<Vector> arguments, int size);
+}

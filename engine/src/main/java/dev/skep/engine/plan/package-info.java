@@ -1,0 +1,2 @@
+/** Logical plans: immutable, resolved and typed. */
+package dev.skep.engine.plan;

@@ -1,0 +1,68 @@
+package dev.skep.engine.vector;
+
+import dev.skep.connector.RowBatch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows, as one vector for each column. It may have rows and no columns. */
+public record Batch(List<Vector> columns, int size) implements RowBatch {
+    /** The number of rows that producers aim for. Consumers take any number. */
+    public static final int TARGET_ROWS = 4096;
+
+    @Override
+    public int columnCount() {
+        return columns.size();
+    }
+
+    @Override
+    public Vector column(int index) {
+        return columns.get(index);
+    }
+
+    public Batch take(int[] rows, int count) {
+        List<Vector> taken = new ArrayList<>(columns.size());
+        for (Vector column : columns) {
+            taken.add(column.take(rows, count));
+        }
+        return new Batch(taken, count);
+    }
+
+    public Batch slice(int from, int count) {
+        if (count == size) {
+            return this;
+        }
+        int[] rows = new int[count];
+        Arrays.setAll(rows, i -> from + i);
+        return take(rows, count);
+    }
+
+    /** The columns at these positions. */
+    public Batch select(List<Integer> positions) {
+        return new Batch(positions.stream().map(columns::get).toList(), size);
+    }
+
+    /** A copy that shares no memory with this batch, and so outlives it. */
+    public Batch copy() {
+        RowBuffer buffer = new RowBuffer(columns.stream().map(Vector::type).toList());
+        buffer.append(this);
+        return buffer.build();
+    }
+
+    public List<@Nullable Object> row(int row) {
+        List<@Nullable Object> values = new ArrayList<>(columns.size());
+        for (Vector column : columns) {
+            values.add(column.getObject(row));
+        }
+        return values;
+    }
+
+    public long estimatedBytes() {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += column.estimatedBytes();
+        }
+        return bytes;
+    }
+}
