@@ -1,0 +1,274 @@
+// Spark SQL, as far as Skep knows it. Where two alternatives match the same text, the earlier one wins.
+grammar Sql;
+
+// The lexer reads keywords as WORD and TokenReader looks them up, which keeps its automaton small and quick to load.
+tokens {
+    AFTER, ALL, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, BETWEEN, BOTH, BUCKETS, BY, CASCADE, CASE, CAST, CLUSTER,
+    CLUSTERED, CODEGEN, COLLATE, COLLECTION, COLUMNS, COMMENT, COST, CREATE, CROSS, CUBE, CURRENT, DATABASE, DATABASES,
+    DAY, DAYS, DBPROPERTIES, DEFAULT, DEFINED, DELIMITED, DESC, DESCRIBE, DISTINCT, DISTRIBUTE, DIV, DROP, ELSE, END,
+    ESCAPE, ESCAPED, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, EXTENDED, EXTERNAL, FALSE, FIELDS, FILTER, FIRST, FOLLOWING,
+    FOR, FORMAT, FORMATTED, FROM, FULL, FUNCTION, FUNCTIONS, GLOBAL, GROUP, GROUPING, HAVING, HISTORY, HOUR, HOURS,
+    IDENTIFIER, IF, IGNORE, ILIKE, IN, INCLUDE, INNER, INPUTFORMAT, INSERT, INTERSECT, INTERVAL, INTO, IS, ITEMS, JOIN,
+    KEYS, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LINES, LOCAL, LOCATION, MAP, MICROSECOND, MICROSECONDS,
+    MILLISECOND, MILLISECONDS, MINUS, MINUTE, MINUTES, MONTH, MONTHS, NAME, NAMESPACE, NAMESPACES, NATURAL, NOT, NULL,
+    NULLS, OF, OFFSET, ON, OPTIONS, OR, ORDER, OUT, OUTER, OUTPUTFORMAT, OVER, OVERWRITE, PARTITION, PARTITIONED,
+    PARTITIONS, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PROPERTIES, PURGE, QUERY, RANGE, RECURSIVE, REFRESH,
+    REGEXP, REPEATABLE, REPLACE, RESET, RESPECT, RESTORE, RESTRICT, RETAIN, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA,
+    SCHEMAS, SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SOME, SORT, SORTED, STORED,
+    STRUCT, SYSTEM, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES, TEMP, TEMPORARY, TERMINATED, THEN, TIME, TIMESTAMP, TO,
+    TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION, UNKNOWN, UNPIVOT, USE, USER, USING, VACUUM, VALUES,
+    VERSION, VIEW, WEEK, WEEKS, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, YEARS, ZONE
+}
+
+wholeStatement : statement ';'* EOF ;
+wholeExpression : expression EOF ;
+wholeDataType : dataType EOF ;
+wholeName : name EOF ;
+
+// Statements
+
+statement
+    : ctes? (queryBody | insertTarget query | fromClause insertBranch+)                         # dataStatement
+    | CREATE EXTERNAL? TABLE ifNotExists? name ('(' column (',' column)* ')')?
+        (USING format=name)? tableClause* (AS? query)?                                          # createTable
+    | DROP TABLE ifExists? name PURGE?                                                          # dropTable
+    | TRUNCATE TABLE name partitionSpec?                                                        # truncateTable
+    | CREATE database ifNotExists? name databaseClause*                                         # createDatabase
+    | DROP database ifExists? name (RESTRICT | CASCADE)?                                        # dropDatabase
+    | USE database? name                                                                        # use
+    | SHOW (DATABASES | SCHEMAS | NAMESPACES) (LIKE? string)?                                   # showDatabases
+    | SHOW TABLES ((FROM | IN) name)? (LIKE? string)?                                           # showTables
+    | SHOW PARTITIONS name partitionSpec?                                                       # showPartitions
+    | SHOW COLUMNS (FROM | IN) table=name ((FROM | IN) identifier)?                             # showColumns
+    | SHOW (USER | SYSTEM | ALL)? FUNCTIONS ((FROM | IN) name)? (LIKE? (string | identifier))?  # showFunctions
+    | (DESC | DESCRIBE) FUNCTION EXTENDED? (string | function=~(';' | STRING))                  # describeFunction
+    | (DESC | DESCRIBE) HISTORY name                                                            # describeHistory
+    | (DESC | DESCRIBE) TABLE? (EXTENDED | FORMATTED)? name partitionSpec?                      # describeTable
+    | (DESC | DESCRIBE) QUERY? query                                                            # describeQuery
+    | CREATE (OR REPLACE)? (GLOBAL? (TEMP | TEMPORARY))? VIEW ifNotExists? name
+        ('(' viewColumn (',' viewColumn)* ')')? tableClause* AS query                           # createView
+    | DROP VIEW ifExists? name                                                                  # dropView
+    | SET TIME ZONE (LOCAL | string | interval)                                                 # setTimeZone
+    | (SET | RESET) rawText?                                                                    # setting
+    | REFRESH TABLE name                                                                        # refreshTable
+    | EXPLAIN style=(ANALYZE | EXTENDED | FORMATTED | COST | CODEGEN)? statement                 # explain
+    | RESTORE TABLE? name TO? VERSION AS OF INTEGER                                             # restore
+    | VACUUM name (RETAIN hours=(INTEGER | NUMBER) HOURS)?                                      # vacuum
+    ;
+
+insertTarget
+    : INSERT (INTO | OVERWRITE) TABLE? name (WITH properties)? partitionSpec? ifNotExists? (BY NAME | identifiers)?
+    ;
+insertBranch : insertTarget selectClause lateralView* selectTail organization ;
+partitionSpec : PARTITION '(' partitionValue (',' partitionValue)* ')' ;
+partitionValue : identifier ('=' (literal | DEFAULT))? ;
+
+column : identifier dataType columnOption* ;
+columnOption : NOT NULL | DEFAULT expression | COMMENT string ;
+viewColumn : identifier (COMMENT string)? ;
+partitionColumn : identifier (dataType columnOption* | '(' expressions ')')? ;
+tableClause
+    : kind=(OPTIONS | TBLPROPERTIES) properties
+    | kind=PARTITIONED BY '(' partitionColumn (',' partitionColumn)* ')'
+    | kind=CLUSTERED BY identifiers (SORTED BY '(' sortItems ')')? INTO INTEGER BUCKETS
+    | kind=CLUSTER BY identifiers
+    | kind=ROW FORMAT (SERDE string (WITH SERDEPROPERTIES properties)? | DELIMITED delimiter*)
+    | kind=STORED AS (INPUTFORMAT string OUTPUTFORMAT string | identifier)
+    | kind=(LOCATION | COMMENT) string
+    ;
+delimiter
+    : (kind=(FIELDS | LINES) | kind=COLLECTION ITEMS | kind=MAP KEYS) TERMINATED BY string
+    | kind=ESCAPED BY string
+    | kind=NULL DEFINED AS string
+    ;
+databaseClause : kind=(COMMENT | LOCATION) string | kind=WITH (DBPROPERTIES | PROPERTIES) properties ;
+properties : '(' property (',' property)* ')' ;
+property : (key=STRING | name) ('='? literal)? ;
+database : DATABASE | SCHEMA | NAMESPACE ;
+ifExists : IF EXISTS ;
+ifNotExists : IF NOT EXISTS ;
+rawText : ~';'+ ;
+
+// Queries
+
+query : ctes? queryBody ;
+ctes : WITH RECURSIVE? cte (',' cte)* ;
+cte : identifier identifiers? AS? '(' query ')' ;
+queryBody : queryTerm (setOperator queryTerm)* organization ;
+setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
+queryTerm
+    : selectClause fromClause? lateralView* selectTail                                          # select
+    | fromClause (selectClause lateralView* selectTail)?                                        # fromFirst
+    | TABLE name                                                                                # tableQuery
+    | values                                                                                    # valuesQuery
+    | '(' query ')'                                                                             # nestedQuery
+    ;
+organization
+    : (ORDER BY order=sortItems)? (CLUSTER BY cluster=expressions)? (DISTRIBUTE BY distribute=expressions)?
+        (SORT BY sort=sortItems)? windows? (LIMIT (ALL | limit=expression))? (OFFSET offset=expression)?
+    ;
+sortItems : sortItem (',' sortItem)* ;
+sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+
+selectClause : SELECT (HINT_START hint (','? hint)* '*' '/')* (DISTINCT | ALL)? items ;
+hint : identifier ('(' expressions? ')')? ;
+items : item (',' item)* ;
+item : expression (AS (identifier | identifiers) | bareAlias)? ;
+selectTail : (WHERE where=expression)? groupBy? (HAVING having=expression)? windows? ;
+groupBy : GROUP BY grouping (',' grouping)* (WITH kind=(ROLLUP | CUBE) | GROUPING SETS '(' groupingSets ')')? ;
+grouping : (kind=(ROLLUP | CUBE) | kind=GROUPING SETS) '(' groupingSets ')' | '(' ')' | expression ;
+groupingSets : grouping (',' grouping)* ;
+windows : WINDOW identifier AS window (',' identifier AS window)* ;
+window
+    : identifier
+    | '(' identifier ')'
+    | '(' ((PARTITION | DISTRIBUTE | CLUSTER) BY expressions)? ((ORDER | SORT) BY sortItems)?
+        ((ROWS | RANGE) (BETWEEN frameBound AND frameBound | frameBound))? ')'
+    ;
+frameBound : CURRENT ROW | (UNBOUNDED | expression) (PRECEDING | FOLLOWING) ;
+
+fromClause : FROM relation (',' relation)* lateralView* ;
+relation : relationTerm relationSuffix* ;
+relationSuffix
+    : NATURAL? (kind=(INNER | CROSS) | LEFT? kind=(SEMI | ANTI) | kind=(LEFT | RIGHT | FULL) OUTER?)?
+        JOIN relationTerm (ON expression | USING identifiers)?                                  # join
+    | PIVOT '(' aggregates=items FOR (identifier | identifiers) IN '(' pivots=items ')' ')'
+        tableAlias?                                                                             # pivot
+    | UNPIVOT ((INCLUDE | EXCLUDE) NULLS)? '(' (value=identifier | identifiers) FOR label=identifier
+        IN '(' items ')' ')' tableAlias?                                                        # unpivot
+    ;
+relationTerm
+    : values                                                                                    # valuesRelation
+    | LATERAL? '(' query ')' sample? tableAlias?                                                # derivedRelation
+    | '(' relation ')' sample? tableAlias?                                                      # nestedRelation
+    | LATERAL? name '(' expressions? ')' tableAlias?                                            # functionRelation
+    | name (FOR? travel=(VERSION | TIMESTAMP) AS OF operand)? (WITH properties)?
+        sample? tableAlias?                                                                     # namedRelation
+    ;
+sample
+    : TABLESAMPLE '(' (expression (PERCENT | ROWS) | WORD INTEGER OUT OF INTEGER) ')' (REPEATABLE '(' seed=INTEGER ')')?
+    ;
+lateralView : LATERAL VIEW OUTER? name '(' expressions? ')' table=identifier (AS? lateralColumns)? ;
+lateralColumns : bareAlias (',' identifier)* ;
+tableAlias : (AS identifier | bareAlias) identifiers? ;
+values : VALUES valuesRow (',' valuesRow)* tableAlias? ;
+valuesRow : expression ;
+
+// Expressions
+
+expressions : expression (',' expression)* ;
+expression
+    : (NOT | '!') expression                                                                    # not
+    | operand predicate?                                                                        # test
+    | left=expression operator=AND right=expression                                             # logical
+    | left=expression operator=OR right=expression                                              # logical
+    ;
+predicate
+    : (NOT | '!')? kind=BETWEEN operand AND operand
+    | (NOT | '!')? kind=IN '(' (query | expressions) ')'
+    | (NOT | '!')? kind=(LIKE | ILIKE) quantifier=(ANY | SOME | ALL) '(' expressions ')'
+    | (NOT | '!')? kind=(LIKE | ILIKE | RLIKE | REGEXP) operand (ESCAPE string)?
+    | IS (NOT | '!')? (kind=(NULL | TRUE | FALSE | UNKNOWN) | kind=DISTINCT FROM operand)
+    ;
+operand
+    : primary                                                                                   # plain
+    | operator=('-' | '+' | '~') operand                                                        # unary
+    | left=operand operator=('*' | '/' | '%' | DIV) right=operand                               # binary
+    | left=operand operator=('+' | '-' | '||') right=operand                                    # binary
+    | left=operand (operator='<' '<' | operator='>' '>' '>'?) right=operand                     # binary
+    | left=operand operator='&' right=operand                                                   # binary
+    | left=operand operator='^' right=operand                                                   # binary
+    | left=operand operator='|' right=operand                                                   # binary
+    | left=operand operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>')
+        right=operand                                                                           # binary
+    ;
+primary
+    : literal                                                                                   # constant
+    | CASE subject=expression? (WHEN branches+=expression THEN branches+=expression)+
+        (ELSE otherwise=expression)? END                                                        # case
+    | (CAST | TRY_CAST) '(' expression AS dataType ')'                                          # cast
+    | EXISTS '(' query ')'                                                                      # exists
+    | STRUCT '(' items? ')'                                                                     # struct
+    | POSITION '(' operand IN operand ')'                                                       # position
+    | TRIM '(' side=(BOTH | LEADING | TRAILING)? characters=operand? FROM text=operand ')'      # trim
+    | (identifier '.')* '*' (EXCEPT '(' name (',' name)* ')')?                                  # star
+    | (identifier | identifiers) '->' expression                                                # lambda
+    | '(' query ')'                                                                             # subquery
+    | '(' items ')'                                                                             # parenthesized
+    | name '(' ((DISTINCT | ALL)? argument ((',' | PLACING | FROM | FOR) argument)*)? nulls? ')'
+        (WITHIN GROUP '(' ORDER BY sortItems ')')? (FILTER '(' WHERE expression ')')?
+        nulls? (OVER window)?                                                                   # call
+    | identifier                                                                                # reference
+    | primary '[' expression ']'                                                                # subscript
+    | primary '.' identifier                                                                    # field
+    | primary '::' dataType                                                                     # postfixCast
+    | primary COLLATE name                                                                      # collate
+    ;
+argument : (identifier '=>')? expression ;
+nulls : (IGNORE | RESPECT) NULLS ;
+
+literal
+    : '-'? digits=(INTEGER | NUMBER)                                                            # numberLiteral
+    | string                                                                                    # stringLiteral
+    | word=(NULL | TRUE | FALSE)                                                                # wordLiteral
+    | ('?' | ':' identifier)                                                                    # parameter
+    | interval                                                                                  # intervalLiteral
+    | type=(WORD | TIMESTAMP | TIME | INTERVAL) STRING                                          # typedLiteral
+    ;
+interval : INTERVAL intervalField+ (TO unit)? ;
+intervalField : sign=('+' | '-')? amount=(INTEGER | NUMBER | STRING) unit ;
+unit
+    : YEAR | YEARS | MONTH | MONTHS | WEEK | WEEKS | DAY | DAYS | HOUR | HOURS | MINUTE | MINUTES | SECOND | SECONDS
+    | MILLISECOND | MILLISECONDS | MICROSECOND | MICROSECONDS
+    ;
+string : STRING+ ;
+
+dataType
+    : ARRAY '<' dataType '>'                                                                    # arrayType
+    | MAP '<' dataType ',' dataType '>'                                                         # mapType
+    | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')                                 # structType
+    | INTERVAL (unit (TO unit)?)?                                                               # intervalType
+    | TIMESTAMP (WITHOUT | WITH LOCAL) TIME ZONE                                                # zonedType
+    | type=(WORD | TIMESTAMP | TIME | ARRAY | MAP | STRUCT)
+        ('(' INTEGER (',' INTEGER)? ')')? (COLLATE name)?                                       # namedType
+    ;
+structField : identifier ':'? dataType (NOT NULL)? (COMMENT string)? ;
+
+// Names
+
+name : IDENTIFIER '(' expression ')' | identifier ('.' identifier)* ;
+identifiers : '(' identifier (',' identifier)* ')' ;
+
+// Any word or keyword but SELECT. CAST and TRY_CAST are keywords only before a parenthesis.
+identifier
+    : ~(SELECT | CAST | TRY_CAST | STRING | INTEGER | NUMBER | HINT_START | COMMENT_START | UNRECOGNIZED
+    | '(' | ')' | '[' | ']' | ',' | '.' | ';' | ':' | '::' | '?' | '->' | '=>' | '+' | '-' | '*' | '/' | '%' | '~' | '&'
+    | '|' | '||' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>')
+    ;
+
+// An alias without AS, which cannot be a word that may start the next clause.
+bareAlias
+    : ~(SELECT | CAST | TRY_CAST | STRING | INTEGER | NUMBER | HINT_START | COMMENT_START | UNRECOGNIZED
+    | '(' | ')' | '[' | ']' | ',' | '.' | ';' | ':' | '::' | '?' | '->' | '=>' | '+' | '-' | '*' | '/' | '%' | '~' | '&'
+    | '|' | '||' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>'
+    | AND | ANTI | AS | CROSS | EXCEPT | FOR | FROM | FULL | GROUP | HAVING | IN | INNER | INSERT | INTERSECT | IS
+    | JOIN | LATERAL | LEFT | LIMIT | MINUS | NATURAL | NOT | ON | OR | RIGHT | SEMI | UNION | USING | WHERE)
+    ;
+
+// Tokens
+
+STRING
+    : '\'' (~['\\] | '\\' . | '\'\'')* '\''
+    | '"' (~["\\] | '\\' . | '""')* '"'
+    | [rR] ('\'' ~'\''* '\'' | '"' ~'"'* '"')
+    ;
+INTEGER : DIGITS ;
+NUMBER : DIGITS [lLsSyY] | (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([eE] [+-]? DIGITS)? ([dDfF] | [bB] [dD])? ;
+WORD : [a-zA-Z0-9_\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}]+ ;
+QUOTED : '`' (~'`' | '``')* '`' ;
+HINT_START : '/*+' ;
+COMMENT_START : '/*' ;
+LINE_COMMENT : '--' ('\\\n' | ~[\r\n])* -> skip ;
+SPACE : [ \t\r\n\f\u{B}\u{A0}\u{2000}-\u{200A}\u{2028}\u{202F}\u{205F}\u{3000}\u{FEFF}]+ -> skip ;
+UNRECOGNIZED : . ;
+fragment DIGITS : [0-9]+ ;

@@ -1,0 +1,404 @@
+package dev.skep.engine.sql;
+
+import static dev.skep.engine.sql.Syntax.each;
+import static dev.skep.engine.sql.Syntax.identifier;
+import static dev.skep.engine.sql.Syntax.identifiers;
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.grammar.SqlParser.CtesContext;
+import dev.skep.engine.sql.grammar.SqlParser.DerivedRelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.ExpressionsContext;
+import dev.skep.engine.sql.grammar.SqlParser.FromClauseContext;
+import dev.skep.engine.sql.grammar.SqlParser.FromFirstContext;
+import dev.skep.engine.sql.grammar.SqlParser.FunctionRelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.GroupByContext;
+import dev.skep.engine.sql.grammar.SqlParser.GroupingContext;
+import dev.skep.engine.sql.grammar.SqlParser.IdentifierContext;
+import dev.skep.engine.sql.grammar.SqlParser.IdentifiersContext;
+import dev.skep.engine.sql.grammar.SqlParser.JoinContext;
+import dev.skep.engine.sql.grammar.SqlParser.LateralColumnsContext;
+import dev.skep.engine.sql.grammar.SqlParser.LateralViewContext;
+import dev.skep.engine.sql.grammar.SqlParser.NameContext;
+import dev.skep.engine.sql.grammar.SqlParser.NamedRelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.NestedQueryContext;
+import dev.skep.engine.sql.grammar.SqlParser.NestedRelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.OrganizationContext;
+import dev.skep.engine.sql.grammar.SqlParser.PivotContext;
+import dev.skep.engine.sql.grammar.SqlParser.PropertiesContext;
+import dev.skep.engine.sql.grammar.SqlParser.PropertyContext;
+import dev.skep.engine.sql.grammar.SqlParser.QueryBodyContext;
+import dev.skep.engine.sql.grammar.SqlParser.QueryContext;
+import dev.skep.engine.sql.grammar.SqlParser.QueryTermContext;
+import dev.skep.engine.sql.grammar.SqlParser.RelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.RelationSuffixContext;
+import dev.skep.engine.sql.grammar.SqlParser.RelationTermContext;
+import dev.skep.engine.sql.grammar.SqlParser.SampleContext;
+import dev.skep.engine.sql.grammar.SqlParser.SelectClauseContext;
+import dev.skep.engine.sql.grammar.SqlParser.SelectContext;
+import dev.skep.engine.sql.grammar.SqlParser.SelectTailContext;
+import dev.skep.engine.sql.grammar.SqlParser.SetOperatorContext;
+import dev.skep.engine.sql.grammar.SqlParser.TableAliasContext;
+import dev.skep.engine.sql.grammar.SqlParser.TableQueryContext;
+import dev.skep.engine.sql.grammar.SqlParser.UnpivotContext;
+import dev.skep.engine.sql.grammar.SqlParser.ValuesContext;
+import dev.skep.engine.sql.grammar.SqlParser.ValuesQueryContext;
+import dev.skep.engine.sql.grammar.SqlParser.ValuesRelationContext;
+import dev.skep.engine.sql.grammar.SqlParser.ValuesRowContext;
+import dev.skep.engine.sql.grammar.SqlParser.WindowsContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Builds queries and their relations from the parse tree. */
+final class QueryBuilder {
+    /** A query within another costs later phases about as much stack as this many operators. */
+    private static final int QUERY_LEVELS = 3;
+
+    private final Nesting nesting = new Nesting();
+    private final ExprBuilder expressions;
+    private final IdentityHashMap<ParserRuleContext, List<List<Expr>>> rowsOfValues = new IdentityHashMap<>();
+
+    QueryBuilder(TokenBuffer tokens) {
+        expressions = new ExprBuilder(this, tokens, nesting);
+    }
+
+    ExprBuilder expressions() {
+        return expressions;
+    }
+
+    /** Takes a row of VALUES out of the parse tree as soon as it is read, since its tree is far larger than it. */
+    void finishRow(ValuesRowContext context) {
+        ParserRuleContext values = context.getParent();
+        rowsOfValues
+                .computeIfAbsent(values, key -> new ArrayList<>())
+                .add(elements(expressions.build(context.expression())));
+        values.children.clear();
+    }
+
+    /** The fields of a row constructor, or else the expression alone. */
+    private static List<Expr> elements(Expr expr) {
+        return expr instanceof Expr.Call call && call.name().is("struct") ? call.arguments() : List.of(expr);
+    }
+
+    Query query(QueryContext context) {
+        nesting.enter(context.start, QUERY_LEVELS);
+        Query query = with(context.ctes(), body(context.queryBody()));
+        nesting.leave(QUERY_LEVELS);
+        return query;
+    }
+
+    Query with(@Nullable CtesContext context, Query body) {
+        if (context == null) {
+            return body;
+        }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<Query.CommonTable> tables = each(context.cte(), cte -> {
+            String name = identifier(cte.identifier());
+            if (!seen.add(name)) {
+                throw Syntax.error(
+                        Condition.DUPLICATED_CTE_NAMES, cte.start, "WITH defines " + Name.quote(name) + " again");
+            }
+            return new Query.CommonTable(name, identifiers(cte.identifiers()), query(cte.query()));
+        });
+        return new Query.With(tables, context.RECURSIVE() != null, body);
+    }
+
+    Query body(QueryBodyContext context) {
+        return organize(combine(each(context.queryTerm(), this::term), context.setOperator()), context.organization());
+    }
+
+    /** INTERSECT binds more tightly than the others. A run of one operator becomes one node. */
+    private Query combine(List<Query> terms, List<SetOperatorContext> operators) {
+        boolean onlyIntersect = operators.stream().allMatch(operator -> operator.INTERSECT() != null);
+        List<Query> operands = new ArrayList<>();
+        List<SetOperatorContext> loosest = new ArrayList<>();
+        int from = 0;
+        for (int i = 0; i <= operators.size(); i++) {
+            if (i == operators.size() || onlyIntersect || operators.get(i).INTERSECT() == null) {
+                operands.add(
+                        from == i ? terms.get(i) : combine(terms.subList(from, i + 1), operators.subList(from, i)));
+                loosest.addAll(operators.subList(i, Math.min(i + 1, operators.size())));
+                from = i + 1;
+            }
+        }
+        Query result = operands.get(0);
+        int levels = 0;
+        for (int i = 0; i < loosest.size(); levels += QUERY_LEVELS) {
+            SetOperatorContext first = loosest.get(i);
+            nesting.enter(first.start, QUERY_LEVELS);
+            List<Query> inputs = new ArrayList<>(List.of(result));
+            while (i < loosest.size() && loosest.get(i).getText().equalsIgnoreCase(first.getText())) {
+                inputs.add(operands.get(++i));
+            }
+            Query.SetOperator operator = first.MINUS() != null
+                    ? Query.SetOperator.EXCEPT
+                    : Query.SetOperator.valueOf(Syntax.upper(first.kind));
+            result = new Query.SetOperation(operator, first.ALL() != null, List.copyOf(inputs));
+        }
+        nesting.leave(levels);
+        return result;
+    }
+
+    Query organize(Query body, OrganizationContext context) {
+        if (context.getChildCount() == 0) {
+            return body;
+        }
+        boolean spreads = context.distribute != null || context.sort != null;
+        if ((context.order != null && (spreads || context.cluster != null)) || (context.cluster != null && spreads)) {
+            throw Syntax.unsupported(context.start, "ORDER BY or CLUSTER BY together with another such clause");
+        }
+        List<Expr> cluster = expressions.list(context.cluster);
+        return new Query.Organized(
+                body,
+                expressions.sortItems(context.order),
+                cluster.isEmpty() ? expressions.list(context.distribute) : cluster,
+                cluster.isEmpty()
+                        ? expressions.sortItems(context.sort)
+                        : each(cluster, key -> new SortItem(key, false, true)),
+                windows(context.windows()),
+                expressions.optional(context.limit),
+                expressions.optional(context.offset));
+    }
+
+    private Query term(QueryTermContext context) {
+        if (context instanceof SelectContext select) {
+            Relation from = select.fromClause() == null ? null : from(select.fromClause());
+            return select(select.selectClause(), from, select.lateralView(), select.selectTail());
+        } else if (context instanceof FromFirstContext first) {
+            Relation from = from(first.fromClause());
+            return first.selectClause() == null
+                    ? Query.Select.allOf(from)
+                    : select(first.selectClause(), from, first.lateralView(), first.selectTail());
+        } else if (context instanceof TableQueryContext table) {
+            return Query.Select.allOf(new Relation.Named(expressions.name(table.name()), Map.of()));
+        } else if (context instanceof ValuesQueryContext query) {
+            return query.values().tableAlias() == null
+                    ? rows(query.values())
+                    : Query.Select.allOf(values(query.values()));
+        }
+        return query(((NestedQueryContext) context).query());
+    }
+
+    Query select(
+            SelectClauseContext head, @Nullable Relation from, List<LateralViewContext> views, SelectTailContext tail) {
+        Relation source = from;
+        for (LateralViewContext view : views) {
+            source = lateralView(source, view);
+        }
+        return new Query.Select(
+                each(
+                        head.hint(),
+                        hint -> new Query.Hint(identifier(hint.identifier()), expressions.list(hint.expressions()))),
+                head.DISTINCT() != null,
+                expressions.items(head.items()),
+                source,
+                expressions.optional(tail.where),
+                tail.groupBy() == null ? List.of() : groupBy(tail.groupBy()),
+                expressions.optional(tail.having),
+                windows(tail.windows()));
+    }
+
+    private List<Expr> groupBy(GroupByContext context) {
+        if (context.groupingSets() != null) {
+            List<Expr> named = each(context.grouping(), this::grouping);
+            return List.of(new Expr.ListedGrouping(
+                    named,
+                    grouping(Expr.GroupingKind.SETS, context.groupingSets().grouping())));
+        }
+        return context.kind == null
+                ? each(context.grouping(), this::grouping)
+                : List.of(grouping(Expr.GroupingKind.valueOf(Syntax.upper(context.kind)), context.grouping()));
+    }
+
+    private Expr grouping(GroupingContext context) {
+        if (context.expression() != null) {
+            return expressions.build(context.expression());
+        }
+        if (context.kind == null) {
+            return new Expr.Grouping(Expr.GroupingKind.SETS, List.of(List.of()));
+        }
+        Expr.GroupingKind kind =
+                context.SETS() != null ? Expr.GroupingKind.SETS : Expr.GroupingKind.valueOf(Syntax.upper(context.kind));
+        return grouping(kind, context.groupingSets().grouping());
+    }
+
+    private Expr grouping(Expr.GroupingKind kind, List<GroupingContext> elements) {
+        return new Expr.Grouping(kind, each(elements, element -> elements(grouping(element))));
+    }
+
+    private Map<String, Window> windows(@Nullable WindowsContext context) {
+        if (context == null) {
+            return Map.of();
+        }
+        Map<String, Window> windows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (int i = 0; i < context.window().size(); i++) {
+            if (windows.put(identifier(context.identifier(i)), expressions.window(context.window(i))) != null) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX, context.identifier(i).start, "A window is defined again");
+            }
+        }
+        return windows;
+    }
+
+    Relation from(FromClauseContext context) {
+        int levels = context.getChildCount() / 2;
+        nesting.enter(context.start, levels);
+        Relation result = null;
+        for (RelationContext relation : context.relation()) {
+            result = relation(result, relation);
+        }
+        for (LateralViewContext view : context.lateralView()) {
+            result = lateralView(result, view);
+        }
+        nesting.leave(levels);
+        return requireNonNull(result);
+    }
+
+    /** As in Spark, a comma binds as tightly as JOIN, so {@code before} is the left side of the first join. */
+    private Relation relation(@Nullable Relation before, RelationContext context) {
+        int levels = context.relationSuffix().size();
+        nesting.enter(context.start, levels);
+        Relation result = relationTerm(context.relationTerm());
+        if (before != null) {
+            result = new Relation.Join(Relation.JoinKind.CROSS, before, result, false, null, List.of());
+        }
+        for (RelationSuffixContext suffix : context.relationSuffix()) {
+            result = extend(result, suffix);
+        }
+        nesting.leave(levels);
+        return result;
+    }
+
+    private Relation extend(Relation input, RelationSuffixContext context) {
+        if (context instanceof JoinContext join) {
+            return new Relation.Join(
+                    join.kind == null ? Relation.JoinKind.INNER : Relation.JoinKind.valueOf(Syntax.upper(join.kind)),
+                    input,
+                    relationTerm(join.relationTerm()),
+                    join.NATURAL() != null,
+                    expressions.optional(join.expression()),
+                    identifiers(join.identifiers()));
+        } else if (context instanceof PivotContext pivot) {
+            return alias(
+                    new Relation.Pivot(
+                            input,
+                            expressions.items(pivot.aggregates),
+                            columnNames(pivot.identifier(), pivot.identifiers()),
+                            expressions.items(pivot.pivots)),
+                    pivot.tableAlias());
+        }
+        UnpivotContext unpivot = (UnpivotContext) context;
+        return alias(
+                new Relation.Unpivot(
+                        input,
+                        unpivot.INCLUDE() != null,
+                        columnNames(unpivot.value, unpivot.identifiers()),
+                        identifier(unpivot.label),
+                        expressions.items(unpivot.items())),
+                unpivot.tableAlias());
+    }
+
+    List<String> columnNames(@Nullable IdentifierContext one, @Nullable IdentifiersContext many) {
+        return one != null ? List.of(identifier(one)) : identifiers(many);
+    }
+
+    private Relation relationTerm(RelationTermContext context) {
+        if (context instanceof ValuesRelationContext values) {
+            return values(values.values());
+        } else if (context instanceof DerivedRelationContext derived) {
+            return alias(
+                    sample(new Relation.Derived(query(derived.query()), derived.LATERAL() != null), derived.sample()),
+                    derived.tableAlias());
+        } else if (context instanceof NestedRelationContext nested) {
+            return alias(sample(relation(null, nested.relation()), nested.sample()), nested.tableAlias());
+        } else if (context instanceof FunctionRelationContext function) {
+            return alias(tableFunction(function.name(), function.expressions()), function.tableAlias());
+        }
+        NamedRelationContext named = (NamedRelationContext) context;
+        Relation.Named table = new Relation.Named(expressions.name(named.name()), properties(named.properties()));
+        Relation read = named.travel == null
+                ? table
+                : new Relation.AsOf(table, named.VERSION() != null, expressions.build(named.operand()));
+        return alias(sample(read, named.sample()), named.tableAlias());
+    }
+
+    /** {@code IDENTIFIER('t')} reads like a table function, and is a table's name. */
+    private Relation tableFunction(NameContext name, @Nullable ExpressionsContext arguments) {
+        Relation.TableFunction function =
+                new Relation.TableFunction(expressions.name(name), expressions.list(arguments));
+        return function.name().is("identifier") && function.arguments().size() == 1
+                ? new Relation.Named(ExprBuilder.nameIn(function.arguments().get(0), name.start), Map.of())
+                : function;
+    }
+
+    private Relation sample(Relation input, @Nullable SampleContext context) {
+        if (context == null) {
+            return input;
+        }
+        if (context.expression() == null) {
+            throw Syntax.unsupported(context.start, "TABLESAMPLE by buckets");
+        }
+        return new Relation.Sample(
+                input,
+                expressions.build(context.expression()),
+                context.ROWS() != null,
+                context.seed == null ? null : Constants.integer(context.seed, Long.MAX_VALUE));
+    }
+
+    private Relation lateralView(@Nullable Relation input, LateralViewContext context) {
+        LateralColumnsContext columns = context.lateralColumns();
+        return new Relation.LateralView(
+                input,
+                context.OUTER() != null,
+                new Relation.TableFunction(expressions.name(context.name()), expressions.list(context.expressions())),
+                identifier(context.table),
+                columns == null
+                        ? List.of()
+                        : each(columns.getRuleContexts(ParserRuleContext.class), Syntax::identifier));
+    }
+
+    private Query rows(ValuesContext context) {
+        return new Query.Values(requireNonNull(rowsOfValues.get(context)));
+    }
+
+    private Relation values(ValuesContext context) {
+        return alias(new Relation.Derived(rows(context), false), context.tableAlias());
+    }
+
+    private static Relation alias(Relation input, @Nullable TableAliasContext context) {
+        if (context == null) {
+            return input;
+        }
+        String alias = identifier(context.identifier() != null ? context.identifier() : context.bareAlias());
+        return new Relation.Aliased(input, alias, identifiers(context.identifiers()));
+    }
+
+    Map<String, String> properties(@Nullable PropertiesContext context) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        for (PropertyContext property : context == null ? List.<PropertyContext>of() : context.property()) {
+            String key = property.key != null
+                    ? Constants.unescape(property.key.getText())
+                    : expressions.name(property.name()).dotted();
+            if (!(expressions.optional(property.literal()) instanceof Expr.Constant constant)
+                    || constant.value() == null) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX,
+                        property.start,
+                        "The key '" + key + "' needs a string, number or boolean");
+            }
+            if (properties.put(key, constant.value().toString()) != null) {
+                throw Syntax.error(Condition.DUPLICATE_KEY, property.start, "The key '" + key + "' is given again");
+            }
+        }
+        return Collections.unmodifiableMap(properties);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.skep.engine.sql;
+
+import dev.skep.connector.DataType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A statement as it was written. Maps keep the order and the case of their keys. */
+public sealed interface Statement {
+    record Select(Query query) implements Statement {}
+
+    /** Common tables written before INSERT are part of {@code query}. {@code columns} is empty if there is no list. */
+    record Insert(
+            Name table,
+            boolean overwrite,
+            Map<String, String> options,
+            List<PartitionValue> partition,
+            boolean ifNotExists,
+            List<Name> columns,
+            boolean byName,
+            Query query)
+            implements Statement {}
+
+    /** {@code FROM .. INSERT .. INSERT ..}; each branch's query has the shared FROM clause. */
+    record MultiInsert(List<Insert> branches) implements Statement {}
+
+    /** A part of a PARTITION clause; a dynamic one has no value. */
+    record PartitionValue(Name column, @Nullable Expr value) {}
+
+    /**
+     * @param using the name after USING, as written
+     * @param partitionNames the columns of PARTITIONED BY, whether or not they have types
+     * @param partitionColumns those of them that PARTITIONED BY itself declares: all or none
+     */
+    record CreateTable(
+            Name name,
+            boolean external,
+            boolean ifNotExists,
+            List<Column> columns,
+            @Nullable String using,
+            Map<String, String> options,
+            List<String> partitionNames,
+            List<Column> partitionColumns,
+            @Nullable Buckets buckets,
+            @Nullable RowFormat rowFormat,
+            @Nullable StoredAs storedAs,
+            @Nullable String location,
+            @Nullable String comment,
+            Map<String, String> properties,
+            @Nullable Query query)
+            implements Statement {}
+
+    record Column(
+            String name,
+            DataType type,
+            boolean notNull,
+            @Nullable String defaultSql,
+            @Nullable String comment) {}
+
+    record Buckets(List<String> columns, List<String> sortedBy, int count) {}
+
+    /** ROW FORMAT DELIMITED has no serde, and gives its delimiters under Hive's keys, such as {@code field.delim}. */
+    record RowFormat(@Nullable String serde, Map<String, String> properties) {}
+
+    /** Either a format's name, as written, or the two classes. */
+    record StoredAs(
+            @Nullable String format,
+            @Nullable String inputFormat,
+            @Nullable String outputFormat) {}
+
+    record DropTable(Name name, boolean ifExists, boolean purge) implements Statement {}
+
+    record TruncateTable(Name name, List<PartitionValue> partition) implements Statement {}
+
+    record CreateDatabase(
+            Name name,
+            boolean ifNotExists,
+            @Nullable String comment,
+            @Nullable String location,
+            Map<String, String> properties)
+            implements Statement {}
+
+    record DropDatabase(Name name, boolean ifExists, boolean cascade) implements Statement {}
+
+    record Use(Name database) implements Statement {}
+
+    record ShowDatabases(@Nullable String pattern) implements Statement {}
+
+    record ShowTables(@Nullable Name database, @Nullable String pattern) implements Statement {}
+
+    record ShowPartitions(Name table, List<PartitionValue> partition) implements Statement {}
+
+    record ShowColumns(Name table) implements Statement {}
+
+    record ShowFunctions(boolean userOnly, @Nullable String pattern) implements Statement {}
+
+    record DescribeTable(Name table, boolean extended, List<PartitionValue> partition) implements Statement {}
+
+    record DescribeQuery(Query query) implements Statement {}
+
+    record DescribeFunction(String name, boolean extended) implements Statement {}
+
+    record DescribeHistory(Name table) implements Statement {}
+
+    /** {@code columns} is empty if they keep the query's names. */
+    record CreateView(
+            Name name,
+            boolean replace,
+            boolean temporary,
+            boolean ifNotExists,
+            List<ViewColumn> columns,
+            @Nullable String comment,
+            Map<String, String> properties,
+            Query query,
+            String querySql)
+            implements Statement {}
+
+    record ViewColumn(String name, @Nullable String comment) {}
+
+    record DropView(Name name, boolean ifExists) implements Statement {}
+
+    /** With no key it lists the settings; with no value it shows one. */
+    record SetSetting(@Nullable String key, @Nullable String value) implements Statement {}
+
+    /** {@code zone} is a region or an offset such as {@code +05:30}; null for LOCAL. */
+    record SetTimeZone(@Nullable String zone) implements Statement {}
+
+    record Reset(@Nullable String key) implements Statement {}
+
+    record RefreshTable(Name table) implements Statement {}
+
+    record Explain(ExplainMode mode, Statement statement) implements Statement {}
+
+    enum ExplainMode {
+        SIMPLE,
+        EXTENDED,
+        FORMATTED,
+        ANALYZE
+    }
+
+    record Restore(Name table, long version) implements Statement {}
+
+    record Vacuum(Name table, @Nullable Duration retain) implements Statement {}
+}

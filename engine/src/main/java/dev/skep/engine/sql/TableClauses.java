@@ -1,0 +1,197 @@
+package dev.skep.engine.sql;
+
+import static dev.skep.engine.sql.Syntax.each;
+import static dev.skep.engine.sql.Syntax.identifier;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.grammar.SqlParser.ColumnOptionContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateTableContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateViewContext;
+import dev.skep.engine.sql.grammar.SqlParser.DataTypeContext;
+import dev.skep.engine.sql.grammar.SqlParser.IdentifierContext;
+import dev.skep.engine.sql.grammar.SqlParser.PartitionColumnContext;
+import dev.skep.engine.sql.grammar.SqlParser.TableClauseContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Builds CREATE TABLE and CREATE VIEW, whose clauses come in any order, each at most once. */
+final class TableClauses {
+    private static final Map<String, String> DELIMITER_KEYS = Map.of(
+            "FIELDS",
+            "field.delim",
+            "ESCAPED",
+            "escape.delim",
+            "COLLECTION",
+            "colelction.delim", // Hive's spelling
+            "MAP",
+            "mapkey.delim",
+            "LINES",
+            "line.delim",
+            "NULL",
+            "serialization.null.format");
+
+    private final QueryBuilder queries;
+    private final Map<String, TableClauseContext> clauses;
+
+    TableClauses(QueryBuilder queries, List<TableClauseContext> clauses) {
+        this.queries = queries;
+        this.clauses = byFirstWord(clauses);
+    }
+
+    static <T extends ParserRuleContext> Map<String, T> byFirstWord(List<T> clauses) {
+        Map<String, T> found = new LinkedHashMap<>();
+        for (T clause : clauses) {
+            String word = Syntax.upper(clause.start);
+            if (found.put(word, clause) != null) {
+                throw Syntax.error(Condition.DUPLICATE_CLAUSES, clause.start, "The " + word + " clause is given again");
+            }
+        }
+        return found;
+    }
+
+    Statement createTable(CreateTableContext context) {
+        if (clauses.containsKey("CLUSTER")) {
+            throw Syntax.unsupported(clauses.get("CLUSTER").start, "CREATE TABLE with CLUSTER BY");
+        }
+        if (context.format != null && (clauses.containsKey("ROW") || clauses.containsKey("STORED"))) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX, context.format.start, "USING cannot go with ROW FORMAT or STORED AS");
+        }
+        TableClauseContext partitioned = clauses.get("PARTITIONED");
+        List<PartitionColumnContext> partitions = partitioned == null ? List.of() : partitioned.partitionColumn();
+        List<Statement.Column> declared = new ArrayList<>();
+        for (PartitionColumnContext partition : partitions) {
+            if (partition.expressions() != null) {
+                throw Syntax.unsupported(partition.start, "partition transforms");
+            }
+            if ((partition.dataType() == null) != (partitions.get(0).dataType() == null)) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX,
+                        partition.start,
+                        "PARTITIONED BY must give types for all its columns or for none");
+            }
+            if (partition.dataType() != null) {
+                declared.add(column(partition.identifier(), partition.dataType(), partition.columnOption()));
+            }
+        }
+        if (context.query() != null && !(context.column().isEmpty() && declared.isEmpty())) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX,
+                    context.query().start,
+                    "A table made from a query cannot declare column types; the query starts");
+        }
+        return new Statement.CreateTable(
+                queries.expressions().name(context.name(0)),
+                context.EXTERNAL() != null,
+                context.ifNotExists() != null,
+                each(context.column(), column -> column(column.identifier(), column.dataType(), column.columnOption())),
+                context.format == null
+                        ? null
+                        : queries.expressions().name(context.format).dotted(),
+                properties("OPTIONS"),
+                each(partitions, partition -> identifier(partition.identifier())),
+                List.copyOf(declared),
+                clause("CLUSTERED", this::buckets),
+                clause("ROW", this::rowFormat),
+                clause("STORED", TableClauses::storedAs),
+                text("LOCATION"),
+                text("COMMENT"),
+                properties("TBLPROPERTIES"),
+                context.query() == null ? null : queries.query(context.query()));
+    }
+
+    Statement createView(CreateViewContext context) {
+        if (context.GLOBAL() != null) {
+            throw Syntax.unsupported(context.start, "global temporary views");
+        }
+        clauses.forEach((word, clause) -> {
+            if (!word.equals("COMMENT") && !word.equals("TBLPROPERTIES")) {
+                throw Syntax.error(Condition.PARSE_SYNTAX_ERROR, clause.start, "A view takes no " + word + " clause");
+            }
+        });
+        boolean temporary = context.TEMP() != null || context.TEMPORARY() != null;
+        if (context.ifNotExists() != null && (temporary || context.REPLACE() != null)) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX,
+                    context.ifNotExists().start,
+                    "IF NOT EXISTS cannot go with OR REPLACE or TEMPORARY");
+        }
+        return new Statement.CreateView(
+                queries.expressions().name(context.name()),
+                context.REPLACE() != null,
+                temporary,
+                context.ifNotExists() != null,
+                each(
+                        context.viewColumn(),
+                        column -> new Statement.ViewColumn(
+                                identifier(column.identifier()), Constants.optionalString(column.string()))),
+                text("COMMENT"),
+                properties("TBLPROPERTIES"),
+                queries.query(context.query()),
+                Syntax.source(context.query()));
+    }
+
+    private static Statement.Column column(
+            IdentifierContext name, DataTypeContext type, List<ColumnOptionContext> options) {
+        Map<String, ColumnOptionContext> given = byFirstWord(options);
+        ColumnOptionContext initial = given.get("DEFAULT");
+        ColumnOptionContext comment = given.get("COMMENT");
+        return new Statement.Column(
+                identifier(name),
+                DataTypes.build(type),
+                given.containsKey("NOT"),
+                initial == null ? null : Syntax.source(initial.expression()),
+                comment == null ? null : Constants.string(comment.string()));
+    }
+
+    private <T> @Nullable T clause(String word, Function<TableClauseContext, T> build) {
+        TableClauseContext clause = clauses.get(word);
+        return clause == null ? null : build.apply(clause);
+    }
+
+    private @Nullable String text(String word) {
+        return clause(word, clause -> Constants.string(clause.string(0)));
+    }
+
+    private Map<String, String> properties(String word) {
+        return queries.properties(clause(word, TableClauseContext::properties));
+    }
+
+    private Statement.Buckets buckets(TableClauseContext clause) {
+        List<String> sortedBy = each(queries.expressions().sortItems(clause.sortItems()), item -> {
+            if (item.descending() || !(item.value() instanceof Expr.Reference column)) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX,
+                        clause.sortItems().start,
+                        "SORTED BY takes columns in ascending order");
+            }
+            return column.name().dotted();
+        });
+        return new Statement.Buckets(
+                Syntax.identifiers(clause.identifiers()),
+                sortedBy,
+                Constants.smallInteger(clause.INTEGER().getSymbol()));
+    }
+
+    private Statement.RowFormat rowFormat(TableClauseContext clause) {
+        if (clause.SERDE() != null) {
+            return new Statement.RowFormat(Constants.string(clause.string(0)), queries.properties(clause.properties()));
+        }
+        Map<String, String> delimiters = new LinkedHashMap<>();
+        byFirstWord(clause.delimiter())
+                .forEach((word, delimiter) ->
+                        delimiters.put(DELIMITER_KEYS.get(word), Constants.string(delimiter.string())));
+        return new Statement.RowFormat(null, delimiters);
+    }
+
+    private static Statement.StoredAs storedAs(TableClauseContext clause) {
+        return clause.identifier() != null
+                ? new Statement.StoredAs(identifier(clause.identifier()), null, null)
+                : new Statement.StoredAs(null, Constants.string(clause.string(0)), Constants.string(clause.string(1)));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.skep.engine.sql;
+
+import dev.skep.engine.error.Condition;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
+
+/** Knows Spark's other statements by their first words, to refuse them by name rather than as bad syntax. */
+final class UnsupportedStatements {
+    private static final int WORDS_READ = 8;
+    private static final Pattern OPENINGS = Pattern.compile("(?:EXPLAIN (?:ANALYZE |EXTENDED |FORMATTED )?)?("
+            + String.join(
+                    "|",
+                    "ALTER (?:TABLE|VIEW|DATABASE|SCHEMA|NAMESPACE)",
+                    "LOAD DATA",
+                    "(?:MSCK )?REPAIR TABLE",
+                    "MERGE",
+                    "UPDATE",
+                    "DELETE",
+                    "ANALYZE TABLES?",
+                    "(?:UN)?CACHE",
+                    "CLEAR CACHE",
+                    "OPTIMIZE",
+                    "COMMENT ON",
+                    "CALL",
+                    "INSERT OVERWRITE (?:LOCAL )?DIRECTORY",
+                    "INSERT INTO (?:\\S+ )+REPLACE WHERE",
+                    "CREATE TABLE (?:\\S+ )+LIKE",
+                    "(?:CREATE OR )?REPLACE TABLE",
+                    "CREATE TEMP(?:ORARY)? TABLE",
+                    "CREATE (?:OR REPLACE )?TEMP(?:ORARY)? VIEW \\S+ USING",
+                    "(?:CREATE|DROP) (?:OR REPLACE )?(?:TEMP(?:ORARY)? )?(?:FUNCTION|VARIABLE|INDEX|ROLE|MACRO|PROCEDURE)",
+                    "SHOW (?:CREATE TABLE|TBLPROPERTIES|VIEWS|TABLE EXTENDED|CATALOGS|CURRENT \\w+|PROCEDURES|COLLATIONS)",
+                    "DESC(?:RIBE)? (?:DATABASE|SCHEMA|NAMESPACE)",
+                    "REFRESH(?! TABLE)",
+                    "(?:ADD|LIST) (?:JAR|FILE|ARCHIVE)S?",
+                    "DECLARE",
+                    "EXECUTE IMMEDIATE",
+                    "BEGIN",
+                    "START TRANSACTION",
+                    "COMMIT",
+                    "ROLLBACK",
+                    "GRANT",
+                    "REVOKE",
+                    "(?:IM|EX)PORT TABLE",
+                    "(?:UN)?LOCK",
+                    "SELECT TRANSFORM")
+            + ") ");
+
+    private UnsupportedStatements() {}
+
+    static void refuse(String sql) {
+        TokenReader reader = new TokenReader(sql);
+        StringBuilder words = new StringBuilder();
+        for (int i = 0; i < WORDS_READ; i++) {
+            Token token = reader.nextToken();
+            if (token.getText().equals("(")) {
+                break;
+            }
+            words.append(Syntax.upper(token)).append(' ');
+        }
+        Matcher opening = OPENINGS.matcher(words);
+        if (opening.lookingAt()) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the statement " + opening.group(1) + ".");
+        }
+    }
+}
