@@ -1,0 +1,48 @@
+package dev.skep.engine.expression;
+
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.LongVector;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the rows for which a condition is true. Each of its terms sees only the rows that those before it kept. */
+public final class RowSelector {
+    private final List<Branch> terms = new ArrayList<>();
+    private final Selection kept = new Selection();
+
+    public RowSelector(Expression condition, List<ColumnRef> inputLayout) {
+        Compiler compiler = new Compiler(inputLayout);
+        for (Expression term : Expressions.conjuncts(condition)) {
+            terms.add(compiler.branch(term));
+        }
+    }
+
+    /** Returns how many of {@link #rows} are now set. */
+    public int select(Batch batch) {
+        kept.selectAll(batch.size());
+        for (int i = 0; i < terms.size() && kept.count > 0; i++) {
+            LongVector truth = terms.get(i).evaluate(batch, kept).asLongs();
+            long[] values = truth.values();
+            boolean[] nulls = truth.nulls();
+            int[] rows = kept.rows;
+            int count = 0;
+            for (int at = 0; at < kept.count; at++) {
+                rows[count] = rows[at];
+                count += nulls != null && nulls[at] ? 0 : (int) values[at];
+            }
+            kept.count = count;
+        }
+        return kept.count;
+    }
+
+    public int[] rows() {
+        return kept.rows;
+    }
+
+    /** The rows of a batch that pass, which may be none. */
+    public Batch filter(Batch batch) {
+        int count = select(batch);
+        return count == batch.size() ? batch : batch.take(kept.rows, count);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.skep.engine.function;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.Vector;
+import dev.skep.engine.vector.VectorBuilder;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Casts to a type that is not nested, and says what becomes of a value that does not convert. */
+final class ScalarCast implements Kernel {
+    private final DataType from;
+    private final DataType to;
+    private final CastMode mode;
+    private final ZoneId zone;
+    private final @Nullable String targetColumn;
+    private final Conversion conversion;
+    private final VectorBuilder out;
+
+    ScalarCast(DataType from, DataType to, CastMode mode, ZoneId zone, @Nullable String targetColumn) {
+        this.from = from;
+        this.to = to;
+        this.mode = mode;
+        this.zone = zone;
+        this.targetColumn = targetColumn;
+        conversion = Conversions.between(from, to, mode == CastMode.LEGACY, zone);
+        out = VectorBuilder.of(to);
+    }
+
+    @Override
+    public Vector apply(List<Vector> arguments, int size) {
+        Vector input = arguments.get(0);
+        FlatVector values = input.base();
+        out.reset();
+        for (int row = 0; row < size; row++) {
+            if (input.isNull(row)) {
+                out.appendNull();
+            } else if (!convert(values, input.baseRow(row))) {
+                if (mode == CastMode.ANSI) {
+                    throw failure(input, row);
+                }
+                out.appendNull();
+            }
+        }
+        return out.build();
+    }
+
+    private boolean convert(FlatVector values, int slot) {
+        try {
+            return conversion.append(values, slot, out);
+        } catch (ArithmeticException e) {
+            return false;
+        }
+    }
+
+    private SkepException failure(Vector input, int row) {
+        String what = "The value " + new ValueText(zone).describe(input, row) + " of the type " + ValueText.quoted(from)
+                + (targetColumn == null
+                        ? " cannot be cast to "
+                        : " cannot be stored in the column `" + targetColumn + "` of the type ")
+                + ValueText.quoted(to);
+        String advice = " Use `try_cast` to get NULL instead.";
+        if (isMalformed(input, row)) {
+            Condition condition =
+                    to instanceof IntervalType ? Condition.INVALID_INTERVAL_FORMAT : Condition.CAST_INVALID_INPUT;
+            return condition.error(what + " because it is malformed." + advice);
+        }
+        String detail = what + " due to an overflow." + advice;
+        if (targetColumn != null) {
+            return Condition.CAST_OVERFLOW_IN_TABLE_INSERT.error(detail);
+        }
+        return to.kind() == Kind.DECIMAL
+                ? Condition.NUMERIC_VALUE_OUT_OF_RANGE.subclassError("WITH_SUGGESTION", detail)
+                : Condition.CAST_OVERFLOW.error(detail);
+    }
+
+    private boolean isMalformed(Vector input, int row) {
+        if (from.kind() != Kind.STRING) {
+            return from.kind().isFloating() && to.kind() == Kind.TIMESTAMP && !Double.isFinite(input.getDouble(row));
+        }
+        return to.kind() != Kind.DECIMAL
+                || !input.asBytes().getString(row).trim().matches("[+-]?(\\d+(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d+)?");
+    }
+}

@@ -1,0 +1,96 @@
+package dev.skep.engine.vector;
+
+import dev.skep.connector.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Numbers the distinct rows of some key columns from 0, in the order in which they first come. NULLs group together.
+ *
+ * <p>Each column's values are numbered apart, which for a dictionary is one array look-up a row, and the numbers are
+ * then paired off from left to right.
+ */
+public final class GroupTable {
+    /** What {@link #find} gives for a row that is in no group. */
+    public static final int ABSENT = ValueIds.ABSENT;
+
+    private final List<ValueIds> columns = new ArrayList<>();
+    private final List<ValueIds> pairs = new ArrayList<>();
+    private final List<VectorBuilder> keys = new ArrayList<>();
+    private int[] columnIds = {};
+    private int groupCount;
+
+    public GroupTable(List<DataType> types) {
+        for (DataType type : types) {
+            if (!columns.isEmpty()) {
+                pairs.add(new ValueIds());
+            }
+            columns.add(new ValueIds());
+            keys.add(VectorBuilder.of(type));
+        }
+    }
+
+    /** Finds each row's group, adding those that are new. */
+    public void assign(List<Vector> rows, int size, int[] groupsOut) {
+        number(rows, size, groupsOut, true);
+        for (int row = 0; row < size; row++) {
+            if (groupsOut[row] == groupCount) {
+                addKey(rows, row);
+            }
+        }
+    }
+
+    /** Finds each row's group and adds none. */
+    public void find(List<Vector> rows, int size, int[] groupsOut) {
+        number(rows, size, groupsOut, false);
+    }
+
+    public int size() {
+        return groupCount;
+    }
+
+    /** Row {@code i} is the key of group {@code i}. The vectors stay valid as groups are added. */
+    public List<Vector> keys() {
+        return keys.stream().<Vector>map(VectorBuilder::build).toList();
+    }
+
+    public long retainedBytes() {
+        return Stream.concat(columns.stream(), pairs.stream())
+                        .mapToLong(ValueIds::retainedBytes)
+                        .sum()
+                + keys.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+    }
+
+    private void addKey(List<Vector> rows, int row) {
+        for (int i = 0; i < keys.size(); i++) {
+            if (keys.get(i) instanceof DoubleBuilder doubles && !rows.get(i).isNull(row)) {
+                // Adding zero turns -0.0 into 0.0.
+                doubles.appendDouble(rows.get(i).getDouble(row) + 0.0);
+            } else {
+                keys.get(i).append(rows.get(i), row);
+            }
+        }
+        groupCount++;
+    }
+
+    private void number(List<Vector> rows, int size, int[] groups, boolean adding) {
+        if (columns.isEmpty() || size == 0) {
+            Arrays.fill(groups, 0, size, adding || groupCount > 0 ? 0 : ABSENT);
+            return;
+        }
+        columns.get(0).assign(rows.get(0), size, groups, adding);
+        for (int i = 1; i < columns.size(); i++) {
+            if (columnIds.length < size) {
+                columnIds = new int[size];
+            }
+            columns.get(i).assign(rows.get(i), size, columnIds, adding);
+            ValueIds pair = pairs.get(i - 1);
+            for (int row = 0; row < size; row++) {
+                // With either half absent this is negative, as no pair that was added is.
+                groups[row] = pair.ofLong(((long) groups[row] << Integer.SIZE) | columnIds[row], adding);
+            }
+        }
+    }
+}

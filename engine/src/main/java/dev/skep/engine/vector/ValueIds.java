@@ -1,0 +1,211 @@
+package dev.skep.engine.vector;
+
+import dev.skep.engine.error.Condition;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the distinct values of one column from 0, in the order in which they first come. NULL is a value. */
+final class ValueIds {
+    static final int ABSENT = -1;
+    private static final int FIRST_CAPACITY = 8;
+
+    /** Open addressing. A value that fits a long is its own key; the key of any other is the hash of its bytes. */
+    private long[] keys = new long[FIRST_CAPACITY];
+    /** One more than the id, so that zero marks a free slot. */
+    private int[] slots = new int[FIRST_CAPACITY];
+
+    private int shift = Long.SIZE - Integer.numberOfTrailingZeros(FIRST_CAPACITY);
+    private int count;
+    private int nullId = ABSENT;
+
+    /** The bytes of the values, each after its length, and where each id's bytes start. */
+    private ByteBuffer stored = ByteBuffer.allocate(0);
+
+    private int[] storedAt = {};
+    private ByteBuffer encoded = ByteBuffer.allocate(0);
+
+    private @Nullable FlatVector dictionary;
+    private int[] entryIds = {};
+
+    /** Unless {@code adding}, a new value gets {@link #ABSENT}. */
+    void assign(Vector column, int size, int[] ids, boolean adding) {
+        if (column instanceof ConstantVector) {
+            Arrays.fill(ids, 0, size, column.isNull(0) ? ofNull(adding) : ofSlot(column.base(), 0, adding));
+        } else if (column instanceof DictionaryVector entries) {
+            assignEntries(entries, size, ids, adding);
+        } else if (column instanceof LongVector longs && longs.nulls() == null) {
+            long[] values = longs.values();
+            for (int row = 0; row < size; row++) {
+                ids[row] = ofLong(values[row], adding);
+            }
+        } else {
+            FlatVector flat = column.base();
+            for (int row = 0; row < size; row++) {
+                ids[row] = flat.isNull(row) ? ofNull(adding) : ofSlot(flat, row, adding);
+            }
+        }
+    }
+
+    int ofLong(long key, boolean adding) {
+        int slot = home(key);
+        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
+            if (keys[slot] == key) {
+                return slots[slot] - 1;
+            }
+        }
+        return adding ? add(slot, key) : ABSENT;
+    }
+
+    long retainedBytes() {
+        return 12L * slots.length + stored.capacity() + 4L * storedAt.length + 4L * entryIds.length;
+    }
+
+    private void assignEntries(DictionaryVector column, int size, int[] ids, boolean adding) {
+        FlatVector entries = column.base();
+        if (entries != dictionary) {
+            dictionary = entries;
+            if (entryIds.length < entries.size()) {
+                entryIds = new int[entries.size()];
+            }
+            Arrays.fill(entryIds, 0, entries.size(), ABSENT);
+        }
+        int[] rowEntries = column.ids();
+        boolean[] nulls = column.nulls();
+        for (int row = 0; row < size; row++) {
+            if (nulls != null && nulls[row]) {
+                ids[row] = ofNull(adding);
+                continue;
+            }
+            int entry = rowEntries[row];
+            if (entryIds[entry] == ABSENT) {
+                entryIds[entry] = ofSlot(entries, entry, adding);
+            }
+            ids[row] = entryIds[entry];
+        }
+    }
+
+    private int ofNull(boolean adding) {
+        if (nullId == ABSENT && adding) {
+            nullId = count++;
+        }
+        return nullId;
+    }
+
+    private int ofSlot(FlatVector values, int slot, boolean adding) {
+        if (values instanceof LongVector longs) {
+            return ofLong(longs.values()[slot], adding);
+        }
+        if (values instanceof BytesVector strings) {
+            return ofBytes(strings.data(), strings.starts()[slot], strings.lengths()[slot], adding);
+        }
+        if (values instanceof DoubleVector doubles) {
+            return ofLong(Ordering.orderedBits(doubles.values()[slot]), adding);
+        }
+        encoded.clear();
+        encodeSlot(values, slot);
+        return ofBytes(encoded.array(), 0, encoded.position(), adding);
+    }
+
+    private int ofBytes(byte[] data, int start, int length, boolean adding) {
+        long hash = RowHash.bytes(data, start, length);
+        int slot = home(hash);
+        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
+            if (keys[slot] == hash) {
+                int at = storedAt[slots[slot] - 1];
+                if (Arrays.equals(
+                        stored.array(), at, at + stored.getInt(at - Integer.BYTES), data, start, start + length)) {
+                    return slots[slot] - 1;
+                }
+            }
+        }
+        if (!adding) {
+            return ABSENT;
+        }
+        if (count >= storedAt.length) {
+            storedAt = Arrays.copyOf(storedAt, 2 * count + 2);
+        }
+        stored = withRoom(stored, Integer.BYTES + length).putInt(length);
+        storedAt[count] = stored.position();
+        stored.put(data, start, length);
+        return add(slot, hash);
+    }
+
+    private int home(long key) {
+        return (int) ((key * 0x9E3779B97F4A7C15L) >>> shift);
+    }
+
+    private int add(int slot, long key) {
+        keys[slot] = key;
+        slots[slot] = ++count;
+        // A small table is kept sparse: a probe that misses costs more than the memory.
+        if (count > slots.length >> (slots.length < 1 << 14 ? 3 : 1)) {
+            grow();
+        }
+        return count - 1;
+    }
+
+    private void grow() {
+        long[] oldKeys = keys;
+        int[] oldSlots = slots;
+        keys = new long[2 * oldKeys.length];
+        slots = new int[keys.length];
+        shift--;
+        for (int old = 0; old < oldSlots.length; old++) {
+            if (oldSlots[old] != 0) {
+                int slot = home(oldKeys[old]);
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & (slots.length - 1);
+                }
+                keys[slot] = oldKeys[old];
+                slots[slot] = oldSlots[old];
+            }
+        }
+    }
+
+    /** Writes bytes that are equal just if the values are. */
+    private void encodeSlot(FlatVector values, int slot) {
+        encoded = withRoom(encoded, 2 * Long.BYTES);
+        if (values instanceof LongVector longs) {
+            encoded.putLong(longs.values()[slot]);
+        } else if (values instanceof DoubleVector doubles) {
+            encoded.putLong(Ordering.orderedBits(doubles.values()[slot]));
+        } else if (values instanceof WideDecimalVector decimals) {
+            encoded.putLong(decimals.high()[slot]).putLong(decimals.low()[slot]);
+        } else if (values instanceof BytesVector strings) {
+            int length = strings.lengths()[slot];
+            encoded = withRoom(encoded.putInt(length), length).put(strings.data(), strings.starts()[slot], length);
+        } else if (values instanceof ArrayVector arrays) {
+            encoded.putInt(arrays.lengths()[slot]);
+            encodeRange(arrays.elements(), arrays.starts()[slot], arrays.lengths()[slot]);
+        } else if (values instanceof MapVector maps) {
+            encoded.putInt(maps.lengths()[slot]);
+            encodeRange(maps.keys(), maps.starts()[slot], maps.lengths()[slot]);
+            encodeRange(maps.values(), maps.starts()[slot], maps.lengths()[slot]);
+        } else {
+            for (Vector field : ((StructVector) values).fields()) {
+                encodeRange(field, slot, 1);
+            }
+        }
+    }
+
+    private void encodeRange(Vector values, int start, int length) {
+        for (int row = start; row < start + length; row++) {
+            encoded = withRoom(encoded, 1).put((byte) (values.isNull(row) ? 0 : 1));
+            if (!values.isNull(row)) {
+                encodeSlot(values.base(), values.baseRow(row));
+            }
+        }
+    }
+
+    private static ByteBuffer withRoom(ByteBuffer buffer, int room) {
+        if (buffer.remaining() >= room) {
+            return buffer;
+        }
+        long capacity = (buffer.position() + (long) room) * 3 / 2;
+        if (capacity >= Integer.MAX_VALUE - 16) {
+            throw Condition.LIMIT_EXCEEDED.error("The distinct values of one key column exceed 1.3 GB in one task.");
+        }
+        return ByteBuffer.allocate((int) capacity).put(buffer.flip());
+    }
+}
