@@ -2,10 +2,12 @@ package dev.skep.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** The arguments of a function in one row: a cursor that its kernel moves. */
@@ -66,6 +68,11 @@ final class Row {
 
     int end(int argument) {
         return start(argument) + length(argument);
+    }
+
+    /** The value as an error message shows it. */
+    String describe(int argument) {
+        return new ValueText(ZoneOffset.UTC).describe(arguments.get(argument), index);
     }
 
     /** Copies a value, which may be NULL. */

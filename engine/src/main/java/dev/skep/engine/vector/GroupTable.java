@@ -42,6 +42,26 @@ public final class GroupTable {
         }
     }
 
+    /** Adds rows, and returns how many of them began a group; {@code rowsOut} receives their positions. */
+    public int addNew(List<Vector> rows, int size, int[] rowsOut) {
+        int known = groupCount;
+        assign(rows, size, rowsOut);
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            if (rowsOut[row] == known + count) {
+                rowsOut[count++] = row;
+            }
+        }
+        return count;
+    }
+
+    /** Group numbers as an INT column, to be part of another table's key. */
+    public static Vector asVector(int[] groups, int size) {
+        long[] numbers = new long[size];
+        Arrays.setAll(numbers, row -> groups[row]);
+        return new LongVector(DataType.INT, size, numbers, null);
+    }
+
     /** Finds each row's group and adds none. */
     public void find(List<Vector> rows, int size, int[] groupsOut) {
         number(rows, size, groupsOut, false);

@@ -1,0 +1,114 @@
+package dev.skep.engine.exec;
+
+import dev.skep.connector.Filter;
+import dev.skep.connector.RowBatch;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.expression.RowSelector;
+import dev.skep.engine.vector.Batch;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns conditions into the filters that connectors understand. */
+final class ScanFilters {
+    private ScanFilters() {}
+
+    /** Each term comes in a simple form if it has one, and as a {@link Filter.Computed}. */
+    static List<Filter> of(List<Expression> conditions) {
+        List<Filter> filters = new ArrayList<>();
+        for (Expression condition : conditions) {
+            for (Expression term : Expressions.conjuncts(condition)) {
+                simple(term).ifPresent(filters::add);
+                List<ColumnRef> columns = List.copyOf(Expressions.referencedColumns(term));
+                filters.add(new Filter.Computed(
+                        columns.stream().map(ColumnRef::name).toList(), rows -> matchingRows(term, columns, rows)));
+            }
+        }
+        return filters;
+    }
+
+    private static BitSet matchingRows(Expression term, List<ColumnRef> columns, RowBatch rows) {
+        BitSet matching = new BitSet();
+        if (!(rows instanceof Batch batch)) {
+            throw Condition.INTERNAL_ERROR.error(
+                    "A computed filter was given a batch that did not come from a BatchBuilder.");
+        }
+        try {
+            RowSelector selector = new RowSelector(term, columns);
+            int count = selector.select(batch);
+            for (int i = 0; i < count; i++) {
+                matching.set(selector.rows()[i]);
+            }
+        } catch (SkepException e) {
+            // Another term may guard this one, so only the filter above the scan may raise the error.
+            matching.set(0, batch.size());
+        }
+        return matching;
+    }
+
+    /** A filter that holds wherever the condition is true. */
+    private static Optional<Filter> simple(Expression condition) {
+        List<Expression> children = condition.children();
+        if (condition instanceof Expression.And || condition instanceof Expression.Or) {
+            List<Filter> parts =
+                    children.stream().flatMap(child -> simple(child).stream()).toList();
+            if (condition instanceof Expression.And) {
+                return parts.isEmpty() ? Optional.empty() : Optional.of(new Filter.AllOf(parts));
+            }
+            return parts.size() < children.size() ? Optional.empty() : Optional.of(new Filter.AnyOf(parts));
+        }
+        if (condition instanceof ColumnRef flag) {
+            return Optional.of(new Filter.Comparison(flag.name(), Filter.Operator.EQUAL, true));
+        }
+        if (condition instanceof Expression.In && children.get(0) instanceof ColumnRef column) {
+            List<Object> values = children.stream()
+                    .skip(1)
+                    .flatMap(item -> valueOf(item).stream())
+                    .toList();
+            return values.size() < children.size() - 1
+                    ? Optional.empty()
+                    : Optional.of(new Filter.OneOf(column.name(), values));
+        }
+        if (!(condition instanceof Expression.Call call) || children.isEmpty()) {
+            return Optional.empty();
+        }
+        String name = call.function().name();
+        if (children.size() == 2) {
+            return comparison(name, children.get(0), children.get(1), false)
+                    .or(() -> comparison(name, children.get(1), children.get(0), true));
+        }
+        if (children.get(0) instanceof ColumnRef column && (name.equals("isnull") || name.equals("isnotnull"))) {
+            return Optional.of(
+                    name.equals("isnull") ? new Filter.IsNull(column.name()) : new Filter.IsNotNull(column.name()));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Filter> comparison(String name, Expression subject, Expression bound, boolean mirrored) {
+        Filter.Operator operator = switch (name) {
+            case "=", "==", "<=>" -> Filter.Operator.EQUAL;
+            case "!=", "<>" -> Filter.Operator.NOT_EQUAL;
+            case "<" -> mirrored ? Filter.Operator.GREATER : Filter.Operator.LESS;
+            case "<=" -> mirrored ? Filter.Operator.GREATER_OR_EQUAL : Filter.Operator.LESS_OR_EQUAL;
+            case ">" -> mirrored ? Filter.Operator.LESS : Filter.Operator.GREATER;
+            case ">=" -> mirrored ? Filter.Operator.LESS_OR_EQUAL : Filter.Operator.GREATER_OR_EQUAL;
+            default -> null;
+        };
+        if (operator == null || !(subject instanceof ColumnRef column)) {
+            return Optional.empty();
+        }
+        return valueOf(bound).map(value -> new Filter.Comparison(column.name(), operator, value));
+    }
+
+    private static Optional<Object> valueOf(Expression expression) {
+        return expression instanceof Literal literal && !literal.type().kind().isNested()
+                ? Optional.ofNullable(literal.value())
+                : Optional.empty();
+    }
+}

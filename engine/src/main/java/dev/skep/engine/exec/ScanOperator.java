@@ -1,0 +1,103 @@
+package dev.skep.engine.exec;
+
+import dev.skep.connector.BatchBuilder;
+import dev.skep.connector.BatchReader;
+import dev.skep.connector.Field;
+import dev.skep.connector.RowBatch;
+import dev.skep.connector.Scan;
+import dev.skep.connector.ScanRequest;
+import dev.skep.connector.Split;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.RowBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table, with a slice for each of its splits. */
+record ScanOperator(Plan.TableScan node) implements PhysicalPlan {
+    @Override
+    public List<PhysicalPlan> inputs() {
+        return List.of();
+    }
+
+    @Override
+    public String describe() {
+        return "Scan " + node.tableName() + " [" + ExpressionPrinter.print(node.output()) + "]"
+                + (node.hints().isEmpty() ? "" : ", pushed filters [" + ExpressionPrinter.print(node.hints()) + "]");
+    }
+
+    @Override
+    public List<Slice> start(Execution execution) {
+        List<Field> columns = node.output().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        Scan scan = node.table().newScan(new ScanRequest(columns, ScanFilters.of(node.hints()), execution.threads()));
+        List<Slice> slices = new ArrayList<>();
+        for (Split split : scan.splits()) {
+            slices.add(() -> new Reader(split.open(new LazyBuilder(columns)), node, execution));
+        }
+        return slices;
+    }
+
+    private record Reader(BatchReader reader, Plan.TableScan node, Execution execution) implements BatchStream {
+        @Override
+        public @Nullable Batch next() {
+            while (true) {
+                execution.checkRunning();
+                RowBatch rows = reader.next();
+                if (rows == null) {
+                    return null;
+                }
+                if (!(rows instanceof Batch batch)
+                        || batch.columnCount() != node.output().size()) {
+                    throw Condition.INTERNAL_ERROR.error("The connector of " + node.tableName()
+                            + " returned a batch that did not come from the BatchBuilder it was given.");
+                }
+                if (batch.size() > 0) {
+                    return batch;
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+        }
+    }
+
+    /** The engine's own readers make their vectors themselves, and so never need the buffer. */
+    private static final class LazyBuilder implements BatchBuilder {
+        private final List<Field> columns;
+        private @Nullable RowBuffer buffer;
+
+        LazyBuilder(List<Field> columns) {
+            this.columns = columns;
+        }
+
+        @Override
+        public void addRow(List<? extends @Nullable Object> values) {
+            buffer().addRow(values);
+        }
+
+        @Override
+        public boolean isFull() {
+            return buffer().isFull();
+        }
+
+        @Override
+        public RowBatch build() {
+            return buffer().build();
+        }
+
+        private RowBuffer buffer() {
+            if (buffer == null) {
+                buffer = new RowBuffer(Field.types(columns));
+            }
+            return buffer;
+        }
+    }
+}
