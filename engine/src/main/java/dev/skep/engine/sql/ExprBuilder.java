@@ -127,8 +127,8 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         if (expr instanceof Expr.Constant constant && constant.value() instanceof String text) {
             return text;
         }
-        if (expr instanceof Expr.Call call && call.name().is("concat")) {
-            return String.join("", each(call.arguments(), part -> constantText(part, where)));
+        if (expr instanceof Expr.Operator operator && operator.name().equals("concat")) {
+            return String.join("", each(operator.operands(), part -> constantText(part, where)));
         }
         throw Syntax.unsupported(where, "IDENTIFIER of anything but string literals");
     }
@@ -227,7 +227,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
                 rest = link.left;
             }
             chain.push(rest);
-            return call("concat", context.operator, each(List.copyOf(chain), this::build));
+            return new Expr.Operator("concat", each(List.copyOf(chain), this::build), position(context.operator));
         }
         String name = switch (symbol.repeat(context.getChildCount() - 2)) {
             case "==" -> "=";

@@ -14,11 +14,20 @@ public sealed interface Query {
             @Nullable Expr where,
             List<Expr> groupBy,
             @Nullable Expr having,
-            Map<String, Window> windows)
+            Map<String, Window> windows,
+            @Nullable Expr qualify)
             implements Query {
         static Select allOf(Relation from) {
             return new Select(
-                    List.of(), false, List.of(new Expr.Star(null, List.of())), from, null, List.of(), null, Map.of());
+                    List.of(),
+                    false,
+                    List.of(new Expr.Star(null, List.of())),
+                    from,
+                    null,
+                    List.of(),
+                    null,
+                    Map.of(),
+                    null);
         }
     }
 

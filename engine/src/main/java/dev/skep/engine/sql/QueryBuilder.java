@@ -64,11 +64,17 @@ final class QueryBuilder {
     private static final int QUERY_LEVELS = 3;
 
     private final Nesting nesting = new Nesting();
+    private final TokenBuffer tokens;
     private final ExprBuilder expressions;
     private final IdentityHashMap<ParserRuleContext, List<List<Expr>>> rowsOfValues = new IdentityHashMap<>();
 
     QueryBuilder(TokenBuffer tokens) {
+        this.tokens = tokens;
         expressions = new ExprBuilder(this, tokens, nesting);
+    }
+
+    boolean holdsMarker(ParserRuleContext context) {
+        return tokens.holdsMarker(context.start, context.stop);
     }
 
     ExprBuilder expressions() {
@@ -204,7 +210,8 @@ final class QueryBuilder {
                 expressions.optional(tail.where),
                 tail.groupBy() == null ? List.of() : groupBy(tail.groupBy()),
                 expressions.optional(tail.having),
-                windows(tail.windows()));
+                windows(tail.windows()),
+                expressions.optional(tail.qualify));
     }
 
     private List<Expr> groupBy(GroupByContext context) {

@@ -231,8 +231,11 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDescribeTable(DescribeTableContext context) {
+        if (context.name(1) != null) {
+            throw Syntax.unsupported(context.name(1).start, "DESCRIBE of one column");
+        }
         return new Statement.DescribeTable(
-                name(context.name()),
+                name(context.name(0)),
                 context.EXTENDED() != null || context.FORMATTED() != null,
                 partition(context.partitionSpec()));
     }

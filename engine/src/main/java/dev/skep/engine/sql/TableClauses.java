@@ -114,6 +114,9 @@ final class TableClauses {
                 throw Syntax.error(Condition.PARSE_SYNTAX_ERROR, clause.start, "A view takes no " + word + " clause");
             }
         });
+        if (queries.holdsMarker(context)) {
+            throw Syntax.unsupported(context.start, "parameter markers in a view");
+        }
         boolean temporary = context.TEMP() != null || context.TEMPORARY() != null;
         if (context.ifNotExists() != null && (temporary || context.REPLACE() != null)) {
             throw Syntax.error(
@@ -136,10 +139,13 @@ final class TableClauses {
                 Syntax.source(context.query()));
     }
 
-    private static Statement.Column column(
-            IdentifierContext name, DataTypeContext type, List<ColumnOptionContext> options) {
+    private Statement.Column column(IdentifierContext name, DataTypeContext type, List<ColumnOptionContext> options) {
         Map<String, ColumnOptionContext> given = byFirstWord(options);
         ColumnOptionContext initial = given.get("DEFAULT");
+        if (initial != null && queries.holdsMarker(initial)) {
+            throw Syntax.error(
+                    Condition.INVALID_DEFAULT_VALUE, initial.start, "A DEFAULT cannot hold a parameter marker");
+        }
         ColumnOptionContext comment = given.get("COMMENT");
         return new Statement.Column(
                 identifier(name),

@@ -60,6 +60,10 @@ final class TokenBuffer extends BufferedTokenStream {
         return markers.size();
     }
 
+    boolean holdsMarker(Token first, Token last) {
+        return markers.stream().anyMatch(index -> index >= first.getTokenIndex() && index <= last.getTokenIndex());
+    }
+
     int markerIndex(Token token) {
         return Collections.binarySearch(markers, token.getTokenIndex());
     }

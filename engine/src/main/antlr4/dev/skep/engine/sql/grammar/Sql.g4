@@ -12,7 +12,7 @@ tokens {
     KEYS, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LINES, LOCAL, LOCATION, MAP, MICROSECOND, MICROSECONDS,
     MILLISECOND, MILLISECONDS, MINUS, MINUTE, MINUTES, MONTH, MONTHS, NAME, NAMESPACE, NAMESPACES, NATURAL, NOT, NULL,
     NULLS, OF, OFFSET, ON, OPTIONS, OR, ORDER, OUT, OUTER, OUTPUTFORMAT, OVER, OVERWRITE, PARTITION, PARTITIONED,
-    PARTITIONS, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PROPERTIES, PURGE, QUERY, RANGE, RECURSIVE, REFRESH,
+    PARTITIONS, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PROPERTIES, PURGE, QUALIFY, QUERY, RANGE, RECURSIVE, REFRESH,
     REGEXP, REPEATABLE, REPLACE, RESET, RESPECT, RESTORE, RESTRICT, RETAIN, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA,
     SCHEMAS, SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SOME, SORT, SORTED, STORED,
     STRUCT, SYSTEM, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES, TEMP, TEMPORARY, TERMINATED, THEN, TIME, TIMESTAMP, TO,
@@ -43,7 +43,7 @@ statement
     | SHOW (USER | SYSTEM | ALL)? FUNCTIONS ((FROM | IN) name)? (LIKE? (string | identifier))?  # showFunctions
     | (DESC | DESCRIBE) FUNCTION EXTENDED? (string | function=~(';' | STRING))                  # describeFunction
     | (DESC | DESCRIBE) HISTORY name                                                            # describeHistory
-    | (DESC | DESCRIBE) TABLE? (EXTENDED | FORMATTED)? name partitionSpec?                      # describeTable
+    | (DESC | DESCRIBE) TABLE? (EXTENDED | FORMATTED)? name partitionSpec? name?                # describeTable
     | (DESC | DESCRIBE) QUERY? query                                                            # describeQuery
     | CREATE (OR REPLACE)? (GLOBAL? (TEMP | TEMPORARY))? VIEW ifNotExists? name
         ('(' viewColumn (',' viewColumn)* ')')? tableClause* AS query                           # createView
@@ -114,7 +114,9 @@ selectClause : SELECT (HINT_START hint (','? hint)* '*' '/')* (DISTINCT | ALL)? 
 hint : identifier ('(' expressions? ')')? ;
 items : item (',' item)* ;
 item : expression (AS (identifier | identifiers) | bareAlias)? ;
-selectTail : (WHERE where=expression)? groupBy? (HAVING having=expression)? windows? ;
+selectTail
+    : (WHERE where=expression)? groupBy? (HAVING having=expression)? windows? (QUALIFY qualify=expression)?
+    ;
 groupBy : GROUP BY grouping (',' grouping)* (WITH kind=(ROLLUP | CUBE) | GROUPING SETS '(' groupingSets ')')? ;
 grouping : (kind=(ROLLUP | CUBE) | kind=GROUPING SETS) '(' groupingSets ')' | '(' ')' | expression ;
 groupingSets : grouping (',' grouping)* ;

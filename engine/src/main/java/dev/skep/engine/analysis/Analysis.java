@@ -1,0 +1,121 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.BoundedString;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What all parts of one statement's analysis share: its context, its parameters and the columns made so far. */
+final class Analysis {
+    /** Views and common tables are expanded at each use, so a short statement can stand for a huge plan. */
+    private static final int MAX_QUERY_DEPTH = 150;
+
+    private static final int MAX_COLUMNS = 2_000_000;
+
+    private final AnalysisContext context;
+    private final Binder binder;
+    private final boolean onlyDescribes;
+    private final Map<Integer, DataType> parameterTypes = new HashMap<>();
+    private final Map<ColumnRef, Integer> charLengths = new HashMap<>();
+    private List<? extends Expression> parameters;
+    private int columnCount;
+    private int queryDepth;
+
+    Analysis(AnalysisContext context, boolean onlyDescribes) {
+        this.context = context;
+        this.onlyDescribes = onlyDescribes;
+        parameters = onlyDescribes ? List.of() : context.parameters();
+        binder = new Binder(context.functionContext());
+    }
+
+    AnalysisContext context() {
+        return context;
+    }
+
+    Binder binder() {
+        return binder;
+    }
+
+    boolean onlyDescribes() {
+        return onlyDescribes;
+    }
+
+    Expression parameter(int index) {
+        if (onlyDescribes) {
+            return new Literal(DataType.VOID, null);
+        }
+        if (index >= parameters.size()) {
+            throw Condition.UNBOUND_SQL_PARAMETER.error(
+                    "Parameter " + (index + 1) + " has no value. Set it in a prepared statement.");
+        }
+        return parameters.get(index);
+    }
+
+    void bindParameters(List<? extends Expression> values) {
+        parameters = values;
+    }
+
+    void noteParameterType(int index, DataType type) {
+        parameterTypes.put(index, type);
+    }
+
+    DataType parameterType(int index) {
+        return parameterTypes.getOrDefault(index, DataType.VOID);
+    }
+
+    /** A column of the type as queries see it. That it was declared CHAR is remembered, for comparisons. */
+    ColumnRef newColumn(String name, DataType type) {
+        if (columnCount == MAX_COLUMNS) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "With its views and common tables expanded, the statement has more than " + MAX_COLUMNS
+                            + " columns.");
+        }
+        ColumnRef column = new ColumnRef(columnCount++, name, Coercion.unbounded(type));
+        if (type instanceof BoundedString bounded && bounded.padded()) {
+            charLengths.put(column, bounded.length());
+        }
+        return column;
+    }
+
+    ColumnRef columnFor(Expression value, String name) {
+        int length = charLength(value);
+        return newColumn(name, length < 0 ? value.type() : new BoundedString(length, true));
+    }
+
+    /** The length of a CHAR column, or -1 for anything else. */
+    int charLength(Expression value) {
+        return value instanceof ColumnRef column ? charLengths.getOrDefault(column, -1) : -1;
+    }
+
+    Plan project(Plan input, List<? extends Expression> values, List<String> names) {
+        List<ColumnRef> output = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            output.add(columnFor(values.get(i), names.get(i)));
+        }
+        return new Plan.Project(input, List.copyOf(values), output);
+    }
+
+    void enterQuery() {
+        if (++queryDepth > MAX_QUERY_DEPTH) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "Queries, views and common tables are nested more than " + MAX_QUERY_DEPTH + " deep.");
+        }
+    }
+
+    void leaveQuery() {
+        queryDepth--;
+    }
+
+    static SkepException unsupported(String feature) {
+        return Condition.UNSUPPORTED_FEATURE.error("Skep does not support " + feature + ".");
+    }
+}

@@ -1,0 +1,25 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.engine.config.StoreAssignmentPolicy;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.FunctionContext;
+import dev.skep.engine.sql.Name;
+import java.util.List;
+import java.util.Map;
+
+/** What analysis needs to know of a session and its statement. */
+public interface AnalysisContext {
+    /**
+     * Finds a table, a view, or the files of {@code format.`path`}; throws TABLE_OR_VIEW_NOT_FOUND if there is none.
+     *
+     * @param options those of {@code FROM t WITH (key = 'value')}
+     */
+    ResolvedRelation resolve(Name name, Map<String, String> options);
+
+    FunctionContext functionContext();
+
+    StoreAssignmentPolicy storeAssignmentPolicy();
+
+    /** The values of the statement's {@code ?} markers, in order. */
+    List<Literal> parameters();
+}

@@ -1,0 +1,90 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.vector.Batch;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses the parts of one statement. The plans that it gives share no column id. */
+public final class Analyzer {
+    private final Analysis analysis;
+
+    public Analyzer(AnalysisContext context) {
+        this(context, false);
+    }
+
+    private Analyzer(AnalysisContext context, boolean onlyDescribes) {
+        analysis = new Analysis(context, onlyDescribes);
+    }
+
+    /** An analyser to describe a statement with no values for its markers, which it takes as untyped NULLs. */
+    public static Analyzer describing(AnalysisContext context) {
+        return new Analyzer(context, true);
+    }
+
+    public Plan query(Query query) {
+        return new QueryAnalyzer(analysis).analyze(query, Assignments.NONE).plan();
+    }
+
+    /** Analyses an INSERT, or one branch of a multi-insert. */
+    public AnalyzedInsert insert(Statement.Insert insert, ResolvedTable target) {
+        InsertAnalyzer analyzer = new InsertAnalyzer(analysis, insert, target);
+        return analyzer.complete(new QueryAnalyzer(analysis)
+                .analyze(insert.query(), analyzer.assignments())
+                .plan());
+    }
+
+    /** Whether {@link #insertBatch} can run the statement: an INSERT INTO of VALUES, with all its markers there. */
+    public static boolean isBatchable(Statement statement) {
+        return statement instanceof Statement.Insert insert
+                && !insert.overwrite()
+                && !insert.byName()
+                && insert.query() instanceof Query.Values
+                && insert.partition().stream().noneMatch(part -> part.value() instanceof Expr.Parameter);
+    }
+
+    /** Analyses an INSERT once for many sets of parameters: at least one batch, with a column for each marker. */
+    public AnalyzedInsert insertBatch(Statement.Insert insert, ResolvedTable target, List<Batch> parameters) {
+        InsertAnalyzer analyzer = new InsertAnalyzer(analysis, insert, target);
+        return analyzer.complete(
+                new InlineTable(analysis, (Query.Values) insert.query(), analyzer.assignments()).over(parameters));
+    }
+
+    /** After {@link #insert}: the type of the column that a marker fills by itself, or else VOID. */
+    public DataType parameterType(int index) {
+        return analysis.parameterType(index);
+    }
+
+    /** Throws INVALID_DEFAULT_VALUE unless the column's DEFAULT, if it has one, is a constant that fits it. */
+    public void checkDefault(String tableName, ColumnDefinition column) {
+        new StoreAssignment(analysis, tableName).defaultOf(column);
+    }
+
+    /** Puts the output of a CREATE TABLE AS query in the order and types of the new table's columns, by name. */
+    public Plan fitToColumns(Plan query, String tableName, List<ColumnDefinition> columns) {
+        StoreAssignment store = new StoreAssignment(analysis, tableName);
+        List<Field> fields = query.output().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        return analysis.project(
+                query,
+                columns.stream()
+                        .map(column -> store.fit(query.output().get(Field.indexOf(fields, column.name())), column))
+                        .toList(),
+                columns.stream().map(ColumnDefinition::name).toList());
+    }
+
+    /** The typed values of a PARTITION clause of TRUNCATE or SHOW PARTITIONS, under the table's names, in its order. */
+    public Map<String, @Nullable Object> partitionValues(List<Statement.PartitionValue> clause, ResolvedTable table) {
+        PartitionClause partition = new PartitionClause(analysis, clause, table);
+        partition.requireValues();
+        return partition.values();
+    }
+}

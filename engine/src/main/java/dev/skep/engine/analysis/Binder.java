@@ -1,0 +1,183 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.MapType;
+import dev.skep.connector.DataType.StructType;
+import dev.skep.connector.Field;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.expression.Evaluator;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.function.Argument;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.FunctionContext;
+import dev.skep.engine.function.FunctionRegistry;
+import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.Layout;
+import dev.skep.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Builds typed expressions from typed operands, with the casts that Spark would insert. */
+final class Binder {
+    private final FunctionContext context;
+
+    Binder(FunctionContext context) {
+        this.context = context;
+    }
+
+    FunctionContext context() {
+        return context;
+    }
+
+    Expression cast(Expression value, DataType type) {
+        return Coercion.unbounded(value.type()).equals(type) ? value : cast(value, type, CastMode.ANSI, null);
+    }
+
+    Expression cast(Expression value, DataType type, CastMode mode, @Nullable String targetColumn) {
+        if (value instanceof Literal literal && literal.type().kind() == Kind.VOID) {
+            return new Literal(Coercion.unbounded(type), null);
+        }
+        return new Expression.Cast(value, type, mode, context.zone(), targetColumn);
+    }
+
+    List<Expression> castAll(List<Expression> values, List<DataType> types) {
+        List<Expression> cast = new ArrayList<>(values.size());
+        for (int i = 0; i < values.size(); i++) {
+            cast.add(cast(values.get(i), types.get(i)));
+        }
+        return cast;
+    }
+
+    /** An operator sees only literals as constants, since Spark narrows only those in decimal arithmetic. */
+    Expression operator(String name, List<Expression> operands) {
+        List<Argument> arguments = new ArrayList<>();
+        for (Expression operand : operands) {
+            boolean known = operand instanceof Literal || operand.type().kind() == Kind.STRING;
+            arguments.add(known ? argument(operand, null) : new Argument(operand.type(), null, null));
+        }
+        return call(name, operands, arguments);
+    }
+
+    Expression function(String name, List<Expression> values) {
+        return call(
+                name,
+                values,
+                values.stream().map(value -> argument(value, null)).toList());
+    }
+
+    Expression call(String name, List<Expression> values, List<Argument> arguments) {
+        BoundScalar function = FunctionRegistry.bindScalar(name, arguments, context);
+        return new Expression.Call(function, castAll(values, function.argumentTypes()));
+    }
+
+    static Argument argument(Expression value, @Nullable String name) {
+        return new Argument(Coercion.unbounded(value.type()), constantOrNull(value), name);
+    }
+
+    private static @Nullable FlatVector constantOrNull(Expression value) {
+        if (value instanceof Literal literal) {
+            return Vector.of(literal.type(), Collections.singletonList(literal.value()));
+        }
+        try {
+            return Expressions.isConstant(value) ? Evaluator.constant(value) : null;
+        } catch (SkepException e) {
+            // It may stand in a branch that no row takes; if one does, it fails then.
+            return null;
+        }
+    }
+
+    static @Nullable Object valueOf(Expression constant) {
+        return constant instanceof Literal literal
+                ? literal.value()
+                : Evaluator.constant(constant).getObject(0);
+    }
+
+    static List<DataType> distinctTypes(List<? extends Expression> values) {
+        return values.stream().map(Expression::type).distinct().toList();
+    }
+
+    static String describe(List<DataType> types) {
+        return types.stream().map(ValueText::quoted).collect(Collectors.joining(", "));
+    }
+
+    /** Casts all the values to their common type. */
+    List<Expression> unify(List<Expression> values, String construct) {
+        List<DataType> types = distinctTypes(values);
+        DataType common = Coercion.commonType(types)
+                .orElseThrow(() -> Condition.DATATYPE_MISMATCH.subclassError(
+                        "DATA_DIFF_TYPES",
+                        "The values of " + construct + " have no common type: " + describe(types) + "."));
+        return castAll(values, Collections.nCopies(values.size(), common));
+    }
+
+    Expression condition(Expression value, String construct) {
+        if (value.type().kind() != Kind.BOOLEAN && value.type().kind() != Kind.VOID) {
+            throw Condition.DATATYPE_MISMATCH.subclassError(
+                    "UNEXPECTED_INPUT_TYPE",
+                    construct + " needs a BOOLEAN condition, not " + ValueText.quoted(value.type()) + ".");
+        }
+        return cast(value, DataType.BOOLEAN);
+    }
+
+    void requireOrdering(DataType type, String construct) {
+        if (holds(type, Kind.MAP)) {
+            throw Condition.DATATYPE_MISMATCH.subclassError(
+                    "INVALID_ORDERING_TYPE",
+                    construct + " cannot compare values of type " + ValueText.quoted(type) + ".");
+        }
+    }
+
+    static boolean holds(DataType type, Kind kind) {
+        return type.kind() == kind
+                || (type.kind().isNested() && Layout.childTypes(type).stream().anyMatch(child -> holds(child, kind)));
+    }
+
+    /** {@code results} has one more element than {@code conditions}: the result if none holds. */
+    Expression choice(List<Expression> conditions, List<Expression> results, String construct) {
+        List<Expression> unified = unify(results, construct);
+        List<Expression> children = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
+            children.add(condition(conditions.get(i), construct));
+            children.add(unified.get(i));
+        }
+        children.add(unified.get(conditions.size()));
+        return new Expression.Case(children);
+    }
+
+    /** A struct's field, or a map's value for the key of that name. */
+    Expression member(Expression base, String name) {
+        if (base.type() instanceof StructType struct) {
+            int index = Field.indexOf(struct.fields(), name);
+            if (index < 0) {
+                throw Condition.FIELD_NOT_FOUND.error("The struct has no field " + Name.quote(name) + "."
+                        + Suggestions.didYouMean(name, Field.names(struct.fields())));
+            }
+            if (Field.indexOf(struct.fields().subList(index + 1, struct.fields().size()), name) >= 0) {
+                throw Condition.AMBIGUOUS_REFERENCE_TO_FIELDS.error(
+                        "The struct has several fields named " + Name.quote(name) + ".");
+            }
+            return new Expression.StructField(base, index);
+        }
+        if (base.type() instanceof MapType) {
+            return operator("subscript", List.of(base, new Literal(DataType.STRING, name)));
+        }
+        if (base.type() instanceof ArrayType array && array.element() instanceof StructType) {
+            throw Analysis.unsupported("taking a field from each struct of an array");
+        }
+        throw Condition.INVALID_EXTRACT_BASE_FIELD_TYPE.error(
+                "Cannot take " + Name.quote(name) + " from a value of type " + ValueText.quoted(base.type()) + ".");
+    }
+}

@@ -1,0 +1,252 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.StructType;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.value.DateTimeLiterals;
+import dev.skep.engine.function.value.Intervals;
+import dev.skep.engine.function.value.TypedValue;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves the expressions of one clause. */
+final class ExpressionResolver {
+    /** Functions that may be written with no parentheses, where no column has their name. */
+    static final Set<String> BARE_FUNCTIONS =
+            Set.of("current_date", "current_timestamp", "current_user", "session_user", "user");
+
+    private static final Set<String> COMPARISONS = Set.of("=", "<=>", "!=", "<", "<=", ">", ">=");
+
+    /** One of the columns that a star stands for. */
+    record Expansion(String name, Expression value) {}
+
+    private final Analysis analysis;
+    private final Binder binder;
+    private final Clause clause;
+
+    ExpressionResolver(Analysis analysis, Clause clause) {
+        this.analysis = analysis;
+        this.binder = analysis.binder();
+        this.clause = clause;
+    }
+
+    Expression resolve(Expr expr) {
+        if (expr instanceof Expr.Constant constant) {
+            return new Literal(constant.type(), constant.value());
+        } else if (expr instanceof Expr.Reference reference) {
+            return reference(reference.name());
+        } else if (expr instanceof Expr.Operator operator) {
+            List<Expression> operands = resolveAll(operator.operands());
+            return at(operator.position(), () -> operator(operator.name(), operands));
+        } else if (expr instanceof Expr.Call call) {
+            return new CallResolver(analysis, clause, call).resolve();
+        } else if (expr instanceof Expr.Parameter parameter) {
+            return analysis.parameter(parameter.index());
+        } else if (expr instanceof Expr.TypedLiteral typed) {
+            return literal(DateTimeLiterals.parse(
+                    typed.type(),
+                    typed.text(),
+                    binder.context().zone(),
+                    binder.context().now()));
+        } else if (expr instanceof Expr.Interval interval) {
+            IntervalType range = interval.range();
+            return literal(
+                    range == null
+                            ? Intervals.literal(interval.text())
+                            : Intervals.literal(interval.text(), range.start(), range.end(), false));
+        } else if (expr instanceof Expr.Cast cast) {
+            return cast(cast);
+        } else if (expr instanceof Expr.And and) {
+            return new Expression.And(terms(and.terms(), "AND"));
+        } else if (expr instanceof Expr.Or or) {
+            return new Expression.Or(terms(or.terms(), "OR"));
+        } else if (expr instanceof Expr.Case choice) {
+            return choice(choice);
+        } else if (expr instanceof Expr.Between between) {
+            Expression value = resolve(between.value());
+            return new Expression.And(List.of(
+                    operator(">=", List.of(value, resolve(between.low()))),
+                    operator("<=", List.of(value, resolve(between.high())))));
+        } else if (expr instanceof Expr.InList in) {
+            return in(resolve(in.value()), resolveAll(in.candidates()));
+        } else if (expr instanceof Expr.Member member) {
+            Expression base = resolve(member.base());
+            return at(
+                    member.field().position(),
+                    () -> binder.member(base, member.field().last()));
+        } else if (expr instanceof Expr.Alias alias) {
+            if (alias.names().size() > 1) {
+                throw Analysis.unsupported("several aliases for one expression");
+            }
+            return resolve(alias.value());
+        }
+        throw refusal(expr);
+    }
+
+    private static SkepException refusal(Expr expr) {
+        if (expr instanceof Expr.Star) {
+            return Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error(
+                    "A * may stand only in a select list or among a function's arguments.");
+        } else if (expr instanceof Expr.Lambda) {
+            return Analysis.unsupported("lambda functions");
+        } else if (expr instanceof Expr.NamedArgument) {
+            return Analysis.unsupported("named arguments");
+        } else if (expr instanceof Expr.Grouping || expr instanceof Expr.ListedGrouping) {
+            return Analysis.unsupported("ROLLUP, CUBE and GROUPING SETS");
+        }
+        return Analysis.unsupported("subqueries in expressions");
+    }
+
+    List<Expression> resolveAll(List<Expr> exprs) {
+        List<Expression> resolved = new ArrayList<>(exprs.size());
+        for (Expr expr : exprs) {
+            resolved.add(resolve(expr));
+        }
+        return resolved;
+    }
+
+    /** Says where in the statement a step failed. */
+    static <T> T at(Position position, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (SkepException e) {
+            throw e.adding("See " + position + ".");
+        }
+    }
+
+    private static Literal literal(TypedValue typed) {
+        return new Literal(typed.type(), typed.value());
+    }
+
+    private Expression reference(Name name) {
+        Expression found = lookUp(name);
+        if (found != null) {
+            return found;
+        }
+        if (BARE_FUNCTIONS.contains(name.dotted().toLowerCase(Locale.ROOT))) {
+            return binder.function(name.last(), List.of());
+        }
+        throw Scope.unresolved(name, clause.scope().names());
+    }
+
+    private @Nullable Expression lookUp(Name name) {
+        Scope.Match input = clause.scope().find(name);
+        Expression alias = clause.alias(name, input);
+        if (alias != null) {
+            return members(alias, name.parts().subList(1, name.parts().size()), name);
+        }
+        return input == null ? null : members(input.column(), input.fields(), name);
+    }
+
+    private Expression members(Expression base, List<String> fields, Name name) {
+        Expression value = base;
+        for (String field : fields) {
+            Expression outer = value;
+            value = at(name.position(), () -> binder.member(outer, field));
+        }
+        return value;
+    }
+
+    List<Expansion> expand(Expr.Star star) {
+        Name qualifier = star.qualifier();
+        List<Expansion> columns = new ArrayList<>();
+        for (ColumnRef column : clause.scope().columnsOf(qualifier == null ? List.of() : qualifier.parts())) {
+            columns.add(new Expansion(column.name(), column));
+        }
+        if (qualifier != null && columns.isEmpty()) {
+            Expression base = lookUp(qualifier);
+            if (base == null || !(base.type() instanceof StructType struct)) {
+                throw Condition.CANNOT_RESOLVE_STAR_EXPAND.error(qualifier + " at " + qualifier.position()
+                        + " is neither a table nor a struct, so it has no *.");
+            }
+            for (int i = 0; i < struct.fields().size(); i++) {
+                columns.add(new Expansion(struct.fields().get(i).name(), new Expression.StructField(base, i)));
+            }
+        }
+        for (Name excluded : star.except()) {
+            Scope.Match match = clause.scope().find(excluded);
+            if (match != null && !match.fields().isEmpty()) {
+                throw Analysis.unsupported("* EXCEPT of a struct's field");
+            }
+            if (!columns.removeIf(column -> excluded.is(column.name())
+                    || (match != null && column.value().equals(match.column())))) {
+                throw Scope.unresolved(
+                        excluded, columns.stream().map(Expansion::name).toList());
+            }
+        }
+        return columns;
+    }
+
+    private Expression operator(String name, List<Expression> operands) {
+        if (name.equals("subscript")
+                && operands.get(0).type() instanceof StructType
+                && operands.get(1) instanceof Literal key
+                && key.value() instanceof String field) {
+            return binder.member(operands.get(0), field);
+        }
+        return binder.operator(name, COMPARISONS.contains(name) ? CharPadding.align(analysis, operands) : operands);
+    }
+
+    private Expression cast(Expr.Cast cast) {
+        Expression value = resolve(cast.value());
+        DataType type = Coercion.unbounded(cast.type());
+        CastMode mode = cast.orNull() ? CastMode.TRY : CastMode.ANSI;
+        return at(cast.position(), () -> {
+            Coercion.checkCast(value.type(), type, mode);
+            return binder.cast(value, type, mode, null);
+        });
+    }
+
+    private List<Expression> terms(List<Expr> terms, String operator) {
+        List<Expression> conditions = new ArrayList<>();
+        for (Expression term : resolveAll(terms)) {
+            conditions.add(
+                    term.type().kind() == Kind.STRING
+                            ? binder.cast(term, DataType.BOOLEAN)
+                            : binder.condition(term, operator));
+        }
+        return conditions;
+    }
+
+    private Expression choice(Expr.Case choice) {
+        Expression subject = choice.subject() == null ? null : resolve(choice.subject());
+        List<Expression> conditions = new ArrayList<>();
+        List<Expression> results = new ArrayList<>();
+        for (int i = 0; i < choice.branches().size(); i += 2) {
+            Expression when = resolve(choice.branches().get(i));
+            conditions.add(subject == null ? when : operator("=", List.of(subject, when)));
+            results.add(resolve(choice.branches().get(i + 1)));
+        }
+        results.add(choice.otherwise() == null ? new Literal(DataType.VOID, null) : resolve(choice.otherwise()));
+        return binder.choice(conditions, results, "CASE");
+    }
+
+    private Expression in(Expression value, List<Expression> candidates) {
+        if (value.type() instanceof StructType) {
+            // Unlike other constructs, = matches structs whose fields have different names.
+            return new Expression.Or(candidates.stream()
+                    .map(candidate -> operator("=", List.of(value, candidate)))
+                    .toList());
+        }
+        List<Expression> all = new ArrayList<>(List.of(value));
+        all.addAll(candidates);
+        List<Expression> unified = binder.unify(CharPadding.align(analysis, all), "IN");
+        binder.requireOrdering(unified.get(0).type(), "IN");
+        return new Expression.In(unified);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Relation;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The functions that may stand in a FROM clause. */
+final class TableFunctions {
+    /** Spark has these, so they are refused as unsupported rather than as unknown. */
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "explode",
+            "explode_outer",
+            "posexplode",
+            "posexplode_outer",
+            "inline",
+            "inline_outer",
+            "stack",
+            "json_tuple");
+
+    private TableFunctions() {}
+
+    static Plan resolve(Analysis analysis, Relation.TableFunction function) {
+        Name name = function.name();
+        if (UNSUPPORTED.contains(name.dotted().toLowerCase(Locale.ROOT))) {
+            throw Analysis.unsupported("the table function " + name);
+        }
+        if (!name.is("range")) {
+            throw Condition.UNRESOLVABLE_TABLE_VALUED_FUNCTION.error("There is no table function " + name + " at "
+                    + name.position() + "." + Suggestions.didYouMean(name.last(), List.of("range")));
+        }
+        return ExpressionResolver.at(name.position(), () -> range(analysis, function.arguments()));
+    }
+
+    private static Plan range(Analysis analysis, List<Expr> arguments) {
+        if (arguments.isEmpty() || arguments.size() > 4) {
+            throw Condition.WRONG_NUM_ARGS.error("`range` needs 1 to 4 arguments, but has " + arguments.size() + ".");
+        }
+        long[] values = {0, 0, 1, 0};
+        int at = arguments.size() == 1 ? 1 : 0;
+        for (Expression argument :
+                new ExpressionResolver(analysis, Clause.Plain.constant("range")).resolveAll(arguments)) {
+            Kind kind = argument.type().kind();
+            boolean usable = (kind.isNumeric() || kind == Kind.STRING) && Expressions.isConstant(argument);
+            if (!usable || !(Binder.valueOf(analysis.binder().cast(argument, DataType.BIGINT)) instanceof Long value)) {
+                throw Condition.DATATYPE_MISMATCH.subclassError(
+                        "UNEXPECTED_INPUT_TYPE", "The arguments of `range` must be constant numbers.");
+            }
+            values[at++] = value;
+        }
+        if (values[2] == 0 || (arguments.size() == 4 && (values[3] < 1 || values[3] > SelectBlock.MAX_TASKS))) {
+            throw Condition.INVALID_PARAMETER_VALUE.error(
+                    "`range` needs a step other than 0, and from 1 to " + SelectBlock.MAX_TASKS + " slices.");
+        }
+        return new Plan.Range(
+                analysis.newColumn("id", DataType.BIGINT), values[0], values[1], values[2], (int) values[3]);
+    }
+}

@@ -1,0 +1,5 @@
+/**
+ * Turns a syntax tree into a logical plan: resolves names, chooses types and functions, and fits an INSERT's values
+ * to its table. {@link dev.skep.engine.analysis.Analyzer} is the way in.
+ */
+package dev.skep.engine.analysis;
