@@ -19,6 +19,7 @@ import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.function.value.WallClock;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
 
@@ -89,14 +90,19 @@ final class DateTimeArithmetic {
             return shift(call, moment, adds, Dates::plusMonths);
         }
         DataType type = call.kind(moment) == Kind.DATE ? TIMESTAMP : call.type(moment);
-        WallClock clock = WallClock.of(type, call.context().zone());
         return shift(
                 call.takesAt(moment, type),
                 moment,
                 adds,
-                span.kind() == Kind.YEAR_MONTH_INTERVAL
-                        ? (micros, months) -> plusMonths(clock, micros, months)
-                        : (micros, amount) -> plusMicros(clock, micros, amount));
+                timestampPlus(type, span, call.context().zone()));
+    }
+
+    /** Adds an interval's amount to a TIMESTAMP or TIMESTAMP_NTZ. */
+    static LongBinaryOperator timestampPlus(DataType type, DataType interval, ZoneId zone) {
+        WallClock clock = WallClock.of(type, zone);
+        return interval.kind() == Kind.YEAR_MONTH_INTERVAL
+                ? (micros, months) -> plusMonths(clock, micros, months)
+                : (micros, amount) -> plusMicros(clock, micros, amount);
     }
 
     private static BoundScalar shift(Invocation call, int moment, boolean adds, LongBinaryOperator plus) {

@@ -11,9 +11,11 @@ public record FunctionDoc(String family, String name, String parameters, String 
     }
 
     boolean accepts(int argumentCount) {
-        int optional = parameters.indexOf('[');
-        return argumentCount >= count(optional < 0 ? parameters : parameters.substring(0, optional))
-                && (parameters.contains("...") || argumentCount <= count(parameters));
+        int open = parameters.indexOf('[');
+        String required = open < 0
+                ? parameters
+                : parameters.substring(0, open) + parameters.substring(parameters.lastIndexOf(']') + 1);
+        return argumentCount >= count(required) && (parameters.contains("...") || argumentCount <= count(parameters));
     }
 
     private static int count(String list) {

@@ -14,12 +14,24 @@ public final class FunctionRegistry {
     /** Commonest first, since a search loads each family that it passes. */
     private enum Scalars {
         COMPARISON,
-        ARITHMETIC;
+        ARITHMETIC,
+        DATE_TIME,
+        STRING,
+        COLLECTION,
+        MATH,
+        PATTERN,
+        GENERAL;
 
         Family<BoundScalar> load() {
             return switch (this) {
                 case COMPARISON -> ComparisonFunctions.FAMILY;
                 case ARITHMETIC -> ArithmeticFunctions.FAMILY;
+                case DATE_TIME -> DateTimeFunctions.FAMILY;
+                case STRING -> StringFunctions.FAMILY;
+                case COLLECTION -> CollectionFunctions.FAMILY;
+                case MATH -> MathFunctions.FAMILY;
+                case PATTERN -> PatternFunctions.FAMILY;
+                case GENERAL -> GeneralFunctions.FAMILY;
             };
         }
     }

@@ -138,6 +138,10 @@ final class Invocation {
         return returns(type, () -> Kernels.perRow(type, writer));
     }
 
+    BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
+        return new BoundScalar(name, types(), type, false, kernels);
+    }
+
     BoundScalar returnsConstant(DataType type, @Nullable Object value) {
         ConstantVector constant = ConstantVector.of(type, value, 1);
         return returns(type, () -> (ignored, size) -> constant.withSize(size));

@@ -25,6 +25,15 @@ final class Utf8 {
         return at;
     }
 
+    /** The position at which the last character starts. */
+    static int lastCharacter(byte[] data, int from, int end) {
+        int at = end - 1;
+        while (at > from && continues(data[at])) {
+            at--;
+        }
+        return at;
+    }
+
     /** The position of the first occurrence of some bytes, or -1. */
     static int find(byte[] data, int from, int end, byte[] wanted, int wantedFrom, int wantedLength) {
         for (int at = from; at + wantedLength <= end; at++) {

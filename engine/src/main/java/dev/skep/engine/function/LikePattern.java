@@ -1,0 +1,69 @@
+package dev.skep.engine.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.engine.error.Condition;
+import java.util.stream.IntStream;
+
+/** A pattern of LIKE, matched against UTF-8 bytes in time at most the product of their lengths. */
+final class LikePattern {
+    private static final int ANY_TEXT = 256;
+    private static final int ANY_CHARACTER = 257;
+
+    /** Each is a byte or a wildcard. */
+    private final int[] steps;
+
+    LikePattern(String pattern, int escape) {
+        IntStream.Builder parts = IntStream.builder();
+        int[] characters = pattern.codePoints().toArray();
+        int at = 0;
+        while (at < characters.length) {
+            int character = characters[at++];
+            if (character == escape) {
+                character = at < characters.length ? characters[at++] : -1;
+                if (character != '%' && character != '_' && character != escape) {
+                    throw Condition.INVALID_FORMAT.error(
+                            "In the pattern '" + pattern + "' the escape character must precede %, _ or itself.");
+                }
+            } else if (character == '%' || character == '_') {
+                parts.add(character == '%' ? ANY_TEXT : ANY_CHARACTER);
+                continue;
+            }
+            for (byte part : Character.toString(character).getBytes(UTF_8)) {
+                parts.add(part);
+            }
+        }
+        steps = parts.build().toArray();
+    }
+
+    boolean matches(byte[] data, int from, int end) {
+        int at = from;
+        int step = 0;
+        // Where to go on if the text after the last % fails to match.
+        int retryStep = -1;
+        int retryAt = from;
+        while (at < end) {
+            int wanted = step < steps.length ? steps[step] : Integer.MIN_VALUE;
+            if (wanted == data[at]) {
+                at++;
+                step++;
+            } else if (wanted == ANY_CHARACTER) {
+                at = Utf8.skip(data, at, end, 1);
+                step++;
+            } else if (wanted == ANY_TEXT) {
+                retryStep = ++step;
+                retryAt = at;
+            } else if (retryStep < 0 || retryStep == steps.length) {
+                return retryStep >= 0;
+            } else {
+                retryAt = Utf8.skip(data, retryAt, end, 1);
+                at = retryAt;
+                step = retryStep;
+            }
+        }
+        while (step < steps.length && steps[step] == ANY_TEXT) {
+            step++;
+        }
+        return step == steps.length;
+    }
+}
