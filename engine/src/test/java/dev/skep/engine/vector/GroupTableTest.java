@@ -1,0 +1,95 @@
+package dev.skep.engine.vector;
+
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.DOUBLE;
+import static dev.skep.connector.DataType.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.DecimalType;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class GroupTableTest {
+    private static final List<DataType> TYPES =
+            List.of(BIGINT, STRING, DOUBLE, new DecimalType(30, 0), new ArrayType(STRING));
+
+    private final Random random = new Random(24);
+
+    @Test
+    void numbersRowsOfAnyEncodingAsAMapDoes() {
+        for (int trial = 0; trial < 100; trial++) {
+            List<DataType> types = random.ints(random.nextInt(4), 0, TYPES.size())
+                    .mapToObj(TYPES::get)
+                    .toList();
+            GroupTable table = new GroupTable(types);
+            Map<List<Object>, Integer> groups = new LinkedHashMap<>();
+            Map<List<Object>, Long> hashes = new HashMap<>();
+            for (int i = 0; i < 10; i++) {
+                int size = 1 + random.nextInt(100);
+                Batch batch =
+                        new Batch(types.stream().map(type -> column(type, size)).toList(), size);
+                int[] found = new int[size];
+                int[] assigned = new int[size];
+                long[] hashed = new long[size];
+                table.find(batch.columns(), size, found);
+                table.assign(batch.columns(), size, assigned);
+                RowHash.hash(batch.columns(), size, hashed);
+                int known = groups.size();
+                for (int row = 0; row < size; row++) {
+                    groups.putIfAbsent(batch.row(row), groups.size());
+                    hashes.putIfAbsent(batch.row(row), hashed[row]);
+                    assertThat(assigned[row]).isEqualTo(groups.get(batch.row(row)));
+                    assertThat(found[row]).isEqualTo(assigned[row] < known ? assigned[row] : GroupTable.ABSENT);
+                    assertThat(hashed[row]).isEqualTo(hashes.get(batch.row(row)));
+                }
+            }
+            Batch keys = new Batch(table.keys(), table.size());
+            assertThat(IntStream.range(0, keys.size()).mapToObj(keys::row).toList())
+                    .isEqualTo(List.copyOf(groups.keySet()));
+        }
+    }
+
+    @Test
+    void zerosAndNansGroupTogether() {
+        int[] groups = new int[4];
+        new GroupTable(List.of(DOUBLE))
+                .assign(
+                        List.of(Vector.of(DOUBLE, List.of(-0.0, Double.NaN, 0.0, Double.longBitsToDouble(-1)))),
+                        4,
+                        groups);
+        assertThat(groups).containsExactly(0, 1, 0, 1);
+    }
+
+    private Vector column(DataType type, int size) {
+        FlatVector flat =
+                Vector.of(type, Stream.generate(() -> value(type)).limit(size).toList());
+        return switch (random.nextInt(3)) {
+            case 0 -> flat;
+            case 1 -> new ConstantVector(flat, size);
+            default ->
+                new DictionaryVector(flat, size, random.ints(size, 0, size).toArray(), null).withDictionary(flat);
+        };
+    }
+
+    private Object value(DataType type) {
+        int n = random.nextInt(30);
+        return n == 0
+                ? null
+                : switch (type.kind()) {
+                    case STRING -> "x".repeat(n - 1);
+                    case DECIMAL -> BigDecimal.valueOf(-2).pow(3 * n);
+                    case ARRAY -> Arrays.asList(value(STRING), "", "x").subList(0, n % 4);
+                    default -> (long) n << 40;
+                };
+    }
+}
