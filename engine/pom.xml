@@ -30,10 +30,17 @@
       <version>1.15.0</version>
     </dependency>
 
+    <!-- CSV -->
+    <dependency>
+      <groupId>com.univocity</groupId>
+      <artifactId>univocity-parsers</artifactId>
+      <version>2.9.1</version>
+    </dependency>
+
     <!-- Parquet -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-column</artifactId>
+      <artifactId>parquet-format-structures</artifactId>
       <version>${parquet.version}</version>
     </dependency>
     <dependency>
@@ -45,6 +52,11 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.6.0-1</version>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
     </dependency>
 
     <!-- Hadoop's FileSystem, with only the libraries that it loads. -->

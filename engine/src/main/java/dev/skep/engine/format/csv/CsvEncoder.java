@@ -1,0 +1,102 @@
+package dev.skep.engine.format.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import com.univocity.parsers.csv.CsvWriter;
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.function.value.DateTimePattern;
+import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Vector;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes CSV files. Text gathers in memory, so that only this class meets the file's stream and its failures. */
+final class CsvEncoder implements FileEncoder {
+    private static final int WRITE_BYTES = 1 << 18;
+
+    private final List<Field> columns;
+    private final CsvOptions options;
+    private final List<Optional<DateTimePattern>> patterns;
+    private final ValueText valueText;
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private OutputStream out = OutputStream.nullOutputStream();
+    private @Nullable CsvWriter writer;
+    private long written;
+
+    CsvEncoder(List<Field> columns, CsvOptions options) {
+        this.columns = columns;
+        this.options = options;
+        patterns = columns.stream()
+                .map(column ->
+                        Optional.ofNullable(pattern(column.type(), options)).map(DateTimePattern::forFormatting))
+                .toList();
+        valueText = new ValueText(options.zone);
+    }
+
+    private static @Nullable String pattern(DataType type, CsvOptions options) {
+        String given = options.pattern(type);
+        return given != null
+                ? given
+                : switch (type.kind()) {
+                    case TIMESTAMP -> "yyyy-MM-dd'T'HH:mm:ss.SSSXXX";
+                    case TIMESTAMP_NTZ -> "yyyy-MM-dd'T'HH:mm:ss.SSS";
+                    default -> null;
+                };
+    }
+
+    @Override
+    public void begin(OutputStream out) throws IOException {
+        this.out = out;
+        written = 0;
+        writer = new CsvWriter(
+                new OutputStreamWriter(options.gzip ? new GZIPOutputStream(buffer) : buffer, options.charset),
+                options.writerSettings());
+        if (options.header) {
+            writer.writeRow(Field.names(columns).toArray(String[]::new));
+        }
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        String[] fields = new String[columns.size()];
+        for (int row = 0; row < batch.size(); row++) {
+            for (int column = 0; column < fields.length; column++) {
+                Vector values = batch.column(column);
+                Optional<DateTimePattern> pattern = patterns.get(column);
+                fields[column] = pattern.isEmpty() || values.isNull(row)
+                        ? valueText.render(values, row)
+                        : pattern.get().format(values.type(), values.getLong(row), options.zone);
+            }
+            requireNonNull(writer).writeRow(fields);
+            if (buffer.size() >= WRITE_BYTES) {
+                flush();
+            }
+        }
+    }
+
+    private void flush() throws IOException {
+        buffer.writeTo(out);
+        written += buffer.size();
+        buffer.reset();
+    }
+
+    @Override
+    public long estimatedSize() {
+        return written + buffer.size();
+    }
+
+    @Override
+    public void end() throws IOException {
+        requireNonNull(writer).close();
+        flush();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.skep.engine.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.function.value.DateTimePattern;
+import dev.skep.engine.function.value.TextParser;
+import dev.skep.engine.vector.LongBuilder;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Reads fields as Spark's CSV source does, which differs a little from a cast. */
+final class FieldParsers {
+    private FieldParsers() {}
+
+    static TextParser of(DataType type, CsvOptions options) {
+        String pattern = options.pattern(type);
+        if (pattern != null) {
+            return patterned(type, DateTimePattern.forParsing(pattern), options.zone);
+        }
+        TextParser cast = TextParser.of(type, options.zone);
+        return switch (type.kind()) {
+            case TINYINT, SMALLINT, INT, BIGINT ->
+                (data, start, length, out) -> length > 0
+                        && data[start] > ' '
+                        && data[start + length - 1] > ' '
+                        && cast.append(data, start, length, out);
+            case BOOLEAN ->
+                (data, start, length, out) -> length >= 4
+                        && (data[start] | ' ') >= 'f'
+                        && (data[start + length - 1] | ' ') == 'e'
+                        && cast.append(data, start, length, out);
+            case DECIMAL -> retrying(cast, text -> text.replace(",", ""));
+            case FLOAT, DOUBLE -> {
+                Map<String, String> names = new HashMap<>();
+                names.put(options.text("nanValue", "NaN"), "NaN");
+                names.put(options.text("positiveInf", "Inf"), "Infinity");
+                names.put(options.text("negativeInf", "-Inf"), "-Infinity");
+                yield retrying(cast, text -> names.getOrDefault(text, text));
+            }
+            default -> cast;
+        };
+    }
+
+    /** Tries a rewritten text where the first fails, so that the usual case makes no string. */
+    private static TextParser retrying(TextParser parser, UnaryOperator<String> rewrite) {
+        return (data, start, length, out) -> {
+            if (parser.append(data, start, length, out)) {
+                return true;
+            }
+            byte[] rewritten =
+                    rewrite.apply(new String(data, start, length, UTF_8)).getBytes(UTF_8);
+            return parser.append(rewritten, 0, rewritten.length, out);
+        };
+    }
+
+    private static TextParser patterned(DataType type, DateTimePattern pattern, ZoneId zone) {
+        return (data, start, length, out) -> {
+            try {
+                ((LongBuilder) out).appendLong(pattern.parse(type, new String(data, start, length, UTF_8), zone));
+                return true;
+            } catch (DateTimeException e) {
+                return false;
+            }
+        };
+    }
+}

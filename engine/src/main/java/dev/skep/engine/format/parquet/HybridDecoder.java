@@ -1,0 +1,77 @@
+package dev.skep.engine.format.parquet;
+
+import java.util.Arrays;
+
+/** Reads Parquet's mix of repeated runs and bit-packed groups. */
+final class HybridDecoder {
+    private final ByteSource in;
+    private final int width;
+    private int left;
+    private boolean packed;
+    private int repeated;
+    private long bit;
+
+    HybridDecoder(ByteSource in, int width) {
+        CorruptFileException.check(width <= Integer.SIZE, "a page has a bit width over 32");
+        this.in = in;
+        this.width = width;
+    }
+
+    static HybridDecoder empty() {
+        return new HybridDecoder(new ByteSource(new ByteSink()), 0);
+    }
+
+    /** Passes over the next values if one run shows that they all equal {@code value}. */
+    boolean skipRun(int value, int count) {
+        while (left == 0) {
+            nextRun();
+        }
+        if (packed || repeated != value || left < count) {
+            return false;
+        }
+        left -= count;
+        return true;
+    }
+
+    void read(int[] out, int count) {
+        for (int at = 0; at < count; ) {
+            if (left == 0) {
+                nextRun();
+            }
+            int step = Math.min(left, count - at);
+            if (packed) {
+                unpack(in.data(), bit, width, out, at, at + step);
+                bit += (long) step * width;
+            } else {
+                Arrays.fill(out, at, at + step, repeated);
+            }
+            left -= step;
+            at += step;
+        }
+    }
+
+    private void nextRun() {
+        long header = in.readVarLong() & 0xFFFF_FFFFL;
+        long count = header >>> 1;
+        packed = (header & 1) != 0;
+        if (packed) {
+            // Some writers leave out the padding of the last group.
+            long bytes = Math.min(count * width, in.remaining());
+            bit = 8L * in.take(bytes);
+            count = width == 0 ? count * 8 : bytes * 8 / width;
+        } else {
+            int bytes = (width + 7) / 8;
+            repeated = (int) LittleEndian.prefix(in.data(), in.take(bytes), bytes);
+        }
+        left = (int) Math.min(count, Integer.MAX_VALUE);
+    }
+
+    private static void unpack(byte[] data, long firstBit, int width, int[] out, int from, int to) {
+        long mask = (1L << width) - 1;
+        long at = firstBit;
+        for (int i = from; i < to; i++) {
+            out[i] = (int) ((LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7)) & mask);
+            at += width;
+        }
+    }
+}

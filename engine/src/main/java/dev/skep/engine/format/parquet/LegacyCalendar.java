@@ -1,0 +1,52 @@
+package dev.skep.engine.format.parquet;
+
+import dev.skep.engine.vector.LongValues;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+
+/** Moves values from the Julian and Gregorian calendar of old Spark to the proleptic one, keeping how they read. */
+record LegacyCalendar(ZoneId zone) {
+    /** 1582-10-15. */
+    private static final long FIRST_GREGORIAN_DAY = -141_427;
+
+    /** 1900-01-01, before which the old classes also had other zone offsets. */
+    private static final long FIRST_AGREED_MICROS = -2_208_988_800_000_000L;
+
+    private static final long MILLIS_PER_DAY = 86_400_000;
+
+    long rebaseDays(long days) {
+        return days >= FIRST_GREGORIAN_DAY
+                ? days
+                : wallClock(days * MILLIS_PER_DAY, ZoneOffset.UTC).toLocalDate().toEpochDay();
+    }
+
+    long rebaseMicros(long micros) {
+        if (micros >= FIRST_AGREED_MICROS) {
+            return micros;
+        }
+        Instant instant =
+                wallClock(Math.floorDiv(micros, 1000), zone).atZone(zone).toInstant();
+        return LongValues.toMicros(instant) + Math.floorMod(micros, LongValues.MICROS_PER_SECOND);
+    }
+
+    private static LocalDateTime wallClock(long millis, ZoneId zone) {
+        Calendar calendar = new GregorianCalendar(TimeZone.getTimeZone(zone));
+        calendar.setTimeInMillis(millis);
+        int year = calendar.get(Calendar.ERA) == GregorianCalendar.BC
+                ? 1 - calendar.get(Calendar.YEAR)
+                : calendar.get(Calendar.YEAR);
+        // Adding the days lets a Julian leap day run over into March.
+        return LocalDate.of(year, calendar.get(Calendar.MONTH) + 1, 1)
+                .plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1)
+                .atTime(
+                        calendar.get(Calendar.HOUR_OF_DAY),
+                        calendar.get(Calendar.MINUTE),
+                        calendar.get(Calendar.SECOND));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.skep.engine.format.parquet;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.vector.DoubleVector;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.LongVector;
+import java.util.Arrays;
+
+/** A dictionary of longs, or of doubles by their bits. Longs that lie close together are found without hashing. */
+final class NumberDictionary extends ChunkDictionary {
+    private static final int MIN_WINDOW_VALUES = 256;
+    private static final int MAX_WINDOW_RANGE = 1 << 15;
+
+    private final DataType type;
+    private final int width;
+
+    /** The id plus one, or zero, of each value from {@link #windowStart} on. */
+    private int[] window = {};
+
+    private long windowStart;
+    private boolean windowPlaced;
+
+    NumberDictionary(DataType type, int width) {
+        this.type = type;
+        this.width = width;
+    }
+
+    @Override
+    int idOf(FlatVector values, int row) {
+        return find(
+                values instanceof LongVector longs
+                        ? longs.getLong(row)
+                        : Double.doubleToRawLongBits(values.getDouble(row)));
+    }
+
+    @Override
+    void encodeFlat(FlatVector values, int from, int count, int[] out, int at) {
+        if (values instanceof LongVector longs) {
+            if (!windowPlaced && count >= MIN_WINDOW_VALUES) {
+                placeWindow(longs.values(), from, count);
+            }
+            encodeLongs(longs.values(), from, count, out, at);
+        } else {
+            double[] doubles = values.asDoubles().values();
+            for (int i = 0; i < count; i++) {
+                out[at + i] = find(Double.doubleToRawLongBits(doubles[from + i]));
+            }
+        }
+    }
+
+    private void placeWindow(long[] values, int from, int count) {
+        long min = values[from];
+        long max = min;
+        for (int i = from; i < from + count; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        windowPlaced = true;
+        long range = max - min;
+        if (range >= 0 && range < MAX_WINDOW_RANGE) {
+            if (window.length < range * 5 / 4 + 1) {
+                window = new int[(int) range * 3 / 2 + 16];
+            }
+            windowStart = min - (window.length - range) / 2;
+        }
+    }
+
+    private void encodeLongs(long[] values, int from, int count, int[] out, int at) {
+        int[] ids = window;
+        // An unplaced window stays empty, so that placing it cannot strand ids.
+        int length = windowPlaced ? ids.length : 0;
+        long start = windowStart;
+        for (int i = 0; i < count; i++) {
+            long value = values[from + i];
+            long offset = value - start;
+            if (offset >= 0 && offset < length) {
+                int id = ids[(int) offset];
+                if (id == 0) {
+                    id = find(value) + 1;
+                    ids[(int) offset] = id;
+                }
+                out[at + i] = id - 1;
+            } else {
+                out[at + i] = find(value);
+            }
+        }
+    }
+
+    private int find(long value) {
+        for (int slot = firstSlot(value); ; slot = (slot + 1) & mask) {
+            int id = slots[slot] - 1;
+            if (id < 0) {
+                return insert(value, slot);
+            }
+            if (keys[id] == value) {
+                return id;
+            }
+        }
+    }
+
+    @Override
+    void clear() {
+        for (int id = 0; id < size; id++) {
+            long offset = keys[id] - windowStart;
+            if (offset >= 0 && offset < window.length) {
+                window[(int) offset] = 0;
+            }
+        }
+        windowPlaced = false;
+        super.clear();
+    }
+
+    @Override
+    FlatVector entries() {
+        if (!type.kind().isFloating()) {
+            return new LongVector(type, size, keys, null);
+        }
+        double[] values = new double[size];
+        Arrays.setAll(values, id -> Double.longBitsToDouble(keys[id]));
+        return new DoubleVector(type, size, values, null);
+    }
+
+    @Override
+    long plainBytes() {
+        return (long) size * width;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.skep.engine.format.parquet;
+
+import dev.skep.connector.DataType.StructType;
+import dev.skep.connector.Field;
+import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.vector.Batch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.TypeDefinedOrder;
+import org.apache.parquet.format.Util;
+
+/** Writes Parquet files: version 1 pages in the PLAIN and dictionary encodings, which every engine reads. */
+final class ParquetEncoder implements FileEncoder {
+    private static final int ROW_GROUP_ROWS = 1 << 20;
+
+    /** Readers trust the statistics of binary columns only from a writer whose name has this form. */
+    private static final String CREATED_BY = "skep version 0.1.0 (build skep)";
+
+    private final List<ColumnWriter> leaves = new ArrayList<>();
+    private final Shredder shredder = new Shredder(leaves);
+    private final FileOutput output = new FileOutput();
+    private final List<RowGroup> rowGroups = new ArrayList<>();
+    private final FileMetaData footer;
+    private final long rowGroupBytes;
+    private long fileRows;
+    private int groupRows;
+
+    ParquetEncoder(List<Field> columns, Codec codec, long rowGroupBytes) {
+        this.rowGroupBytes = rowGroupBytes;
+        FileSchema schema = new FileSchema(columns);
+        PageCompressor compressor = new PageCompressor(codec);
+        for (FileSchema.Column column : schema.columns()) {
+            leaves.add(new ColumnWriter(column, compressor));
+        }
+        footer = new FileMetaData(1, schema.elements(), 0, rowGroups)
+                .setCreated_by(CREATED_BY)
+                .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+        // By this version Spark knows that dates are in the proleptic Gregorian calendar.
+        footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0"));
+        footer.addToKey_value_metadata(
+                new KeyValue(SparkSchema.KEY).setValue(SparkSchema.toJson(new StructType(columns))));
+    }
+
+    @Override
+    public void begin(OutputStream out) {
+        output.begin(out);
+        output.buffer().writeLittleEndian(Footer.MAGIC, Integer.BYTES);
+        rowGroups.clear();
+        fileRows = 0;
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        for (int from = 0; from < batch.size(); from += Batch.TARGET_ROWS) {
+            int count = Math.min(Batch.TARGET_ROWS, batch.size() - from);
+            shredder.write(batch, from, count);
+            groupRows += count;
+            if (groupRows >= ROW_GROUP_ROWS || bufferedBytes() >= rowGroupBytes) {
+                finishRowGroup();
+            }
+        }
+    }
+
+    private long bufferedBytes() {
+        long bytes = 0;
+        for (ColumnWriter leaf : leaves) {
+            bytes += leaf.bufferedBytes();
+        }
+        return bytes;
+    }
+
+    @Override
+    public long estimatedSize() {
+        long bytes = output.position();
+        for (ColumnWriter leaf : leaves) {
+            bytes += leaf.estimatedChunkBytes();
+        }
+        return bytes;
+    }
+
+    private void finishRowGroup() throws IOException {
+        long start = output.position();
+        List<ColumnChunk> chunks = new ArrayList<>(leaves.size());
+        long uncompressedBytes = 0;
+        for (ColumnWriter leaf : leaves) {
+            ColumnMetaData chunk = leaf.finishChunk(output);
+            uncompressedBytes += chunk.total_uncompressed_size;
+            chunks.add(new ColumnChunk(0).setMeta_data(chunk));
+        }
+        rowGroups.add(new RowGroup(chunks, uncompressedBytes, groupRows)
+                .setFile_offset(start)
+                .setTotal_compressed_size(output.position() - start));
+        fileRows += groupRows;
+        groupRows = 0;
+    }
+
+    @Override
+    public void end() throws IOException {
+        if (groupRows > 0) {
+            finishRowGroup();
+        }
+        ByteSink tail = output.buffer();
+        int start = tail.size();
+        Util.writeFileMetaData(footer.setNum_rows(fileRows), tail);
+        tail.writeLittleEndian(tail.size() - start, Integer.BYTES);
+        tail.writeLittleEndian(Footer.MAGIC, Integer.BYTES);
+        output.flush();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.skep.engine.format.parquet;
+
+import dev.skep.connector.ConnectorException;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.storage.InputFile;
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An open file, which tells a failure of the file system from bad content and names itself in both. */
+final class ParquetFile implements AutoCloseable {
+    /** Work whose {@code IOException} comes from a decoder or codec, since {@link #read} throws none. */
+    interface Decoding<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
+
+    private final InputFile file;
+    private final FSDataInputStream in;
+
+    private ParquetFile(InputFile file, FSDataInputStream in) {
+        this.file = file;
+        this.in = in;
+    }
+
+    static ParquetFile open(InputFile file) {
+        try {
+            return new ParquetFile(file, file.open());
+        } catch (IOException e) {
+            throw Condition.io("open", file.location(), e);
+        }
+    }
+
+    String location() {
+        return file.location();
+    }
+
+    long length() {
+        return file.length();
+    }
+
+    void read(long position, byte[] target, int offset, int length) {
+        try {
+            in.readFully(position, target, offset, length);
+        } catch (EOFException e) {
+            throw new CorruptFileException("it is shorter than when it was listed");
+        } catch (IOException e) {
+            throw Condition.io("read", location(), e);
+        }
+    }
+
+    <T extends @Nullable Object> T guard(Decoding<T> decoding) {
+        try {
+            return decoding.run();
+        } catch (ConnectorException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // An IOException as the cause would have the task retried in vain.
+            String problem = e instanceof CorruptFileException ? e.getMessage() : "its content cannot be decoded";
+            SkepException error = Condition.FAILED_READ_FILE.error(
+                    location() + " is not a valid Parquet file: " + problem + ". Replace or remove it.");
+            error.addSuppressed(e);
+            throw error;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            in.close();
+        } catch (IOException e) {
+            throw Condition.io("close", location(), e);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.skep.engine.format.parquet;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.Field;
+import dev.skep.connector.Filter;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.storage.InputFile;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.Layout;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.RowGroup;
+
+/** Parquet files, with Spark's types and options. */
+public final class ParquetFormat implements FileFormat {
+    private static final String BLOCK_SIZE = "parquet.block.size";
+    private static final long DEFAULT_BLOCK_BYTES = 128L << 20;
+
+    private final Codec codec;
+    private final long blockBytes;
+    private final ZoneId zone;
+
+    public ParquetFormat(FormatContext context) {
+        Map<String, String> options = context.options();
+        String sessionCodec = options.getOrDefault("spark.sql.parquet.compression.codec", "snappy");
+        codec = Codec.named(
+                options.getOrDefault("compression", options.getOrDefault("parquet.compression", sessionCodec)));
+        String blockSize = options.get(BLOCK_SIZE);
+        blockBytes = blockSize == null ? DEFAULT_BLOCK_BYTES : parseBlockSize(blockSize);
+        zone = context.zone();
+    }
+
+    private static long parseBlockSize(String text) {
+        if (!text.matches("[1-9][0-9]{0,17}")) {
+            throw Condition.INVALID_OPTIONS.error(
+                    BLOCK_SIZE + " must be a positive number of bytes, not '" + text + "'.");
+        }
+        return Long.parseLong(text);
+    }
+
+    @Override
+    public String extension() {
+        return codec.extension() + ".parquet";
+    }
+
+    @Override
+    public boolean supports(DataType type) {
+        if (type.kind() == Kind.VOID || type.kind() == Kind.CALENDAR_INTERVAL) {
+            return false;
+        }
+        List<DataType> children = Layout.childTypes(type);
+        return !type.kind().isNested()
+                || (!children.isEmpty() && children.stream().allMatch(this::supports));
+    }
+
+    /** The columns of the first file, as in Spark. */
+    @Override
+    public List<Field> inferColumns(List<InputFile> files) {
+        try (ParquetFile file = ParquetFile.open(files.get(0))) {
+            return file.guard(() -> Footer.read(file, zone).columns());
+        }
+    }
+
+    @Override
+    public boolean isSplittable(InputFile file) {
+        return true;
+    }
+
+    @Override
+    public BatchStream read(
+            InputFile input, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters) {
+        ParquetFile file = ParquetFile.open(input);
+        try {
+            return file.guard(() -> {
+                Footer footer = Footer.read(file, zone);
+                RowGroupPruner pruner = new RowGroupPruner(footer, stored);
+                List<RowGroup> groups = new ArrayList<>(footer.rowGroups(start, end));
+                groups.removeIf(group -> !pruner.mayMatchAll(group, filters));
+                return new ParquetReader(file, footer, groups, wanted);
+            });
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
+        return new ParquetEncoder(columns, codec, Math.min(blockBytes, bufferBytes));
+    }
+}

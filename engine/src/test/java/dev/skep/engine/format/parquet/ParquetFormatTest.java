@@ -1,0 +1,197 @@
+package dev.skep.engine.format.parquet;
+
+import static dev.skep.engine.format.FormatFixture.read;
+import static dev.skep.engine.format.FormatFixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.Field;
+import dev.skep.connector.Filter;
+import dev.skep.connector.Filter.Operator;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FormatFixture;
+import dev.skep.engine.format.FormatFixture.MemoryFile;
+import dev.skep.engine.storage.InputFile;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Vector;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ParquetFormatTest {
+    private static final int WHOLE = Integer.MAX_VALUE;
+    private static final List<String> CODECS = List.of("snappy", "zstd", "gzip", "none", "lz4_raw", "lz4");
+    private final FileFormat parquet = format();
+
+    private static FileFormat format(String... options) {
+        return FormatFixture.format("parquet", new Warnings(), options);
+    }
+
+    private static InputFile load(Path path) throws IOException {
+        return new MemoryFile(path.toString(), Files.readAllBytes(path));
+    }
+
+    private InputFile column(DataType type, Object... values) throws IOException {
+        Batch batch = new Batch(List.of(Vector.of(type, Arrays.asList(values))), values.length);
+        return new MemoryFile(
+                "one.parquet", write(parquet.newEncoder(List.of(new Field("c", type)), WHOLE), List.of(batch)));
+    }
+
+    @Test
+    void oneEncoderWritesManyFilesThatReadBack() throws IOException {
+        for (int seed = 0; seed < 12; seed++) {
+            RandomData data = new RandomData(seed);
+            List<Field> columns = data.fields(6, 3);
+            FileFormat format = format("compression", CODECS.get(seed % CODECS.size()));
+            FileEncoder encoder = format.newEncoder(columns, seed % 4 == 1 ? 50_000 : WHOLE);
+            for (int rows : new int[] {seed < 3 ? 25_000 : 1500, 1, 300}) {
+                Batch first = data.batch(columns, rows);
+                List<Batch> batches = List.of(first, data.batch(columns, rows), first);
+                InputFile file = new MemoryFile("random", write(encoder, batches));
+                assertThat(format.inferColumns(List.of(file))).isEqualTo(columns);
+                List<List<Object>> expected = batches.stream()
+                        .flatMap(batch -> FormatFixture.rows(batch).stream())
+                        .toList();
+                assertThat(read(format, file, file.length() / 3, columns).equals(expected))
+                        .as("seed %d, %d rows", seed, rows)
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
+    void duckDbRewritesOurFilesWithTheSameRows(@TempDir Path directory) throws IOException, SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:", settings);
+                Statement statement = duck.createStatement()) {
+            for (int seed = 0; seed < 5; seed++) {
+                RandomData data = new RandomData(100 + seed);
+                List<Field> columns = data.fields(12, 3);
+                Batch batch = data.batch(columns, 5000);
+                Path ours = Files.write(
+                        directory.resolve(seed + ".parquet"),
+                        write(format("compression", CODECS.get(seed)).newEncoder(columns, WHOLE), List.of(batch)));
+                Path theirs = directory.resolve("duck.parquet");
+                statement.execute(
+                        "COPY (FROM '%s') TO '%s' (PARQUET_VERSION V%d)".formatted(ours, theirs, 1 + seed % 2));
+                assertThat(read(parquet, load(theirs), WHOLE, columns).equals(FormatFixture.rows(batch)))
+                        .as("seed %d", seed)
+                        .isTrue();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "alltypes_plain|8|2009-03-01T00:00:00Z]", "alltypes_tiny_pages|7300|2.2, 20.2, 01/13/09",
+                        "byte_stream_split.zstd|300|1.7640524, -1.3065268517353166",
+                "concatenated_gzip_members|513|[1]", "datapage_v2.snappy|5|abc, 1, 2.0, true, [1, 2, 3]",
+                        "delta_binary_packed|200|-2070986743",
+                "delta_length_byte_array|1000|apple_banana_mango0", "fixed_length_decimal|24|[1.00]",
+                        "int32_with_null_pages|1000|-654807448",
+                "list_columns|3|[abc, efg, hij]", "lz4_raw_compressed|4|42.0",
+                        "nested_maps.snappy|6|{a={1=true, 2=false}}",
+                "nullable.impala|7|[[1, 2], [3, 4]], {k1=1, k2=100}", "old_list_structure|1|[[[1, 2], [3, 4]]]",
+                        "rle_boolean_encoding|68|true"
+            })
+    void readsPublicFiles(String name, int rows, String inFirstRow) throws IOException {
+        Path path = Path.of(System.getProperty("skep.root"), "../shared/data/parquet", name + ".parquet");
+        assumeTrue(Files.exists(path), "../shared is absent");
+        InputFile file = load(path);
+        List<List<Object>> read = read(parquet, file, WHOLE, parquet.inferColumns(List.of(file)));
+        assertThat(read).hasSize(rows).hasSameSizeAs(read(parquet, file, 100_000, List.of()));
+        assertThat(read.get(0).toString()).contains(inFirstRow);
+    }
+
+    private boolean keeps(DataType type, InputFile file, Operator operator, Object value) {
+        return !read(parquet, file, WHOLE, List.of(new Field("c", type)), new Filter.Comparison("C", operator, value))
+                .isEmpty();
+    }
+
+    @Test
+    void prunesOnlyRowGroupsThatCannotMatch() throws IOException {
+        InputFile numbers = column(DataType.INT, -5, null, 9);
+        assertThat(keeps(DataType.BIGINT, numbers, Operator.GREATER, 9L)).isFalse();
+        assertThat(keeps(DataType.BIGINT, numbers, Operator.LESS_OR_EQUAL, -5L)).isTrue();
+        String longText = "é".repeat(100);
+        InputFile text = column(DataType.STRING, "b", longText);
+        assertThat(keeps(DataType.STRING, text, Operator.EQUAL, longText)).isTrue();
+        assertThat(keeps(DataType.STRING, text, Operator.GREATER, "ë")).isFalse();
+        assertThat(keeps(DataType.STRING, text, Operator.LESS, "b")).isFalse();
+        assertThat(keeps(DataType.DOUBLE, column(DataType.DOUBLE, 1.0, Double.NaN), Operator.GREATER, 2.0))
+                .isTrue();
+        assertThat(keeps(DataType.DOUBLE, column(DataType.DOUBLE, -0.0), Operator.EQUAL, 0.0))
+                .isTrue();
+        assertThat(keeps(DataType.DOUBLE, column(DataType.DOUBLE, -0.0), Operator.GREATER, 0.0))
+                .isFalse();
+    }
+
+    @Test
+    void widensAndOtherwiseNamesBothTypes() throws IOException {
+        InputFile file = column(DataType.INT, -7);
+        List<Field> wider = List.of(new Field("C", new DecimalType(38, 20)), new Field("absent", DataType.DATE));
+        assertThat(read(parquet, file, WHOLE, wider))
+                .containsExactly(Arrays.asList(new BigDecimal(-7).setScale(20), null));
+        assertThatThrownBy(() -> read(parquet, file, WHOLE, List.of(new Field("c", DataType.STRING))))
+                .hasMessageContainingAll("one.parquet", "`c`", "(int)", "string");
+    }
+
+    @Test
+    void keepsIntervalTypes() throws IOException {
+        DataType type = new DataType.IntervalType(DataType.IntervalUnit.DAY, DataType.IntervalUnit.SECOND);
+        assertThat(parquet.inferColumns(List.of(column(type, Duration.ofHours(1)))))
+                .containsExactly(new Field("c", type));
+    }
+
+    @Test
+    void rebasesJulianDates() {
+        assertThat(new LegacyCalendar(ZoneOffset.UTC).rebaseDays(-719_164))
+                .isEqualTo(LocalDate.of(1, 1, 1).toEpochDay());
+    }
+
+    @Test
+    void damagedFilesFailByName() throws IOException {
+        RandomData data = new RandomData(3);
+        List<Field> columns = data.fields(8, 2);
+        byte[] whole = write(parquet.newEncoder(columns, WHOLE), List.of(data.batch(columns, 60)));
+        Random random = new Random(1);
+        int failures = 0;
+        for (int i = 0; i < 500; i++) {
+            byte[] damaged = Arrays.copyOf(whole, i % 10 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
+            damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+            try {
+                read(parquet, new MemoryFile("damaged.parquet", damaged), WHOLE, columns);
+            } catch (SkepException e) {
+                assertThat(e).hasMessageContaining("damaged.parquet");
+                failures++;
+            }
+        }
+        assertThat(failures).isGreaterThan(100);
+    }
+}
