@@ -1,0 +1,86 @@
+package dev.skep.engine.optimizer;
+
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
+import dev.skep.engine.vector.Batch;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Drops the columns that nothing uses, down to the scans. */
+final class PruneColumns {
+    private PruneColumns() {}
+
+    static Plan apply(Plan plan) {
+        return exactly(plan, plan.output());
+    }
+
+    private static Plan exactly(Plan plan, List<ColumnRef> columns) {
+        Plan pruned = prune(plan, new HashSet<>(columns));
+        return pruned.output().equals(columns) ? pruned : new Plan.Project(pruned, List.copyOf(columns), columns);
+    }
+
+    /** The result has the needed columns, and may have others. */
+    private static Plan prune(Plan plan, Set<ColumnRef> needed) {
+        List<ColumnRef> output = plan.output();
+        List<Integer> kept = IntStream.range(0, output.size())
+                .filter(i -> needed.contains(output.get(i)))
+                .boxed()
+                .toList();
+        if (plan instanceof Plan.TableScan scan) {
+            return new Plan.TableScan(scan.tableName(), scan.table(), pick(output, kept), scan.hints());
+        } else if (plan instanceof Plan.Rows rows) {
+            return new Plan.Rows(
+                    pick(output, kept),
+                    rows.batches().stream().map(batch -> batch.select(kept)).toList());
+        } else if (plan instanceof Plan.Project project) {
+            return pruneInput(
+                    new Plan.Project(project.input(), pick(project.expressions(), kept), pick(output, kept)), Set.of());
+        } else if (plan instanceof Plan.Aggregate aggregate) {
+            return aggregate(aggregate, kept);
+        } else if (plan instanceof Plan.Union union) {
+            return new Plan.Union(
+                    union.inputs().stream()
+                            .map(input -> exactly(input, pick(input.output(), kept)))
+                            .toList(),
+                    pick(output, kept));
+        }
+        return plan instanceof Plan.Unary unary ? pruneInput(unary, needed) : plan;
+    }
+
+    private static Plan aggregate(Plan.Aggregate node, List<Integer> kept) {
+        int keys = node.keys().size();
+        List<ColumnRef> output = new ArrayList<>(node.output().subList(0, keys));
+        List<Plan.AggregateCall> calls = new ArrayList<>();
+        for (int position : kept) {
+            if (position >= keys) {
+                calls.add(node.calls().get(position - keys));
+                output.add(node.output().get(position));
+            }
+        }
+        return output.isEmpty()
+                ? new Plan.Rows(List.of(), List.of(new Batch(List.of(), 1)))
+                : pruneInput(new Plan.Aggregate(node.input(), node.keys(), calls, output), Set.of());
+    }
+
+    private static Plan pruneInput(Plan.Unary node, Set<ColumnRef> passedOn) {
+        Set<ColumnRef> needed = new HashSet<>(passedOn);
+        needed.addAll(Expressions.referencedColumns(Plans.expressions(node)));
+        // These hold their rows, so a column that only a filter below them reads must not reach them.
+        boolean holdsRows = node instanceof Plan.Sort || node instanceof Plan.Repartition;
+        Plan input = holdsRows
+                ? exactly(
+                        node.input(),
+                        node.input().output().stream().filter(needed::contains).toList())
+                : prune(node.input(), needed);
+        return Plans.withInputs(node, List.of(input));
+    }
+
+    private static <T> List<T> pick(List<T> items, List<Integer> positions) {
+        return positions.stream().map(items::get).toList();
+    }
+}
