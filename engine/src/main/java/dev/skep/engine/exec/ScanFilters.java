@@ -1,15 +1,24 @@
 package dev.skep.engine.exec;
 
+import dev.skep.connector.DataType;
 import dev.skep.connector.Filter;
 import dev.skep.connector.RowBatch;
+import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
-import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.expression.RowSelector;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Casts;
+import dev.skep.engine.function.Coercion;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.Ordering;
+import dev.skep.engine.vector.Vector;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -66,10 +75,10 @@ final class ScanFilters {
         if (condition instanceof ColumnRef flag) {
             return Optional.of(new Filter.Comparison(flag.name(), Filter.Operator.EQUAL, true));
         }
-        if (condition instanceof Expression.In && children.get(0) instanceof ColumnRef column) {
+        if (condition instanceof Expression.In && unwidened(children.get(0)) instanceof ColumnRef column) {
             List<Object> values = children.stream()
                     .skip(1)
-                    .flatMap(item -> valueOf(item).stream())
+                    .flatMap(item -> valueOf(item, column.type()).stream())
                     .toList();
             return values.size() < children.size() - 1
                     ? Optional.empty()
@@ -100,15 +109,43 @@ final class ScanFilters {
             case ">=" -> mirrored ? Filter.Operator.LESS_OR_EQUAL : Filter.Operator.GREATER_OR_EQUAL;
             default -> null;
         };
-        if (operator == null || !(subject instanceof ColumnRef column)) {
+        if (operator == null || !(unwidened(subject) instanceof ColumnRef column)) {
             return Optional.empty();
         }
-        return valueOf(bound).map(value -> new Filter.Comparison(column.name(), operator, value));
+        return valueOf(bound, column.type()).map(value -> new Filter.Comparison(column.name(), operator, value));
     }
 
-    private static Optional<Object> valueOf(Expression expression) {
-        return expression instanceof Literal literal && !literal.type().kind().isNested()
-                ? Optional.ofNullable(literal.value())
-                : Optional.empty();
+    /** Looks through a cast that keeps every number as it is. */
+    private static Expression unwidened(Expression expression) {
+        return expression instanceof Expression.Cast cast
+                        && isExactNumber(cast.type())
+                        && isExactNumber(cast.child().type())
+                        && Coercion.canStore(cast.child().type(), cast.type(), StoreAssignmentPolicy.STRICT)
+                ? cast.child()
+                : expression;
+    }
+
+    private static boolean isExactNumber(DataType type) {
+        return type.kind().isNumeric() && !type.kind().isFloating();
+    }
+
+    /** A constant that is not NULL, as a value of a column's type, if that type holds it exactly. */
+    private static Optional<Object> valueOf(Expression expression, DataType columnType) {
+        if (columnType.kind().isNested() || !Expressions.isConstant(expression)) {
+            return Optional.empty();
+        }
+        try {
+            FlatVector value = Evaluator.constant(expression);
+            Vector narrowed = convert(value, Coercion.unbounded(columnType));
+            boolean exact = Ordering.compare(convert(narrowed, value.type()), 0, value, 0) == 0;
+            return exact ? Optional.ofNullable(narrowed.getObject(0)) : Optional.empty();
+        } catch (SkepException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Vector convert(Vector value, DataType type) {
+        return Casts.kernel(value.type(), type, CastMode.ANSI, ZoneOffset.UTC, null)
+                .apply(List.of(value), 1);
     }
 }

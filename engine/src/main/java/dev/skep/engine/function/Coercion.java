@@ -63,6 +63,13 @@ public final class Coercion {
         if (source == Kind.VOID || target == Kind.STRING) {
             return true;
         }
+        if (mode == CastMode.TRY
+                && from instanceof MapType a
+                && to instanceof MapType b
+                && !canStore(a.key(), b.key(), StoreAssignmentPolicy.STRICT)) {
+            // A key that failed could not become NULL.
+            return false;
+        }
         if (source.isNested() || target.isNested()) {
             return childrenMatch(from, to, (a, b) -> canCast(a, b, mode));
         }

@@ -58,6 +58,16 @@ final class CollectionFunctions {
                     call -> element(call, true))
             .define("map_keys map_values", "map", "A map's keys, or values, as an array.", CollectionFunctions::mapPart)
             .define(
+                    "sort_array",
+                    "array[, ascending]",
+                    "An array in order. NULLs come first, or last if it descends.",
+                    CollectionFunctions::sort)
+            .define(
+                    "array_contains",
+                    "array, value",
+                    "Whether an array holds a value; NULL if it does not but holds a NULL.",
+                    CollectionFunctions::contains)
+            .define(
                     "sequence",
                     "start, stop[, step]",
                     "The integers, dates or timestamps from one to another.",
@@ -169,6 +179,9 @@ final class CollectionFunctions {
     }
 
     private static BoundScalar size(Invocation call) {
+        if (call.kind(0) == Kind.VOID) {
+            return call.returnsConstant(INT, null);
+        }
         checkCollection(call);
         return call.returnsLong(
                 INT,
@@ -193,7 +206,7 @@ final class CollectionFunctions {
             return call.takes(new MapType(call.orderable(key), map.value()), key)
                     .writes(map.value(), CollectionFunctions::lookUp);
         }
-        if (call.kind(1).isNumeric() && !call.kind(1).isIntegral()) {
+        if (!call.kind(1).isIntegral() && (!fromOne || call.kind(1).isNumeric())) {
             throw call.unexpected(1, "an integer type");
         }
         return call.takesAt(1, INT).writes(((ArrayType) call.type(0)).element(), (row, out) -> {
@@ -225,6 +238,46 @@ final class CollectionFunctions {
             }
         }
         out.appendNull();
+    }
+
+    private static DataType elementType(Invocation call) {
+        if (!(call.type(0) instanceof ArrayType array)) {
+            throw call.unexpected(0, "an array type");
+        }
+        return array.element();
+    }
+
+    private static BoundScalar sort(Invocation call) {
+        DataType type = new ArrayType(call.orderable(elementType(call)));
+        return call.takes(type, DataType.BOOLEAN).writes(type, (row, out) -> {
+            RangeBuilder result = (RangeBuilder) out;
+            ArrayVector arrays = row.base(0).asArrays();
+            int start = arrays.starts()[row.slot(0)];
+            int sign = row.count() == 1 || row.getLong(1) != 0 ? 1 : -1;
+            IntStream.range(start, start + arrays.lengths()[row.slot(0)])
+                    .boxed()
+                    .sorted((a, b) -> sign * Ordering.compare(arrays.elements(), a, arrays.elements(), b))
+                    .forEachOrdered(element -> result.child(0).append(arrays.elements(), element));
+            result.endRow();
+        });
+    }
+
+    private static BoundScalar contains(Invocation call) {
+        DataType element = Coercion.commonType(List.of(elementType(call), call.type(1)))
+                .orElseThrow(() ->
+                        call.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "the value must have the type of the elements"));
+        return call.takes(new ArrayType(call.orderable(element)), element).returnsValue(DataType.BOOLEAN, row -> {
+            ArrayVector arrays = row.base(0).asArrays();
+            int start = arrays.starts()[row.slot(0)];
+            boolean holdsNull = false;
+            for (int i = start; i < start + arrays.lengths()[row.slot(0)]; i++) {
+                if (Ordering.compare(arrays.elements(), i, row.base(1), row.slot(1)) == 0) {
+                    return true;
+                }
+                holdsNull |= arrays.elements().isNull(i);
+            }
+            return holdsNull ? null : false;
+        });
     }
 
     private static BoundScalar mapPart(Invocation call) {

@@ -81,7 +81,11 @@ final class ComparisonFunctions {
     }
 
     private static BoundScalar extreme(Invocation call, int sign) {
+        boolean hasText = call.types().contains(DataType.STRING);
         DataType type = call.orderable(call.unify(0, 1));
+        if (hasText && type.kind() != DataType.Kind.STRING) {
+            throw call.mismatch("DATA_DIFF_TYPES", "strings cannot be mixed with other types");
+        }
         return call.returns(
                 type,
                 () -> Kernels.everyRow(type, (row, out) -> {

@@ -177,11 +177,11 @@ final class Conversions {
             return ofLongs(value -> to.end() == IntervalUnit.SECOND ? value : value - value % unit);
         }
         Int128 number = new Int128();
-        int exponent = scaleOf(to) - scaleOf(from);
-        long factor = to.end() == IntervalUnit.SECOND ? 1 : unit;
-        return (values, slot, out) -> number.load(values, slot).rescale(exponent)
+        int exponent = from instanceof DecimalType decimal ? -decimal.scale() : 0;
+        return (values, slot, out) -> number.load(values, slot).multiply(0, unit)
+                && number.rescale(exponent)
                 && number.isLong()
-                && appendInteger(out, Math.multiplyExact(number.low(), factor), Integers.spareBits(to), false);
+                && appendInteger(out, number.low(), Integers.spareBits(to), false);
     }
 
     /** How many digits of a value's long lie after the point, when it is read as a number. */

@@ -151,14 +151,8 @@ final class DateTimeArithmetic {
         if (!(call.type(span) instanceof IntervalType)) {
             throw wrongTypes(call);
         }
-        if (operator != Arithmetic.MULTIPLY && call.kind(0) == call.kind(1)) {
-            return operator == Arithmetic.QUOTIENT
-                    ? call.returns(BIGINT, () -> new LongArithmetic(operator, BIGINT))
-                    : call.returnsValue(
-                            DOUBLE,
-                            row -> (double) row.getLong(0)
-                                    / nonZero(BigDecimal.valueOf(row.getLong(1)))
-                                            .doubleValue());
+        if (operator == Arithmetic.QUOTIENT && call.kind(0) == call.kind(1)) {
+            return call.returns(BIGINT, () -> new LongArithmetic(operator, BIGINT));
         }
         if (operator == Arithmetic.QUOTIENT) {
             throw wrongTypes(call);

@@ -55,6 +55,17 @@ final class MathFunctions {
                     "A number to a power.",
                     call -> call.takes(DOUBLE)
                             .returnsValue(DOUBLE, row -> StrictMath.pow(row.getDouble(0), row.getDouble(1))))
+            .define(
+                    "isnan",
+                    "expr",
+                    "Whether a number is NaN.",
+                    call -> call.takes(DOUBLE)
+                            .returns(
+                                    DataType.BOOLEAN,
+                                    () -> Kernels.everyRow(
+                                            DataType.BOOLEAN,
+                                            (row, out) -> out.appendObject(
+                                                    !row.isNull(0) && Double.isNaN(row.getDouble(0))))))
             .define("rand random", "[seed]", "A random number from 0 up to 1.", MathFunctions::random);
 
     private MathFunctions() {}
@@ -85,7 +96,11 @@ final class MathFunctions {
         DataType input = call.number(0);
         Object given = call.count() > 1 ? call.constant(1, INT).getObject(0) : Integer.valueOf(0);
         if (given == null) {
-            return call.returnsConstant(input, null);
+            return call.returnsConstant(
+                    input instanceof DecimalType decimal
+                            ? roundDecimal(call, decimal, 0, mode).type()
+                            : input,
+                    null);
         }
         int places = Math.max(-MOST_PLACES, Math.min(MOST_PLACES, (Integer) given));
         if (input instanceof DecimalType decimal) {

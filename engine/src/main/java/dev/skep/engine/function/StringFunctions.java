@@ -13,6 +13,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;
+import dev.skep.engine.vector.LongBuilder;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.util.Arrays;
@@ -118,8 +119,7 @@ final class StringFunctions {
                     "locate position",
                     "substr, str[, pos]",
                     "The position of the first occurrence from a position on, or 0.",
-                    call -> call.takes(STRING, STRING, INT)
-                            .returnsLong(INT, row -> position(row, 1, 0, row.count() > 2 ? row.getLong(2) : 1)))
+                    StringFunctions::locate)
             .define(
                     "contains",
                     "str, substr",
@@ -332,6 +332,23 @@ final class StringFunctions {
     private static int find(Row row, int subject, int wanted, int from) {
         return Utf8.find(
                 row.data(subject), from, row.end(subject), row.data(wanted), row.start(wanted), row.length(wanted));
+    }
+
+    /** A NULL position gives 0. */
+    private static BoundScalar locate(Invocation call) {
+        return call.takes(STRING, STRING, INT)
+                .returns(
+                        INT,
+                        () -> Kernels.everyRow(INT, (row, out) -> {
+                            if (row.count() > 2 && row.isNull(2)) {
+                                ((LongBuilder) out).appendLong(0);
+                            } else if (row.isNull(0) || row.isNull(1)) {
+                                out.appendNull();
+                            } else {
+                                ((LongBuilder) out)
+                                        .appendLong(position(row, 1, 0, row.count() > 2 ? row.getLong(2) : 1));
+                            }
+                        }));
     }
 
     private static long position(Row row, int subject, int wanted, long first) {

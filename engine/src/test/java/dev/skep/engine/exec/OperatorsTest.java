@@ -192,6 +192,14 @@ class OperatorsTest {
                 .hasToString("{1}");
     }
 
+    @Test
+    void aWidenedColumnGetsASimpleFilterOnlyForValuesOfItsType() {
+        assertThat(ScanFilters.of(
+                        List.of(call("<", KEY, 5L), call("<", KEY, new BigDecimal("5.5")), call("<", KEY, 1L << 40))))
+                .filteredOn(Filter.Comparison.class::isInstance)
+                .containsExactly(new Filter.Comparison(KEY.name(), Filter.Operator.LESS, 5));
+    }
+
     private static BatchReader endlessReader(BatchBuilder builder, AtomicInteger open) {
         open.incrementAndGet();
         return new BatchReader() {

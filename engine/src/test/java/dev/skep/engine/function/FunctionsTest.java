@@ -97,6 +97,8 @@ class FunctionsTest {
         check("{1, {a -> [1, null]}}", "struct", 1, call("map", "a", call("array", 1, null)));
         check("3", "element_at", call("sequence", 5, 3), -1);
         check("[2024-02-29, 2024-03-29]", "sequence", LEAP_DAY, LEAP_DAY.plusDays(40), interval("1 month"));
+        check("[2, 1, null]", "sort_array", call("array", 1, null, 2), false);
+        check(null, "array_contains", call("array", 1, null), 2);
         check(null, "subscript", call("map", 1, 2), 3);
         check("true", "<", call("array", 1, null), call("array", 1, 0));
         assertFails(call("subscript", call("array", 1), 1), "INVALID_ARRAY_INDEX");
