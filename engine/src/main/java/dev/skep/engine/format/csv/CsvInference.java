@@ -133,6 +133,9 @@ final class CsvInference {
         if (type.equals(WHOLE_NUMBER)) {
             return DIGITS.matcher(records.text(field)).matches();
         }
+        if (type.kind() == Kind.DATE && !options.preferDate) {
+            return false;
+        }
         return type.kind() != Kind.DATE
                 || options.pattern(type) != null
                 || DAY.matcher(records.text(field)).matches();

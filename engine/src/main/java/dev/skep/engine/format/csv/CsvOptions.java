@@ -12,6 +12,7 @@ import dev.skep.engine.format.FormatContext;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,7 +41,9 @@ final class CsvOptions {
     final Mode mode;
     final Charset charset;
     final ZoneId zone;
+    final boolean preferDate;
     private final char escape;
+    private final UnescapedQuoteHandling unescapedQuotes;
     private final @Nullable String lineSeparator;
 
     CsvOptions(FormatContext context) {
@@ -58,6 +61,12 @@ final class CsvOptions {
         header = flag("header", false);
         multiLine = flag("multiLine", false);
         inferSchema = flag("inferSchema", false);
+        preferDate = flag("preferDate", true);
+        unescapedQuotes = parsed(
+                "unescapedQuoteHandling",
+                "STOP_AT_DELIMITER",
+                name -> UnescapedQuoteHandling.valueOf(name.toUpperCase(Locale.ROOT)),
+                "one of " + Arrays.toString(UnescapedQuoteHandling.values()));
         nullValue = text("nullValue", "");
         mode = parsed(
                 "mode",
@@ -151,7 +160,7 @@ final class CsvOptions {
         settings.setIgnoreLeadingWhitespaces(flag("ignoreLeadingWhiteSpace", false));
         settings.setIgnoreTrailingWhitespaces(flag("ignoreTrailingWhiteSpace", false));
         settings.setEmptyValue(text("emptyValue", ""));
-        settings.setUnescapedQuoteHandling(UnescapedQuoteHandling.STOP_AT_DELIMITER);
+        settings.setUnescapedQuoteHandling(unescapedQuotes);
         settings.setReadInputOnSeparateThread(false);
         settings.setMaxCharsPerColumn(-1);
         settings.setMaxColumns(MAX_COLUMNS);
@@ -177,6 +186,9 @@ final class CsvOptions {
         format.setDelimiter(delimiter);
         format.setQuote(quote);
         format.setQuoteEscape(escape);
+        if (options.containsKey("charToEscapeQuoteEscaping")) {
+            format.setCharToEscapeQuoteEscaping(character("charToEscapeQuoteEscaping", NONE));
+        }
         format.setLineSeparator(lineSeparator == null ? "\n" : lineSeparator);
         if (comment != NONE) {
             format.setComment(comment);

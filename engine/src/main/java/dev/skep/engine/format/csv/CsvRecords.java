@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class CsvRecords implements AutoCloseable {
     static final int ABSENT = -1;
 
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final List<String> OTHER_CODECS = List.of(".bz2", ".deflate", ".lz4", ".snappy", ".zst", ".zstd");
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     private final InputFile file;
@@ -50,6 +53,12 @@ final class CsvRecords implements AutoCloseable {
     int count;
 
     CsvRecords(InputFile file, long start, long end, CsvOptions options) {
+        for (String ending : OTHER_CODECS) {
+            if (file.location().endsWith(ending)) {
+                throw Condition.UNSUPPORTED_FEATURE.error("CSV compressed as " + ending + ", such as " + file.location()
+                        + ", is not supported. Use gzip or none.");
+            }
+        }
         this.file = file;
         this.options = options;
         this.start = start;
@@ -90,7 +99,7 @@ final class CsvRecords implements AutoCloseable {
     }
 
     private SkepException failure(IOException cause) {
-        return cause instanceof java.util.zip.ZipException || cause instanceof EOFException
+        return cause instanceof ZipException || cause instanceof EOFException
                 ? Condition.FAILED_READ_FILE.error(file.location() + " is damaged or cut short. Replace or remove it.")
                 : Condition.io("read", file.location(), cause);
     }

@@ -72,6 +72,13 @@ class CsvFormatTest {
     }
 
     @Test
+    void refusesOtherCodecsAndBadOptions() {
+        assertThatThrownBy(() -> read(csv(), new MemoryFile("a.csv.bz2", new byte[9]), WHOLE, COLUMNS))
+                .hasMessageContainingAll("UNSUPPORTED_FEATURE", "a.csv.bz2");
+        assertThatThrownBy(() -> csv("header", "yes")).hasMessageContainingAll("INVALID_OPTIONS", "header", "'yes'");
+    }
+
+    @Test
     void infersTypes() {
         InputFile file = file(
                 "n,big,x,f,d,t,s\n1,3000000000,1.5,true,2024-01-31,2024-01-31 10:00:00,a\n2,,2,false,2024-02-01,2024-02-01,7\n");

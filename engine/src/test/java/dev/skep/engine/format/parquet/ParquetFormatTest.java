@@ -19,6 +19,7 @@ import dev.skep.engine.format.FormatFixture;
 import dev.skep.engine.format.FormatFixture.MemoryFile;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.DictionaryVector;
 import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -32,9 +33,14 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Properties;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +94,12 @@ class ParquetFormatTest {
         settings.setProperty("autoload_known_extensions", "false");
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:", settings);
                 Statement statement = duck.createStatement()) {
+            Path unusual = directory.resolve("unusual.parquet");
+            statement.execute(
+                    "COPY (SELECT 255::UTINYINT, 4294967295::UINTEGER, 18446744073709551615::UBIGINT, '2024-01-31 10:00:00.5'::TIMESTAMP_MS) TO '%s'"
+                            .formatted(unusual));
+            assertThat(read(parquet, load(unusual), WHOLE, parquet.inferColumns(List.of(load(unusual)))))
+                    .hasToString("[[255, 4294967295, 18446744073709551615, 2024-01-31T10:00:00.500]]");
             for (int seed = 0; seed < 5; seed++) {
                 RandomData data = new RandomData(100 + seed);
                 List<Field> columns = data.fields(12, 3);
@@ -160,6 +172,44 @@ class ParquetFormatTest {
                 .containsExactly(Arrays.asList(new BigDecimal(-7).setScale(20), null));
         assertThatThrownBy(() -> read(parquet, file, WHOLE, List.of(new Field("c", DataType.STRING))))
                 .hasMessageContainingAll("one.parquet", "`c`", "(int)", "string");
+    }
+
+    @Test
+    void aFullDictionaryGivesWayToPlainPages() throws IOException {
+        Object[] values = IntStream.range(0, 150_000)
+                .mapToObj(i -> "v" + (i < 40_000 ? i % 7 : i))
+                .toArray();
+        List<List<Object>> rows =
+                read(parquet, column(DataType.STRING, values), WHOLE, List.of(new Field("c", DataType.STRING)));
+        assertThat(rows.stream().map(row -> row.get(0)).toArray()).isEqualTo(values);
+    }
+
+    @Test
+    void filesThatShareADictionaryHoldOnlyTheirOwnEntries() throws IOException {
+        List<Field> columns = List.of(new Field("c", DataType.STRING));
+        var entries = Vector.of(
+                DataType.STRING,
+                IntStream.range(0, 60_000).mapToObj(i -> "v" + i).toList());
+        FileEncoder encoder = parquet.newEncoder(columns, WHOLE);
+        for (int first = 0; first < 5; first++) {
+            int[] ids = new Random(first).ints(500, first, first + 3).toArray();
+            Batch batch = new Batch(List.of(new DictionaryVector(entries, ids.length, ids, null)), ids.length);
+            InputFile file = new MemoryFile("shared", write(encoder, List.of(batch)));
+            assertThat(read(parquet, file, WHOLE, columns)).isEqualTo(FormatFixture.rows(batch));
+            assertThat(file.length()).isLessThan(1000);
+            assertThat(keeps(DataType.STRING, file, Operator.LESS, "v" + first)).isFalse();
+        }
+    }
+
+    @Test
+    void joinsPrefixesAndSuffixes() {
+        // Prefix lengths 0 and 2, then suffix lengths 3 and 1, each as a first value and a constant delta.
+        byte[] page = HexFormat.of().parseHex("80010402000400000000" + "80010402060300000000" + "61626364");
+        SchemaElement element = new SchemaElement("c").setType(Type.BYTE_ARRAY);
+        ByteSource in = new ByteSource(page, 0, page.length).copy();
+        ByteSource plain = RareEncodings.toPlain(Encoding.DELTA_BYTE_ARRAY, element, in, 2, new ByteSink());
+        Vector values = new PlainDecoder(element).read(plain, 2).withType(DataType.STRING);
+        assertThat(List.of(values.getObject(0), values.getObject(1))).containsExactly("abc", "abd");
     }
 
     @Test
