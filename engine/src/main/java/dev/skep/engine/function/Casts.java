@@ -8,6 +8,7 @@ import dev.skep.connector.DataType.BoundedString;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.value.Int128;
+import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.Layout;
@@ -46,6 +47,9 @@ public final class Casts {
         if (from.kind().isIntegral() && to.kind() == Kind.DOUBLE) {
             return integersToDoubles();
         }
+        if (from.kind().isIntegral() && to.kind().isIntegral()) {
+            return narrowing(to, new ScalarCast(from, to, mode, zone, targetColumn));
+        }
         if (from.kind().isNumeric()
                 && to instanceof DecimalType decimal
                 && decimal.fitsLong()
@@ -72,6 +76,20 @@ public final class Casts {
                                     == Coercion.asDecimal(to).scale());
         }
         return Layout.of(to) == Layout.BYTES;
+    }
+
+    /** A batch whose slots all fit the narrower type is passed on as it is. */
+    private static Kernel narrowing(DataType to, Kernel valueByValue) {
+        int spareBits = Integers.spareBits(to);
+        return (arguments, size) -> {
+            LongVector input = arguments.get(0).asLongs();
+            long[] values = input.values();
+            long lost = 0;
+            for (int row = 0; row < size; row++) {
+                lost |= Integers.wrap(values[row], spareBits) ^ values[row];
+            }
+            return lost == 0 ? input.withType(to) : valueByValue.apply(arguments, size);
+        };
     }
 
     private static Kernel integersToDoubles() {

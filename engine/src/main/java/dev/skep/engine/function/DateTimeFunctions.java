@@ -159,17 +159,17 @@ final class DateTimeFunctions {
         if (FIELDS.indexOf(call.name()) >= FIELDS.indexOf("hour")) {
             return timeField(call);
         }
-        LongUnaryOperator field = switch (call.name()) {
-            case "year" -> Dates::year;
-            case "quarter" -> days -> (Dates.month(days) + 2) / 3;
-            case "month" -> Dates::month;
-            case "dayofweek" -> days -> weekday(days + 1) + 1;
-            case "weekday" -> DateTimeFunctions::weekday;
-            case "dayofyear" -> days -> days - Dates.toDays(Dates.year(days), 1, 1) + 1;
-            case "weekofyear" -> days -> LocalDate.ofEpochDay(days).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-            default -> Dates::day;
-        };
-        return call.takes(DATE).returns(INT, () -> Kernels.mapLongs(INT, field));
+        return call.takes(DATE).returns(INT, () -> switch (call.name()) {
+            case "year" -> new CalendarField(IntervalUnit.YEAR);
+            case "month" -> new CalendarField(IntervalUnit.MONTH);
+            case "quarter" -> Kernels.mapLongs(INT, days -> (Dates.month(days) + 2) / 3);
+            case "dayofweek" -> Kernels.mapLongs(INT, days -> weekday(days + 1) + 1);
+            case "weekday" -> Kernels.mapLongs(INT, DateTimeFunctions::weekday);
+            case "dayofyear" -> Kernels.mapLongs(INT, days -> days - Dates.toDays(Dates.year(days), 1, 1) + 1);
+            case "weekofyear" ->
+                Kernels.mapLongs(INT, days -> LocalDate.ofEpochDay(days).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
+            default -> new CalendarField(IntervalUnit.DAY);
+        });
     }
 
     private static BoundScalar timeField(Invocation call) {

@@ -122,7 +122,6 @@ public final class Kernels {
         private final boolean skipsNulls;
         private final VectorBuilder out;
         private final Scratch scratch = new Scratch();
-        private final Row cursor = new Row();
 
         RowKernel(DataType type, RowWriter writer, boolean skipsNulls) {
             this.writer = writer;
@@ -133,12 +132,13 @@ public final class Kernels {
         @Override
         public Vector apply(List<Vector> arguments, int size) {
             boolean[] nulls = skipsNulls ? scratch.anyNull(arguments, size) : null;
+            Row cursor = new Row(arguments);
             out.reset();
             for (int row = 0; row < size; row++) {
                 if (nulls != null && nulls[row]) {
                     out.appendNull();
                 } else {
-                    cursor.moveTo(arguments, row);
+                    cursor.moveTo(row);
                     writer.write(cursor, out);
                 }
             }

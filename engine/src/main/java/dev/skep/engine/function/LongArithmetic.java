@@ -31,6 +31,8 @@ final class LongArithmetic implements Kernel {
             case ADD -> add(left, leftMask, right, rightMask, out, size);
             case SUBTRACT -> subtract(left, leftMask, right, rightMask, out, size);
             case MULTIPLY -> multiply(left, leftMask, right, rightMask, out, size);
+            case REMAINDER, POSITIVE_REMAINDER ->
+                rightMask == 0 && right[0] > 0 && remainder(left, leftMask, right[0], out, size);
             default -> false;
         };
         // The loops above look at no NULL, so an overflow that they report may be in the slot of one.
@@ -76,6 +78,15 @@ final class LongArithmetic implements Kernel {
             lost |= (Math.multiplyHigh(a, b) ^ (product >> 63)) | (Integers.wrap(product, spareBits) ^ product);
         }
         return lost == 0;
+    }
+
+    private boolean remainder(long[] left, int leftMask, long positiveDivisor, long[] out, int size) {
+        long correction = operator == Arithmetic.POSITIVE_REMAINDER ? positiveDivisor : 0;
+        for (int row = 0; row < size; row++) {
+            long rest = left[row & leftMask] % positiveDivisor;
+            out[row] = rest + ((rest >> 63) & correction);
+        }
+        return true;
     }
 
     private long checked(long a, long b) {

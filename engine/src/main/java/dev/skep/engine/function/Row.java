@@ -3,7 +3,10 @@ package dev.skep.engine.function;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.vector.BytesVector;
+import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.math.BigDecimal;
@@ -12,58 +15,69 @@ import java.util.List;
 
 /** The arguments of a function in one row: a cursor that its kernel moves. */
 final class Row {
-    private List<Vector> arguments = List.of();
+    /** Row {@code i} of an argument lies at {@code i & masks[argument]} of its values. */
+    private final FlatVector[] values;
+
+    private final int[] masks;
     private int index;
 
-    void moveTo(List<Vector> newArguments, int newIndex) {
-        arguments = newArguments;
-        index = newIndex;
+    Row(List<Vector> arguments) {
+        values = new FlatVector[arguments.size()];
+        masks = new int[values.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Kernels.slots(arguments.get(i));
+            masks[i] = Kernels.mask(arguments.get(i));
+        }
+    }
+
+    void moveTo(int row) {
+        index = row;
     }
 
     int count() {
-        return arguments.size();
+        return values.length;
     }
 
     boolean isNull(int argument) {
-        return arguments.get(argument).isNull(index);
+        return values[argument].isNull(slot(argument));
     }
 
     /** The vector in which the value lies, at {@link #slot}. */
     FlatVector base(int argument) {
-        return arguments.get(argument).base();
+        return values[argument];
     }
 
     int slot(int argument) {
-        return arguments.get(argument).baseRow(index);
+        return index & masks[argument];
     }
 
     long getLong(int argument) {
-        return arguments.get(argument).getLong(index);
+        return ((LongVector) values[argument]).values()[slot(argument)];
     }
 
     double getDouble(int argument) {
-        return arguments.get(argument).getDouble(index);
+        return ((DoubleVector) values[argument]).values()[slot(argument)];
     }
 
     String getString(int argument) {
-        return base(argument).asBytes().getString(slot(argument));
+        return bytes(argument).getString(slot(argument));
     }
 
     BigDecimal getDecimal(int argument) {
-        return (BigDecimal) requireNonNull(arguments.get(argument).getObject(index));
+        return (BigDecimal) requireNonNull(values[argument].getObject(slot(argument)));
     }
 
     /** The array that holds a string or binary, from {@link #start} to {@link #end}. */
     byte[] data(int argument) {
-        return base(argument).asBytes().data();
+        return bytes(argument).data();
     }
 
     int start(int argument) {
-        return base(argument).asBytes().starts()[slot(argument)];
+        return bytes(argument).starts()[slot(argument)];
     }
 
     int length(int argument) {
-        return base(argument).asBytes().lengths()[slot(argument)];
+        return bytes(argument).lengths()[slot(argument)];
     }
 
     int end(int argument) {
@@ -72,11 +86,15 @@ final class Row {
 
     /** The value as an error message shows it. */
     String describe(int argument) {
-        return new ValueText(ZoneOffset.UTC).describe(arguments.get(argument), index);
+        return new ValueText(ZoneOffset.UTC).describe(values[argument], slot(argument));
     }
 
     /** Copies a value, which may be NULL. */
     void appendTo(VectorBuilder out, int argument) {
-        out.append(arguments.get(argument), index);
+        out.append(values[argument], slot(argument));
+    }
+
+    private BytesVector bytes(int argument) {
+        return (BytesVector) values[argument];
     }
 }

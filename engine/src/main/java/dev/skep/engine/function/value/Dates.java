@@ -61,12 +61,14 @@ public final class Dates {
     private static long civil(long days) {
         long quarterDays = 4 * (days + DAYS_BEFORE_1970) + 3;
         long century = quarterDays / DAYS_PER_400_YEARS;
-        int inCentury = (int) (quarterDays - century * DAYS_PER_400_YEARS) | 3;
-        int dayOfYear = inCentury % 1461 / 4;
-        int monthsSinceMarch = (5 * dayOfYear + 2) / 153;
-        int day = dayOfYear - (153 * monthsSinceMarch + 2) / 5 + 1;
-        int nextYear = (monthsSinceMarch + 6) >> 4;
-        long year = FIRST_YEAR + 100 * century + inCentury / 1461 + nextYear;
-        return (year << 9) | ((monthsSinceMarch + 3L - 12L * nextYear) << 5) | day;
+        long inCentury = (quarterDays - century * DAYS_PER_400_YEARS) | 3;
+        // Multiplying and shifting divides exactly within these ranges: by 1461, and by the 30.6 days of a mean month.
+        long yearOfCentury = (inCentury * 2_939_745) >> 32;
+        long dayOfYear = (inCentury - 1461 * yearOfCentury) >> 2;
+        long monthsSinceMarch = (535 * dayOfYear + 332) >> 14;
+        long day = dayOfYear - ((979 * monthsSinceMarch + 16) >> 5) + 1;
+        long nextYear = (monthsSinceMarch + 6) >> 4;
+        long year = FIRST_YEAR + 100 * century + yearOfCentury + nextYear;
+        return (year << 9) | ((monthsSinceMarch + 3 - 12 * nextYear) << 5) | day;
     }
 }
