@@ -24,14 +24,18 @@ import dev.skep.engine.sql.Name;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.Vector;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds typed expressions from typed operands, with the casts that Spark would insert. */
 final class Binder {
+    private static final int MAX_REPEATED_NODES = 20_000;
+
     private final FunctionContext context;
 
     Binder(FunctionContext context) {
@@ -130,6 +134,19 @@ final class Binder {
                     construct + " needs a BOOLEAN condition, not " + ValueText.quoted(value.type()) + ".");
         }
         return cast(value, DataType.BOOLEAN);
+    }
+
+    /** Passes a value that a construct will mention twice or more; nested, such constructs grow exponentially. */
+    static Expression repeatable(Expression value, String construct) {
+        Deque<Expression> waiting = new ArrayDeque<>(List.of(value));
+        for (int size = 0; !waiting.isEmpty(); size++) {
+            if (size == MAX_REPEATED_NODES) {
+                throw Condition.STATEMENT_TOO_COMPLEX.error(
+                        "The value that " + construct + " tests is too large. Compute it in a subquery.");
+            }
+            waiting.addAll(waiting.pop().children());
+        }
+        return value;
     }
 
     void requireOrdering(DataType type, String construct) {

@@ -125,7 +125,10 @@ final class CallResolver {
     }
 
     private Expression nullIf(Expression value, Expression unwanted) {
-        return binder.choice(List.of(binder.operator("=", List.of(value, unwanted))), List.of(NULL, value), name);
+        return binder.choice(
+                List.of(binder.operator("=", List.of(value, unwanted))),
+                List.of(NULL, Binder.repeatable(value, name)),
+                name);
     }
 
     private Expression coalesce(List<Expression> candidates) {

@@ -78,7 +78,7 @@ final class ExpressionResolver {
         } else if (expr instanceof Expr.Case choice) {
             return choice(choice);
         } else if (expr instanceof Expr.Between between) {
-            Expression value = resolve(between.value());
+            Expression value = Binder.repeatable(resolve(between.value()), "BETWEEN");
             return new Expression.And(List.of(
                     operator(">=", List.of(value, resolve(between.low()))),
                     operator("<=", List.of(value, resolve(between.high())))));
@@ -224,7 +224,7 @@ final class ExpressionResolver {
     }
 
     private Expression choice(Expr.Case choice) {
-        Expression subject = choice.subject() == null ? null : resolve(choice.subject());
+        Expression subject = choice.subject() == null ? null : Binder.repeatable(resolve(choice.subject()), "CASE");
         List<Expression> conditions = new ArrayList<>();
         List<Expression> results = new ArrayList<>();
         for (int i = 0; i < choice.branches().size(); i += 2) {

@@ -6,9 +6,7 @@ import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.grammar.SqlParser.IntervalContext;
 import dev.skep.engine.sql.grammar.SqlParser.IntervalFieldContext;
-import dev.skep.engine.sql.grammar.SqlParser.NumberLiteralContext;
 import dev.skep.engine.sql.grammar.SqlParser.StringContext;
-import dev.skep.engine.sql.grammar.SqlParser.TypedLiteralContext;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -30,18 +28,17 @@ final class Constants {
 
     private Constants() {}
 
-    static Expr.Constant number(NumberLiteralContext context) {
-        String digits = Syntax.upper(context.digits);
-        String text = context.getChildCount() > 1 ? "-" + digits : digits;
+    static Expr.Constant number(Token token, boolean negative) {
+        String digits = Syntax.upper(token);
+        String text = negative ? "-" + digits : digits;
         if (text.length() > LONGEST_NUMBER) {
-            throw Syntax.error(
-                    Condition.INVALID_NUMERIC_LITERAL_RANGE, context.start, "The number has too many digits");
+            throw Syntax.error(Condition.INVALID_NUMERIC_LITERAL_RANGE, token, "The number has too many digits");
         }
         String unsuffixed = text.substring(0, text.length() - 1);
         try {
-            if (context.INTEGER() != null) {
+            if (token.getType() == TokenReader.INTEGER) {
                 if (digits.length() > DIGITS_OF_ANY_LONG && new BigInteger(text).bitLength() >= Long.SIZE) {
-                    return decimal(text, context.start);
+                    return decimal(text, token);
                 }
                 long value = Long.parseLong(text);
                 return value == (int) value
@@ -49,7 +46,7 @@ final class Constants {
                         : new Expr.Constant(DataType.BIGINT, value);
             }
             if (text.endsWith("BD")) {
-                return decimal(text.substring(0, text.length() - 2), context.start);
+                return decimal(text.substring(0, text.length() - 2), token);
             }
             return switch (text.charAt(text.length() - 1)) {
                 case 'Y' -> new Expr.Constant(DataType.TINYINT, Byte.valueOf(unsuffixed));
@@ -57,13 +54,12 @@ final class Constants {
                 case 'L' -> new Expr.Constant(DataType.BIGINT, Long.valueOf(unsuffixed));
                 case 'F' -> finite(DataType.FLOAT, Float.valueOf(unsuffixed));
                 case 'D' -> finite(DataType.DOUBLE, Double.valueOf(unsuffixed));
-                default ->
-                    text.contains("E") ? finite(DataType.DOUBLE, Double.valueOf(text)) : decimal(text, context.start);
+                default -> text.contains("E") ? finite(DataType.DOUBLE, Double.valueOf(text)) : decimal(text, token);
             };
         } catch (NumberFormatException e) {
             throw Syntax.error(
                     Condition.INVALID_NUMERIC_LITERAL_RANGE,
-                    context.start,
+                    token,
                     "The number " + text + " is outside the range of its type");
         }
     }
@@ -95,19 +91,19 @@ final class Constants {
         return Long.parseLong(digits);
     }
 
-    static Expr typed(TypedLiteralContext context) {
-        String name = Syntax.upper(context.type);
-        String text = unescape(context.STRING().getText());
+    static Expr typed(Token type, Token string) {
+        String name = Syntax.upper(type);
+        String text = unescape(string.getText());
         return switch (name) {
             case "DATE", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ" ->
                 new Expr.TypedLiteral(requireNonNull(DataTypes.simple(name)), text);
             case "INTERVAL" -> new Expr.Interval(text, null);
-            case "X" -> binary(text, context.start);
-            case "TIME" -> throw Syntax.unsupported(context.start, "the type TIME");
+            case "X" -> binary(text, type);
+            case "TIME" -> throw Syntax.unsupported(type, "the type TIME");
             default ->
                 throw Syntax.error(
                         Condition.PARSE_SYNTAX_ERROR,
-                        context.start,
+                        type,
                         "A string follows " + name
                                 + ", which is none of DATE, TIMESTAMP, TIMESTAMP_NTZ, INTERVAL and X,");
         };

@@ -399,7 +399,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     @Override
     public Expr visitNumberLiteral(NumberLiteralContext context) {
-        return Constants.number(context);
+        return Constants.number(context.digits, context.getChildCount() > 1);
     }
 
     @Override
@@ -427,7 +427,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     @Override
     public Expr visitTypedLiteral(TypedLiteralContext context) {
-        return Constants.typed(context);
+        return Constants.typed(context.type, context.stop);
     }
 
     private static Expr text(String value) {

@@ -84,10 +84,11 @@ final class QueryBuilder {
     /** Takes a row of VALUES out of the parse tree as soon as it is read, since its tree is far larger than it. */
     void finishRow(ValuesRowContext context) {
         ParserRuleContext values = context.getParent();
-        rowsOfValues
-                .computeIfAbsent(values, key -> new ArrayList<>())
-                .add(elements(expressions.build(context.expression())));
+        List<List<Expr>> rows = rowsOfValues.computeIfAbsent(values, key -> new ArrayList<>());
+        rows.add(elements(expressions.build(context.expression())));
         values.children.clear();
+        tokens.forget(context.start, context.stop);
+        new LiteralRows(tokens).readInto(rows);
     }
 
     /** The fields of a row constructor, or else the expression alone. */

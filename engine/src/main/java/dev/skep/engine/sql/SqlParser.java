@@ -164,7 +164,6 @@ public final class SqlParser {
                 } catch (SkepException e) {
                     throw tokens.refuse(e);
                 }
-                tokens.forget(row.start, row.stop);
             }
         }
 

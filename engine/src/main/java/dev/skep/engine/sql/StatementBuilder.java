@@ -42,6 +42,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds statements from the parse tree. */
@@ -232,7 +233,8 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitDescribeTable(DescribeTableContext context) {
         if (context.name(1) != null) {
-            throw Syntax.unsupported(context.name(1).start, "DESCRIBE of one column");
+            boolean database = Stream.of("database", "schema", "namespace").anyMatch(name(context.name(0))::is);
+            throw Syntax.unsupported(context.start, database ? "DESCRIBE DATABASE" : "DESCRIBE of one column");
         }
         return new Statement.DescribeTable(
                 name(context.name(0)),

@@ -61,7 +61,9 @@ final class UnsupportedStatements {
         }
         Matcher opening = OPENINGS.matcher(words);
         if (opening.lookingAt()) {
-            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the statement " + opening.group(1) + ".");
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the statement "
+                    + opening.group(1).replaceFirst("(?<=TABLE|INTO|VIEW) .* (?=LIKE|REPLACE WHERE|USING)", " ... ")
+                    + ".");
         }
     }
 }

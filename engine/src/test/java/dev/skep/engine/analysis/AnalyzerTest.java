@@ -105,6 +105,24 @@ class AnalyzerTest {
     }
 
     @Test
+    void matchesStructFieldsByNameOnlyUnderByName() {
+        String query = " SELECT named_struct('y', 1L, 'X', 2) s";
+        assertThat(run(ANSI.analyze("INSERT INTO nested BY NAME" + query))).isEqualTo("[2, 1]");
+        assertThat(run(ANSI.analyze("INSERT INTO nested (s)" + query))).isEqualTo("[1, 2]");
+    }
+
+    @Test
+    void readsOnlyWholeParenthesesAsARowOfValues() {
+        assertThat(run(ANSI.analyze("VALUES (1), (2), (3) + 1, (5), (6)"))).isEqualTo("1; 2; 4; 5; 6");
+    }
+
+    @Test
+    void refusesAnExpressionThatWouldGrowExponentially() {
+        assertThatThrownBy(() -> ANSI.analyze("SELECT " + "nullif(".repeat(60) + "a" + ", 1)".repeat(60) + " FROM t"))
+                .hasMessageContaining("STATEMENT_TOO_COMPLEX");
+    }
+
+    @Test
     void followsTheStoreAssignmentPolicy() {
         assertThat(run(new SampleCatalog(StoreAssignmentPolicy.LEGACY, List.of())
                         .analyze("INSERT INTO p (id, h) VALUES ('1', 'x')")))

@@ -97,6 +97,13 @@ class SqlParserTest {
                 .hasToString("struct<a b:array<map<int,char(2)>>,c:interval day to hour>");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"(1, -2.5, 'a\\n', NULL, true, DATE '2024-01-01')", "('a' 'b')", "(1 AS n)", "(-1L)"})
+    void readsAnInnerRowOfValuesLikeTheOuterOnes(String row) {
+        List<List<Expr>> rows = ((Query.Values) query("VALUES " + row + ("," + row).repeat(3))).rows();
+        assertThat(rows).hasSize(4).containsOnly(rows.get(0));
+    }
+
     @Test
     void splitsScriptsThatDoNotParse() {
         assertThat(SqlParser.splitScript("-- a;\nSELECT ';' /* ; */;;\n\nnonsense ) `;`;\nlast"))
