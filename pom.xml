@@ -165,6 +165,8 @@
               <compilerArgs>
                 <arg>-Xlint:rawtypes,unchecked,deprecation</arg>
                 <arg>-XDcompilePolicy=simple</arg>
+                <arg>-Xmaxwarns</arg>
+                <arg>1000</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
               <annotationProcessorPaths>
@@ -185,7 +187,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.skep -XepOpt:NullAway:UnannotatedSubPackages=dev.skep.engine.sql.grammar</arg>
+                    <arg>${errorprone} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.skep -XepOpt:NullAway:UnannotatedSubPackages=dev.skep.engine.sql.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,0 +1,51 @@
+package dev.skep.engine.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.connector.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as it was created.
+ *
+ * @param provider a file format's or a connector's name, in lower case
+ * @param storedAs whether Hive's syntax made it, which changes what INSERT OVERWRITE replaces
+ * @param columns with the partition columns last
+ * @param location as {@code Warehouse.toLocation} records it
+ * @param external whether the files outlive the table
+ */
+public record TableDefinition(
+        TableId id,
+        String provider,
+        boolean storedAs,
+        List<ColumnDefinition> columns,
+        int partitionColumnCount,
+        String location,
+        boolean external,
+        Map<String, String> options,
+        Map<String, String> properties,
+        @Nullable String comment) {
+    public TableDefinition {
+        requireNonNull(id, "id");
+        requireNonNull(provider, "provider");
+        requireNonNull(location, "location");
+        columns = List.copyOf(columns);
+        options = new TreeMap<>(options);
+        properties = new TreeMap<>(properties);
+    }
+
+    public TableName name() {
+        return id.name();
+    }
+
+    public List<Field> fields() {
+        return columns.stream().map(ColumnDefinition::toField).toList();
+    }
+
+    public List<Field> partitionFields() {
+        return fields().subList(columns.size() - partitionColumnCount, columns.size());
+    }
+}

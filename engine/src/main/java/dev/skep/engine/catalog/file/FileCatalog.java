@@ -1,0 +1,143 @@
+package dev.skep.engine.catalog.file;
+
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.CatalogNames;
+import dev.skep.engine.catalog.DatabaseDefinition;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.storage.Json;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Keeps each database as a directory with {@code database.json}, {@code tables/NAME.json} and
+ * {@code partitions/UUID/}. Nothing is cached, so every process sees every change at once.
+ */
+public final class FileCatalog implements Catalog {
+    private static final String JSON = ".json";
+
+    private final Storage storage;
+    private final Path root;
+
+    public FileCatalog(Warehouse warehouse) {
+        storage = warehouse.storage();
+        root = warehouse.state("catalog");
+    }
+
+    @Override
+    public List<String> databaseNames() {
+        Set<String> names = new TreeSet<>(Set.of(DEFAULT_DATABASE));
+        storage.names(root).stream()
+                .filter(name -> CatalogNames.isValid(name) && storage.exists(databaseFile(name)))
+                .forEach(names::add);
+        return List.copyOf(names);
+    }
+
+    @Override
+    public Optional<DatabaseDefinition> database(String name) {
+        String key = name.toLowerCase(Locale.ROOT);
+        if (key.equals(DEFAULT_DATABASE)) {
+            return Optional.of(new DatabaseDefinition(key, "", null, Map.of()));
+        }
+        return CatalogNames.isValid(key)
+                ? Optional.ofNullable(Json.read(storage, databaseFile(key), DatabaseDefinition.class))
+                : Optional.empty();
+    }
+
+    @Override
+    public void putDatabase(DatabaseDefinition database) {
+        put(databaseFile(database.name()), database);
+    }
+
+    @Override
+    public void dropDatabase(String name) {
+        remove(databaseFile(name));
+        storage.deleteTree(directory(name));
+    }
+
+    @Override
+    public List<String> tableNames(String database) {
+        return storage.names(Storage.child(directory(database), "tables")).stream()
+                .filter(file -> file.endsWith(JSON))
+                .map(file -> file.substring(0, file.length() - JSON.length()))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public Optional<TableDefinition> table(TableName name) {
+        return CatalogNames.isValid(name.database()) && CatalogNames.isValid(name.table())
+                ? Optional.ofNullable(Json.read(storage, tableFile(name), TableDefinition.class))
+                : Optional.empty();
+    }
+
+    @Override
+    public void putTable(TableDefinition table) {
+        put(tableFile(table.name()), table);
+    }
+
+    @Override
+    public void dropTable(TableId table) {
+        if (table(table.name()).filter(stored -> stored.id().equals(table)).isPresent()) {
+            remove(tableFile(table.name()));
+        }
+        storage.deleteTree(partitionDirectory(table));
+    }
+
+    @Override
+    public List<String> partitions(TableId table) {
+        return index(table).all();
+    }
+
+    @Override
+    public Set<String> existingPartitions(TableId table, Collection<String> names) {
+        return index(table).existing(names);
+    }
+
+    @Override
+    public void changePartitions(TableId table, Collection<String> added, Collection<String> dropped) {
+        index(table).change(added, dropped);
+    }
+
+    private void put(Path file, Object definition) {
+        storage.makeDirectories(file.getParent());
+        storage.replaceWhole(Map.of(file, Json.toBytes(definition)));
+    }
+
+    private void remove(Path file) {
+        if (storage.delete(file)) {
+            storage.syncer().sync(List.of(file.getParent()));
+        }
+    }
+
+    private PartitionIndex index(TableId table) {
+        return new PartitionIndex(storage, partitionDirectory(table));
+    }
+
+    private Path directory(String database) {
+        CatalogNames.check(database);
+        return Storage.child(root, database);
+    }
+
+    private Path databaseFile(String database) {
+        return Storage.child(directory(database), "database" + JSON);
+    }
+
+    private Path tableFile(TableName name) {
+        CatalogNames.check(name.table());
+        return Storage.child(directory(name.database()), "tables/" + name.table() + JSON);
+    }
+
+    private Path partitionDirectory(TableId table) {
+        return Storage.child(directory(table.name().database()), "partitions/" + table.uuid());
+    }
+}

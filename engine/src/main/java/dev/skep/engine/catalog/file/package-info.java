@@ -1,0 +1,2 @@
+/** The embedded catalog: JSON files in the warehouse. */
+package dev.skep.engine.catalog.file;

@@ -1,0 +1,76 @@
+package dev.skep.engine.config;
+
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/** A session setting that Skep acts on: its key, its default, and how its text is read. */
+public record Setting<T>(String key, String defaultValue, BiFunction<String, String, T> reader) {
+    public static final Setting<ZoneId> TIME_ZONE =
+            new Setting<>("spark.sql.session.timeZone", ZoneId.systemDefault().getId(), Setting::zone);
+    public static final Setting<Boolean> OVERWRITE_WRITTEN_ONLY = new Setting<>(
+            "spark.sql.sources.partitionOverwriteMode",
+            "STATIC",
+            (key, value) ->
+                    Quantities.oneOf(key, value, List.of("STATIC", "DYNAMIC")).equals("DYNAMIC"));
+    public static final Setting<StoreAssignmentPolicy> STORE_ASSIGNMENT = new Setting<>(
+            "spark.sql.storeAssignmentPolicy",
+            "ANSI",
+            (key, value) ->
+                    StoreAssignmentPolicy.valueOf(Quantities.oneOf(key, value, List.of("ANSI", "LEGACY", "STRICT"))));
+    public static final Setting<String> DEFAULT_PROVIDER =
+            new Setting<>("spark.sql.sources.default", "parquet", (key, value) -> value);
+    public static final Setting<Long> MAX_ROWS_PER_FILE = new Setting<>(
+            "spark.sql.files.maxRecordsPerFile",
+            "0",
+            (key, value) -> Quantities.count(key, value, Long.MIN_VALUE, Long.MAX_VALUE));
+    public static final Setting<Boolean> DYNAMIC_PARTITIONS =
+            new Setting<>("hive.exec.dynamic.partition", "true", Quantities::flag);
+    public static final Setting<Boolean> STRICT_DYNAMIC_PARTITIONS = new Setting<>(
+            "hive.exec.dynamic.partition.mode",
+            "nonstrict",
+            (key, value) ->
+                    Quantities.oneOf(key, value, List.of("STRICT", "NONSTRICT")).equals("STRICT"));
+    public static final Setting<Long> TARGET_FILE_SIZE =
+            new Setting<>("skep.targetFileSize", "128m", Quantities::bytes);
+    public static final Setting<Long> MAX_PARTITIONS = new Setting<>(
+            "skep.maxPartitions", "100000", (key, value) -> Quantities.count(key, value, 1, Integer.MAX_VALUE));
+    public static final Setting<Duration> LOCK_TIMEOUT = new Setting<>("skep.lockTimeout", "5m", Quantities::duration);
+    public static final Setting<String> WRITE_ID = new Setting<>("skep.writeId", "", (key, value) -> value);
+
+    static final List<Setting<?>> ALL = List.of(
+            TIME_ZONE,
+            OVERWRITE_WRITTEN_ONLY,
+            STORE_ASSIGNMENT,
+            DEFAULT_PROVIDER,
+            MAX_ROWS_PER_FILE,
+            DYNAMIC_PARTITIONS,
+            STRICT_DYNAMIC_PARTITIONS,
+            TARGET_FILE_SIZE,
+            MAX_PARTITIONS,
+            LOCK_TIMEOUT,
+            WRITE_ID);
+
+    /** The value under this setting's key, or else its default. */
+    public T from(Map<String, String> settings) {
+        return reader.apply(key, settings.getOrDefault(key, defaultValue));
+    }
+
+    /** As {@link #from}, unless a table or a write has an option named as the key's last part. */
+    public T fromOptions(Map<String, String> options) {
+        String option = key.substring(key.lastIndexOf('.') + 1);
+        String value = options.get(option);
+        return value == null ? from(options) : reader.apply(option, value);
+    }
+
+    private static ZoneId zone(String key, String value) {
+        try {
+            return ZoneId.of(value.strip().replaceFirst("([+-])(\\d):", "$10$2:"), ZoneId.SHORT_IDS);
+        } catch (DateTimeException e) {
+            throw Quantities.invalid(key, value, "a region, such as Europe/Oslo, or an offset, such as +02:00");
+        }
+    }
+}

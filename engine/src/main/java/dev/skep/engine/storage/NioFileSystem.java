@@ -1,0 +1,236 @@
+package dev.skep.engine.storage;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The local disk as a Hadoop file system. Hadoop's own starts a process for each file that it creates, needs native
+ * tools on Windows, overwrites on rename and cannot sync a directory.
+ */
+public class NioFileSystem extends FileSystem {
+    private static final URI ROOT = URI.create("file:///");
+    private static final boolean WINDOWS = File.separatorChar == '\\';
+
+    public static Path toHadoop(java.nio.file.Path file) {
+        return new Path("file", null, file.toAbsolutePath().normalize().toUri().getPath());
+    }
+
+    static java.nio.file.Path toLocal(Path path) throws IOException {
+        try {
+            return new File(path.toUri().getPath()).toPath();
+        } catch (InvalidPathException e) {
+            throw new IOException(e.getReason() + "; names outside ASCII need a UTF-8 locale, such as LANG=C.UTF-8", e);
+        }
+    }
+
+    @Override
+    public URI getUri() {
+        return ROOT;
+    }
+
+    @Override
+    public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        try {
+            return new FSDataInputStream(new LocalInput(file.toFile()));
+        } catch (FileNotFoundException e) {
+            // java.io says "not found" for a denied permission too, and callers act on that difference.
+            throw Files.notExists(file) || Files.isReadable(file) ? e : new IOException(e.getMessage(), e);
+        }
+    }
+
+    /** The parent must exist: a straggler must not bring back a directory that was cleaned up. */
+    @Override
+    public FSDataOutputStream create(
+            Path path,
+            @Nullable FsPermission permission,
+            boolean overwrite,
+            int bufferSize,
+            short replication,
+            long blockSize,
+            @Nullable Progressable progress)
+            throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        if (overwrite) {
+            return new FSDataOutputStream(new FileOutputStream(file.toFile()), null);
+        }
+        // Opened to append, since ext4 flushes a truncated file as soon as it is closed.
+        return new FSDataOutputStream(
+                new FileOutputStream(Files.createFile(file).toFile(), true), null);
+    }
+
+    @Override
+    public FSDataOutputStream append(Path path, int bufferSize, Progressable progress) {
+        throw new UnsupportedOperationException("Skep never appends to a file");
+    }
+
+    /** As on HDFS: false if the source is missing or the target exists. It never copies. */
+    @Override
+    public boolean rename(Path source, Path target) throws IOException {
+        java.nio.file.Path to = toLocal(target);
+        if (to.toFile().exists()) {
+            return false;
+        }
+        try {
+            Files.move(toLocal(source), to, StandardCopyOption.ATOMIC_MOVE);
+            return true;
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+    }
+
+    /** Renames a file over another in one step. */
+    public void replace(Path source, Path target) throws IOException {
+        Files.move(toLocal(source), toLocal(target), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** False if nothing is there, or a directory that is not empty and may not be emptied. Links are not followed. */
+    @Override
+    public boolean delete(Path path, boolean recursive) throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        if (recursive && Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+            for (String name : names(path)) {
+                delete(Storage.child(path, name), true);
+            }
+        }
+        try {
+            return Files.deleteIfExists(file);
+        } catch (DirectoryNotEmptyException e) {
+            return false;
+        }
+    }
+
+    /** The names in a directory, without the cost of each one's status; none if it is missing. */
+    public List<String> names(Path directory) throws IOException {
+        List<String> names = new ArrayList<>();
+        try (DirectoryStream<java.nio.file.Path> entries = Files.newDirectoryStream(toLocal(directory))) {
+            entries.forEach(entry -> names.add(entry.getFileName().toString()));
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+        return names;
+    }
+
+    @Override
+    public FileStatus[] listStatus(Path path) throws IOException {
+        FileStatus status = getFileStatus(path);
+        if (!status.isDirectory()) {
+            return new FileStatus[] {status};
+        }
+        List<FileStatus> children = new ArrayList<>();
+        for (String name : names(path)) {
+            FileStatus child = statusOrNull(Storage.child(path, name));
+            if (child != null) {
+                children.add(child);
+            }
+        }
+        return children.toArray(FileStatus[]::new);
+    }
+
+    /** Makes one directory, in a parent that exists; false if it was there already. */
+    public boolean mkdir(Path path) throws IOException {
+        java.nio.file.Path directory = toLocal(path);
+        try {
+            Files.createDirectory(directory);
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            if (Files.isRegularFile(directory)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    @Override
+    public boolean mkdirs(Path path, FsPermission permission) throws IOException {
+        Files.createDirectories(toLocal(path));
+        return true;
+    }
+
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+        FileStatus status = statusOrNull(path);
+        if (status == null) {
+            throw new FileNotFoundException(path.toString());
+        }
+        return status;
+    }
+
+    public @Nullable FileStatus statusOrNull(Path path) throws IOException {
+        try {
+            BasicFileAttributes file = Files.readAttributes(toLocal(path), BasicFileAttributes.class);
+            return new FileStatus(
+                    file.size(),
+                    file.isDirectory(),
+                    1,
+                    0,
+                    file.lastModifiedTime().toMillis(),
+                    path);
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    /** Forces a file's bytes, or a directory's names, onto the disk. */
+    public void sync(Path path) throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        if (WINDOWS && Files.isDirectory(file)) {
+            return;
+        }
+        // Unlike a FileChannel, this one survives an interrupt.
+        try (AsynchronousFileChannel channel =
+                AsynchronousFileChannel.open(file, WINDOWS ? StandardOpenOption.WRITE : StandardOpenOption.READ)) {
+            channel.force(true);
+        }
+    }
+
+    /** Takes the lock of a file, creating it if need be; null if another thread or process holds it. */
+    public @Nullable HeldLock tryLock(Path path, String holder) throws IOException {
+        return HeldLock.tryAcquire(toLocal(path), holder);
+    }
+
+    /** The path with links resolved, as far as it exists. */
+    @Override
+    public Path resolvePath(Path path) throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        java.nio.file.Path existing = file;
+        while (!Files.exists(existing) && existing.getParent() != null) {
+            existing = existing.getParent();
+        }
+        return toHadoop(existing.toRealPath().resolve(existing.relativize(file)));
+    }
+
+    @Override
+    public void setWorkingDirectory(Path directory) {
+        throw new UnsupportedOperationException("Skep's paths are absolute");
+    }
+
+    @Override
+    public Path getWorkingDirectory() {
+        return toHadoop(java.nio.file.Path.of(""));
+    }
+}
