@@ -1,0 +1,126 @@
+package dev.skep.engine.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.commit.TableChange.Replacement;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * A table with a transaction's writes laid over it. Over a snapshot it shows a transaction its own rows; over the
+ * locked table it gives the moves and catalog changes of the commit.
+ */
+final class Draft implements TableContents {
+    private final TableContents base;
+    private final Overlay overlay = new Overlay();
+    private final Map<String, DataFile> replaced = new LinkedHashMap<>();
+    private final Set<String> staged = new HashSet<>();
+    private long rows;
+
+    Draft(TableContents base) {
+        this.base = base;
+    }
+
+    void apply(TableChange.Write write) {
+        Replacement replacement = write.replacement();
+        if (replacement instanceof Replacement.UnlessExists unless) {
+            if (!existing(List.of(unless.partition())).isEmpty()) {
+                return;
+            }
+            empty(List.of(unless.partition()));
+        } else if (replacement instanceof Replacement.Matching matching) {
+            List<String> matches = partitions().stream().filter(matching.test()).toList();
+            Set<String> emptied = new LinkedHashSet<>(matches);
+            // A directory that the catalog does not know may hold files, which must not come back with the new ones.
+            emptied.addAll(write.partitions());
+            empty(emptied);
+            if (matching.drop()) {
+                matches.forEach(partition -> overlay.setPartition(partition, false));
+            }
+        } else {
+            empty(((Replacement.Named) replacement).partitions());
+        }
+        write.partitions().forEach(partition -> overlay.setPartition(partition, true));
+        for (FileMove file : write.files()) {
+            staged.add(file.to());
+            overlay.addFile(new DataFile(file.to(), file.bytes(), file.from()));
+        }
+        rows += write.rows();
+    }
+
+    /** Takes back entries, given oldest first. */
+    void undo(List<LogEntry> entries, TableId table) {
+        overlay.undo(entries, table);
+        Set<String> touched = new TreeSet<>();
+        entries.forEach(entry -> touched.addAll(entry.touchedPartitions()));
+        for (List<DataFile> files : base.files(touched).values()) {
+            for (DataFile file : files) {
+                if (overlay.absentFiles().contains(file.path())) {
+                    replaced.put(file.path(), file);
+                } else {
+                    overlay.removeFile(file.path());
+                }
+            }
+        }
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    Collection<DataFile> replacedFiles() {
+        return replaced.values();
+    }
+
+    List<FileMove> newFiles() {
+        return overlay.presentFiles().stream()
+                .map(file -> new FileMove(requireNonNull(file.source()), file.path(), file.bytes()))
+                .toList();
+    }
+
+    /** The partitions that the catalog must gain (true) and lose (false). */
+    Map<Boolean, List<String>> partitionChanges() {
+        Map<String, Boolean> wanted = overlay.partitionExists();
+        Set<String> existing = base.existing(wanted.keySet());
+        return wanted.keySet().stream()
+                .filter(name -> wanted.getOrDefault(name, false) != existing.contains(name))
+                .collect(Collectors.partitioningBy(name -> !existing.contains(name)));
+    }
+
+    @Override
+    public List<String> partitions() {
+        return overlay.partitions(base.partitions());
+    }
+
+    @Override
+    public Set<String> existing(Collection<String> partitions) {
+        return overlay.existing(partitions, base.existing(partitions));
+    }
+
+    @Override
+    public Map<String, List<DataFile>> files(Collection<String> partitions) {
+        return overlay.files(base.files(partitions));
+    }
+
+    private void empty(Collection<String> partitions) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        for (List<DataFile> files : files(partitions).values()) {
+            for (DataFile file : files) {
+                overlay.removeFile(file.path());
+                if (!staged.contains(file.path())) {
+                    replaced.put(file.path(), file);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.skep.engine.commit;
+
+import dev.skep.engine.catalog.TableId;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Differences to lay over a listing: files and partitions that are there after all, and those that are not. */
+final class Overlay {
+    private final Map<String, Boolean> partitionExists = new LinkedHashMap<>();
+    private final Map<String, Map<String, DataFile>> present = new LinkedHashMap<>();
+    private final Set<String> absent = new HashSet<>();
+
+    void setPartition(String partition, boolean exists) {
+        partitionExists.put(partition, exists);
+    }
+
+    void addFile(DataFile file) {
+        absent.remove(file.path());
+        present.computeIfAbsent(FileMove.partitionOf(file.path()), key -> new LinkedHashMap<>())
+                .put(file.path(), file);
+    }
+
+    void removeFile(String path) {
+        absent.add(path);
+        Map<String, DataFile> neighbours = present.get(FileMove.partitionOf(path));
+        if (neighbours != null) {
+            neighbours.remove(path);
+        }
+    }
+
+    /** Shows an entry as applied, however much of it has been. */
+    void redo(LogEntry entry, TableId table) {
+        entry.retired().forEach(move -> removeFile(move.from()));
+        entry.added().forEach(move -> addFile(new DataFile(move.to(), move.bytes(), move.from())));
+        entry.changeTo(table).ifPresent(change -> setPartitions(change, true));
+    }
+
+    /** Shows the entries, given oldest first, as not applied, however much of them has been. */
+    void undo(List<LogEntry> entries, TableId table) {
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            LogEntry entry = entries.get(i);
+            entry.added().forEach(move -> removeFile(move.to()));
+            entry.retired().forEach(move -> addFile(new DataFile(move.from(), move.bytes(), move.to())));
+            entry.changeTo(table).ifPresent(change -> setPartitions(change, false));
+        }
+    }
+
+    Map<String, Boolean> partitionExists() {
+        return partitionExists;
+    }
+
+    List<DataFile> presentFiles() {
+        return present.values().stream()
+                .flatMap(files -> files.values().stream())
+                .toList();
+    }
+
+    Set<String> absentFiles() {
+        return absent;
+    }
+
+    List<String> partitions(List<String> listed) {
+        if (partitionExists.isEmpty()) {
+            return listed;
+        }
+        Set<String> all = new TreeSet<>(listed);
+        all.addAll(partitionExists.keySet());
+        return all.stream()
+                .filter(name -> partitionExists.getOrDefault(name, true))
+                .toList();
+    }
+
+    Set<String> existing(Collection<String> wanted, Set<String> listed) {
+        return wanted.stream()
+                .filter(name -> partitionExists.getOrDefault(name, listed.contains(name)))
+                .collect(Collectors.toSet());
+    }
+
+    Map<String, List<DataFile>> files(Map<String, List<DataFile>> listed) {
+        if (present.isEmpty() && absent.isEmpty()) {
+            return listed;
+        }
+        Map<String, List<DataFile>> corrected = new LinkedHashMap<>();
+        listed.forEach((partition, files) -> {
+            Map<String, DataFile> byPath = new TreeMap<>();
+            files.stream().filter(file -> !absent.contains(file.path())).forEach(file -> byPath.put(file.path(), file));
+            byPath.putAll(present.getOrDefault(partition, Map.of()));
+            corrected.put(partition, List.copyOf(byPath.values()));
+        });
+        return corrected;
+    }
+
+    private void setPartitions(LogEntry.CatalogChange change, boolean applied) {
+        change.addedPartitions().forEach(name -> setPartition(name, applied));
+        change.droppedPartitions().forEach(name -> setPartition(name, !applied));
+    }
+}

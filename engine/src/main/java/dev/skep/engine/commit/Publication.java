@@ -1,0 +1,221 @@
+package dev.skep.engine.commit;
+
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.Transaction.Outcome;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.storage.HeldLock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One commit's steps from lock to unlock: check, record, apply. */
+final class Publication {
+    private final Tables tables;
+    private final Map<String, List<TableChange>> changesByLocation = new TreeMap<>();
+    private final List<TableChange> namings;
+    private final List<ReadSet> reads;
+    private final Map<String, StagingDirectory> staging;
+    private final @Nullable WriteId writeId;
+    private final CommitContext context;
+    private final Deque<HeldLock> locks = new ArrayDeque<>();
+    private final List<TableName> announced = new ArrayList<>();
+    private boolean mayHaveCommitted;
+    private boolean applied;
+
+    private record Prepared(TableLog log, long version, LogEntry entry) {}
+
+    Publication(
+            Tables tables,
+            List<TableChange> changes,
+            List<ReadSet> reads,
+            Map<String, StagingDirectory> staging,
+            @Nullable WriteId writeId,
+            CommitContext context) {
+        this.tables = tables;
+        this.reads = reads;
+        this.staging = staging;
+        this.writeId = writeId;
+        this.context = context;
+        for (TableChange change : changes) {
+            List<TableChange> atLocation =
+                    changesByLocation.computeIfAbsent(change.table().location(), key -> new ArrayList<>());
+            atLocation.add(change instanceof TableChange.Create ? 0 : atLocation.size(), change);
+        }
+        namings = changes.stream()
+                .filter(change -> change instanceof TableChange.Create || change instanceof TableChange.Drop)
+                .sorted(Comparator.comparing(change -> change.table().name().toString()))
+                .toList();
+    }
+
+    boolean mayHaveCommitted() {
+        return mayHaveCommitted;
+    }
+
+    /** Whether recovery may still have to move files out of staging. */
+    boolean needsStagedFiles() {
+        return mayHaveCommitted && !applied;
+    }
+
+    Outcome run() {
+        try {
+            context.profile().time(Phase.LOCK, this::lock);
+            Outcome outcome = check();
+            if (outcome == Outcome.COMMITTED) {
+                String transaction =
+                        changesByLocation.size() > 1 ? UUID.randomUUID().toString() : null;
+                List<Prepared> entries = context.profile().timed(Phase.RECORD, () -> prepareAndRecord(transaction));
+                apply(entries, transaction);
+            }
+            return outcome;
+        } finally {
+            try {
+                if (!needsStagedFiles()) {
+                    announced.forEach(
+                            name -> tables.quietly(() -> tables.names().withdraw(name)));
+                }
+            } finally {
+                locks.forEach(HeldLock::close);
+            }
+        }
+    }
+
+    /** Names before locations, each in order, so that no two commits wait for each other. */
+    private void lock() {
+        for (TableChange change : namings) {
+            locks.push(tables.names().lock(change.table().name(), context));
+        }
+        changesByLocation.forEach((location, changes) -> {
+            TableChange first = changes.get(0);
+            locks.push(tables.lockAndSettle(location, first.table().name().toString(), first.operation(), context));
+        });
+    }
+
+    private Outcome check() {
+        for (List<TableChange> changes : changesByLocation.values()) {
+            Set<TableId> checked = new HashSet<>();
+            for (TableChange change : changes) {
+                TableDefinition table = change.table();
+                if (!checked.add(table.id())) {
+                    continue;
+                }
+                if (!(change instanceof TableChange.Create create)) {
+                    tables.requireUnchanged(table);
+                } else if (tables.catalog().table(table.name()).isPresent()) {
+                    if (create.ifNotExists()) {
+                        return Outcome.UNCHANGED;
+                    }
+                    throw Tables.alreadyExists(table.name());
+                } else if (!table.external()) {
+                    tables.requireEmptyLocation(table);
+                }
+                if (writeId != null
+                        && new WriteIds(tables.storage(), tables.log(table.location()))
+                                .wasCommitted(table.id(), writeId)) {
+                    return Outcome.REPEATED;
+                }
+            }
+        }
+        reads.forEach(read -> read.check(tables.log(read.table().location())));
+        staging.forEach((location, directory) -> {
+            if (!directory.isLeased()) {
+                throw Condition.CONCURRENT_WRITE.error("The lease on the staging directory in "
+                        + tables.log(location).location() + " was lost. Nothing was changed; run the statement again.");
+            }
+        });
+        return Outcome.COMMITTED;
+    }
+
+    private List<Prepared> prepareAndRecord(@Nullable String transaction) {
+        List<Prepared> entries = new ArrayList<>();
+        changesByLocation.forEach((location, changes) -> {
+            TableLog log = tables.log(location);
+            long version = log.newest() + 1;
+            entries.add(new Prepared(
+                    log, version, new EntryPlanner(tables, log, version).plan(changes, transaction, writeId)));
+        });
+        for (TableChange change : namings) {
+            announced.add(change.table().name());
+            tables.names().announce(change.table(), context);
+        }
+        context.cancellation().check();
+        if (transaction == null) {
+            Prepared only = entries.get(0);
+            passCommitPoint(() -> only.log.append(only.version, only.entry), () -> only.log.has(only.version));
+        } else {
+            for (Prepared prepared : entries) {
+                requireWon(prepared.log.append(prepared.version, prepared.entry));
+            }
+            passCommitPoint(
+                    () -> tables.transactions().decide(transaction, true),
+                    () -> tables.transactions().isCommitted(transaction));
+        }
+        return entries;
+    }
+
+    /** A step that fails may have made its file all the same, and then the commit stands. */
+    private void passCommitPoint(BooleanSupplier record, BooleanSupplier isRecorded) {
+        mayHaveCommitted = true;
+        try {
+            mayHaveCommitted = record.getAsBoolean();
+        } catch (SkepException failure) {
+            try {
+                mayHaveCommitted = isRecorded.getAsBoolean();
+            } catch (SkepException unknown) {
+                throw Condition.COMMIT_STATE_UNKNOWN.error(
+                        "The statement may or may not be committed, and will be whole either way. " + failure.detail()
+                                + " See DESCRIBE HISTORY before running it again.",
+                        failure);
+            }
+            throw mayHaveCommitted ? incomplete(failure) : failure;
+        }
+        requireWon(mayHaveCommitted);
+    }
+
+    private void apply(List<Prepared> entries, @Nullable String transaction) {
+        try {
+            entries.forEach(prepared ->
+                    new EntryApplier(tables, prepared.log, context.profile()).apply(prepared.version, prepared.entry));
+        } catch (SkepException failure) {
+            throw incomplete(failure);
+        }
+        applied = true;
+        context.profile()
+                .time(
+                        Phase.CLEAN_UP,
+                        () -> tables.quietly(() -> {
+                            if (transaction != null) {
+                                entries.forEach(prepared -> prepared.log.sync());
+                                tables.transactions().forget(transaction);
+                            }
+                            entries.forEach(prepared ->
+                                    new Retention(tables.storage(), prepared.log).expireSome(tables.retain()));
+                        }));
+    }
+
+    private static void requireWon(boolean won) {
+        if (!won) {
+            throw Condition.CONCURRENT_WRITE.error(
+                    "Another writer took over the table's lock. Nothing was changed; run the statement again.");
+        }
+    }
+
+    private static SkepException incomplete(SkepException cause) {
+        return Condition.COMMIT_INCOMPLETE.error(
+                "The statement is committed and will be completed by the next use of the table; do not run it again. "
+                        + cause.detail(),
+                cause);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.skep.engine.commit;
+
+import dev.skep.engine.catalog.TableDefinition;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What one statement does to one table. What it replaces is worked out only under the table's lock. */
+public sealed interface TableChange {
+    TableDefinition table();
+
+    /** The statement, as DESCRIBE HISTORY shows it. */
+    String operation();
+
+    record Create(TableDefinition table, boolean ifNotExists) implements TableChange {
+        @Override
+        public String operation() {
+            return "CREATE TABLE";
+        }
+    }
+
+    record Drop(TableDefinition table) implements TableChange {
+        @Override
+        public String operation() {
+            return "DROP TABLE";
+        }
+    }
+
+    record Restore(TableDefinition table, long version) implements TableChange {
+        @Override
+        public String operation() {
+            return "RESTORE";
+        }
+    }
+
+    /**
+     * Adds staged files, after emptying the partitions that it replaces.
+     *
+     * @param partitions those that exist afterwards, with or without files
+     */
+    record Write(
+            TableDefinition table,
+            String operation,
+            Replacement replacement,
+            Set<String> partitions,
+            List<FileMove> files,
+            long rows)
+            implements TableChange {}
+
+    sealed interface Replacement {
+        Replacement NOTHING = new Named(Set.of());
+
+        record Named(Set<String> partitions) implements Replacement {}
+
+        /** All partitions that pass a test; with {@code drop}, those that get no new rows leave the catalog. */
+        record Matching(Predicate<String> test, boolean drop) implements Replacement {}
+
+        /** The write does nothing at all if this partition exists. */
+        record UnlessExists(String partition) implements Replacement {}
+    }
+}

@@ -1,0 +1,102 @@
+package dev.skep.engine.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.storage.HeldLock;
+import dev.skep.engine.storage.Json;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Guards the names of tables that are being created or dropped. A log is found through its table's record, which such
+ * a commit has yet to write or has already removed, so it first announces its location under the table's name.
+ */
+final class TableNames {
+    private static final String JSON = ".json";
+
+    private final Tables tables;
+    private final Storage storage;
+    private final Path locks;
+    private final Path announcements;
+
+    record Announcement(String location) {
+        Announcement {
+            requireNonNull(location, "location");
+        }
+    }
+
+    TableNames(Tables tables, Warehouse warehouse) {
+        this.tables = tables;
+        storage = warehouse.storage();
+        locks = warehouse.state("names/locks");
+        announcements = warehouse.state("names/changing");
+    }
+
+    /** Takes the name's lock, and finishes what an earlier holder left. */
+    HeldLock lock(TableName name, CommitContext context) {
+        HeldLock lock = lock(name.toString(), context);
+        try {
+            Announcement left = Json.read(storage, file(name), Announcement.class);
+            if (left != null) {
+                tables.lockAndSettle(left.location, name.toString(), "recovery", context)
+                        .close();
+                withdraw(name);
+            }
+            return lock;
+        } catch (RuntimeException | Error e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    HeldLock lockDatabase(String database, CommitContext context) {
+        return lock(database, context);
+    }
+
+    /** Under the database's lock, so that DROP DATABASE either sees the announcement or has come first. */
+    void announce(TableDefinition table, CommitContext context) {
+        try (HeldLock unused = lockDatabase(table.name().database(), context)) {
+            tables.catalog().requireDatabase(table.name().database());
+            storage.makeDirectories(announcements);
+            storage.replaceWhole(Map.of(file(table.name()), Json.toBytes(new Announcement(table.location()))));
+        }
+    }
+
+    void withdraw(TableName name) {
+        storage.delete(file(name));
+    }
+
+    /** The location at which a commit may be creating or dropping this table. */
+    Optional<String> announcedLocation(TableName name) {
+        return Optional.ofNullable(Json.read(storage, file(name), Announcement.class))
+                .map(Announcement::location);
+    }
+
+    List<TableName> announced(String database) {
+        String prefix = database + ".";
+        return storage.names(announcements).stream()
+                .filter(file -> file.startsWith(prefix) && file.endsWith(JSON))
+                .map(file -> new TableName(database, file.substring(prefix.length(), file.length() - JSON.length())))
+                .toList();
+    }
+
+    private HeldLock lock(String name, CommitContext context) {
+        storage.makeDirectories(locks);
+        return storage.lock(
+                Storage.child(locks, name),
+                "the name " + name,
+                Tables.holder("DDL"),
+                context.lockTimeout(),
+                context.cancellation());
+    }
+
+    private Path file(TableName name) {
+        return Storage.child(announcements, name + JSON);
+    }
+}

@@ -1,0 +1,268 @@
+package dev.skep.engine.commit;
+
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.CatalogNames;
+import dev.skep.engine.catalog.DatabaseDefinition;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.LogEntry.CatalogChange;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.profile.Profile;
+import dev.skep.engine.storage.HeldLock;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A warehouse's tables as its commits define them: the catalog, with whatever a crash left half applied finished
+ * first or, for a user who may not write, looked through.
+ */
+public final class Tables {
+    private final Warehouse warehouse;
+    private final Catalog catalog;
+    private final Duration retain;
+    private final TransactionFiles transactions;
+    private final TableNames names;
+    private final Map<String, TableLog> logs = new ConcurrentHashMap<>();
+
+    /** A committed entry, for DESCRIBE HISTORY. */
+    public record Version(long number, LogEntry entry) {}
+
+    public Tables(Warehouse warehouse, Catalog catalog, Duration retain) {
+        this.warehouse = warehouse;
+        this.catalog = catalog;
+        this.retain = retain;
+        transactions = new TransactionFiles(warehouse);
+        names = new TableNames(this, warehouse);
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    public Storage storage() {
+        return warehouse.storage();
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Duration retain() {
+        return retain;
+    }
+
+    public Optional<TableDefinition> find(TableName name) {
+        if (!CatalogNames.isValid(name.database()) || !CatalogNames.isValid(name.table())) {
+            return Optional.empty();
+        }
+        Optional<TableDefinition> recorded = catalog.table(name);
+        Optional<String> location = recorded.map(TableDefinition::location).or(() -> names.announcedLocation(name));
+        if (location.isEmpty()) {
+            return Optional.empty();
+        }
+        TableLog log = log(location.get());
+        if (log.isSettled(log.newest())) {
+            return recorded.or(() -> catalog.table(name));
+        }
+        quietly(() -> {
+            try (HeldLock lock = storage().tryLock(log.state("lock"), holder("recovery"))) {
+                if (lock != null) {
+                    settle(log);
+                }
+            }
+        });
+        LogEntry pending = TableSnapshot.Position.of(log).pending();
+        for (CatalogChange change : pending == null ? List.<CatalogChange>of() : pending.tables()) {
+            if (change.table().name().equals(name) && change.changesName()) {
+                return Optional.ofNullable(change.created());
+            }
+        }
+        return catalog.table(name);
+    }
+
+    public TableDefinition require(TableName name) {
+        return find(name).orElseThrow(() -> {
+            List<String> known = catalog.database(name.database()).isPresent() ? list(name.database()) : List.of();
+            return Condition.TABLE_OR_VIEW_NOT_FOUND.error("The table or view `" + name.database() + "`.`"
+                    + name.table() + "` cannot be found." + Suggestions.didYouMean(name.table(), known));
+        });
+    }
+
+    /** The names of a database's tables, in order. */
+    public List<String> list(String database) {
+        List<TableName> changing = names.announced(database);
+        Set<String> tables = new TreeSet<>(catalog.tableNames(database));
+        for (TableName name : changing) {
+            if (find(name).isPresent()) {
+                tables.add(name.table());
+            } else {
+                tables.remove(name.table());
+            }
+        }
+        return List.copyOf(tables);
+    }
+
+    /** Returns false if the database exists already. */
+    public boolean createDatabase(DatabaseDefinition database, CommitContext context) {
+        try (HeldLock unused = names.lockDatabase(database.name(), context)) {
+            if (catalog.database(database.name()).isPresent()) {
+                return false;
+            }
+            storage().makeDirectories(warehouse.toPath(database.location()));
+            catalog.putDatabase(database);
+            return true;
+        }
+    }
+
+    /** Drops a database that has no tables. Its directory goes only if it is empty. */
+    public void dropDatabase(DatabaseDefinition database, CommitContext context) {
+        String name = database.name();
+        names.announced(name).forEach(table -> names.lock(table, context).close());
+        try (HeldLock unused = names.lockDatabase(name, context)) {
+            if (!catalog.tableNames(name).isEmpty() || !names.announced(name).isEmpty()) {
+                throw Condition.SCHEMA_NOT_EMPTY.error(
+                        "Cannot drop the schema `" + name + "`, which has tables. Use DROP SCHEMA ... CASCADE.");
+            }
+            catalog.dropDatabase(name);
+            quietly(() -> storage().delete(warehouse.toPath(database.location())));
+        }
+    }
+
+    /** The retained commits to a table, newest first. */
+    public List<Version> history(TableDefinition table) {
+        TableLog log = log(table.location());
+        List<Version> history = new ArrayList<>();
+        for (long number = log.newest(); number > 0; number--) {
+            LogEntry entry = log.read(number);
+            if (entry == null) {
+                break;
+            }
+            if (entry.changeTo(table.id()).isPresent()
+                    && log.status(number, entry).isCommitted()) {
+                history.add(new Version(number, entry));
+            }
+        }
+        return history;
+    }
+
+    /** Returns the number of retired files and staging directories freed. */
+    public long vacuum(TableDefinition table, Duration olderThan, CommitContext context) {
+        TableLog log = log(table.location());
+        try (HeldLock unused = lock(log, table.name().toString(), "VACUUM", context)) {
+            settle(log);
+            return StagingDirectory.sweep(storage(), log) + new Retention(storage(), log).expireAll(olderThan);
+        }
+    }
+
+    /** For a new table that will own its directory or be filled by a query, which must not adopt others' files. */
+    public void requireEmptyLocation(TableDefinition table) {
+        Path location = warehouse.toPath(table.location());
+        FileStatus existing = storage().status(location);
+        if (existing != null
+                && (existing.isFile() || !storage().visibleChildren(location).isEmpty())) {
+            throw Condition.LOCATION_ALREADY_EXISTS.error("Cannot create " + table.name() + ", since " + location
+                    + " is not empty. To read the files there, create a table with that LOCATION and no query.");
+        }
+    }
+
+    public static SkepException alreadyExists(TableName name) {
+        return Condition.TABLE_OR_VIEW_ALREADY_EXISTS.error("Cannot create the table " + name
+                + " because it already exists. Choose another name, drop it, or add IF NOT EXISTS.");
+    }
+
+    public static SkepException droppedMeanwhile(TableId table) {
+        return Condition.CONCURRENT_WRITE.error(
+                "The table " + table.name() + " was dropped or redefined while this ran. Nothing was changed.");
+    }
+
+    void requireUnchanged(TableDefinition table) {
+        if (!find(table.name()).equals(Optional.of(table))) {
+            throw droppedMeanwhile(table.id());
+        }
+    }
+
+    /** Takes a location's lock, finishes its pending entry and clears the staging of dead writers. */
+    HeldLock lockAndSettle(String location, String table, String operation, CommitContext context) {
+        TableLog log = log(location);
+        HeldLock lock = lock(log, table, operation, context);
+        try {
+            settle(log);
+            quietly(() -> StagingDirectory.sweep(storage(), log));
+            return lock;
+        } catch (RuntimeException | Error e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** Runs a step whose failure loses nothing, because a later statement does it again. */
+    void quietly(Runnable step) {
+        try {
+            step.run();
+        } catch (SkepException e) {
+            LoggerFactory.getLogger(Tables.class).warn("Left for a later statement: {}", e.getMessage());
+        }
+    }
+
+    TableLog log(String location) {
+        return logs.computeIfAbsent(location, key -> new TableLog(warehouse, key, transactions));
+    }
+
+    TableContents stored(TableDefinition table) {
+        return new StoredContents(storage(), catalog, warehouse.toPath(table.location()), table);
+    }
+
+    TransactionFiles transactions() {
+        return transactions;
+    }
+
+    TableNames names() {
+        return names;
+    }
+
+    static String holder(String operation) {
+        return operation + " in process " + ProcessHandle.current().pid() + ", thread '"
+                + Thread.currentThread().getName() + "', since " + Instant.now();
+    }
+
+    private HeldLock lock(TableLog log, String table, String operation, CommitContext context) {
+        storage().makeDirectories(log.state("log"));
+        return storage()
+                .lock(
+                        log.state("lock"),
+                        "table " + table,
+                        holder(operation),
+                        context.lockTimeout(),
+                        context.cancellation());
+    }
+
+    private void settle(TableLog log) {
+        long version = log.newest();
+        LogEntry entry = log.isSettled(version) ? null : log.read(version);
+        if (entry == null) {
+            return;
+        }
+        if (entry.transaction() == null || transactions.decide(entry.transaction(), false)) {
+            // Its writer may have died before the entry was durable, and no move may outlast it.
+            log.sync();
+            new EntryApplier(this, log, new Profile()).apply(version, entry);
+        } else {
+            log.markVoid(version);
+        }
+    }
+}
