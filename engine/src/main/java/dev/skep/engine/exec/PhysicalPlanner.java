@@ -1,6 +1,5 @@
 package dev.skep.engine.exec;
 
-import dev.skep.engine.error.Condition;
 import dev.skep.engine.plan.Plan;
 
 /** Chooses the operators that run a logical plan. */
@@ -45,7 +44,7 @@ public final class PhysicalPlanner {
         if (node.onlyFewer()) {
             return new CoalesceOperator(plan(node.input()), Math.max(1, node.tasks()));
         }
-        throw Condition.UNSUPPORTED_FEATURE.error("Moving rows between tasks is not supported.");
+        return new RepartitionOperator(plan(node.input()), node);
     }
 
     /** Plans a node of which only the first rows are read, so that a sort need keep no others. */

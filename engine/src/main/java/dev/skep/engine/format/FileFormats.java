@@ -2,12 +2,19 @@ package dev.skep.engine.format;
 
 import dev.skep.engine.format.csv.CsvFormat;
 import dev.skep.engine.format.parquet.ParquetFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Finds a format by name, and loads no other's classes. */
 public final class FileFormats {
+    public static final List<String> NAMES = List.of("parquet", "csv");
+
     private FileFormats() {}
+
+    public static boolean isKnown(String name) {
+        return NAMES.contains(name.toLowerCase(Locale.ROOT));
+    }
 
     /** Empty if no format has this name, in any case. */
     public static Optional<FileFormat> named(String name, FormatContext context) {

@@ -1,0 +1,280 @@
+package dev.skep.engine.exec.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.exec.Attempts;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.exchange.GroupReader.Part;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.memory.SpillFile;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.GroupTable;
+import dev.skep.engine.vector.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Rows collected by the values of their key columns, within the memory budget, however many groups there are and in
+ * whatever order their rows come. Within a group, rows keep the order of their slices.
+ */
+public final class GroupedRows implements AutoCloseable {
+    private static final long SMALLEST_RUN = 1 << 18;
+    private static final long LARGEST_RUN = 12 << 20;
+
+    /** Several tasks for each thread even out their unequal lengths. */
+    private static final int TASKS_PER_THREAD = 4;
+
+    /** What starting a group, such as opening a file, costs a consumer, in bytes of rows. */
+    private static final long GROUP_COST = 32 << 10;
+
+    private static final long LEAST_TASK_COST = 1 << 20;
+
+    private final List<DataType> keyTypes;
+    private final List<Integer> keyColumns;
+    private final List<Integer> storedColumns;
+    private final List<DataType> storedTypes;
+    private final Map<Integer, SharedDictionary> dictionaries = new HashMap<>();
+    private final GroupTable groups;
+    private final RunStore store;
+    private final List<Run> runs = new ArrayList<>();
+
+    /** Refuses keys, by throwing, before their rows are added. */
+    public interface KeyCheck {
+        KeyCheck NONE = (keys, groupCount) -> {};
+
+        /** Hears of keys that are new to one producer, with a lower bound on the groups that this input has. */
+        void accept(Batch keys, int groupCount);
+    }
+
+    public GroupedRows(List<DataType> types, List<Integer> keyColumns, MemoryBudget memory) {
+        this.keyColumns = keyColumns;
+        keyTypes = keyColumns.stream().map(types::get).toList();
+        storedColumns = IntStream.range(0, types.size())
+                .boxed()
+                .filter(i -> !keyColumns.contains(i))
+                .toList();
+        storedTypes = storedColumns.stream().map(types::get).toList();
+        for (int i = 0; i < storedTypes.size(); i++) {
+            if (Layout.of(storedTypes.get(i)) == Layout.BYTES) {
+                dictionaries.put(i, new SharedDictionary(storedTypes.get(i)));
+            }
+        }
+        groups = new GroupTable(keyTypes);
+        store = new RunStore(memory);
+    }
+
+    /** Reads the slices in parallel and adds all their rows or, if that fails, none. Returns their number. */
+    public long addAll(List<Slice> input, KeyCheck check, Execution execution) {
+        int tasks = Math.min(input.size(), execution.threads() * TASKS_PER_THREAD);
+        int groupsBefore = groupCount();
+        List<List<Run>> produced =
+                Stream.<List<Run>>generate(ArrayList::new).limit(tasks).toList();
+        try {
+            execution.runTasks(
+                    tasks,
+                    task -> Attempts.run(execution, attempt -> {
+                        store.discard(produced.get(task));
+                        produced.get(task).clear();
+                        List<Slice> share =
+                                input.subList(task * input.size() / tasks, (task + 1) * input.size() / tasks);
+                        new Producer(check, groupsBefore, produced.get(task), execution).read(share);
+                        return task;
+                    }));
+        } catch (RuntimeException e) {
+            produced.forEach(store::discard);
+            throw e;
+        }
+        produced.forEach(runs::addAll);
+        return produced.stream()
+                .flatMap(List::stream)
+                .flatMapToInt(run -> Arrays.stream(run.rowCounts()))
+                .asLongStream()
+                .sum();
+    }
+
+    public synchronized int groupCount() {
+        return groups.size();
+    }
+
+    public int runCount() {
+        return runs.size();
+    }
+
+    /** One slice of all the groups, one after another. */
+    public Slice wholeSlice(Execution execution) {
+        return slice(
+                keysOf(groups),
+                IntStream.range(0, groups.size())
+                        .mapToObj(group -> new Part(group, runs))
+                        .toList(),
+                execution);
+    }
+
+    public List<Slice> slicePerGroup(Execution execution) {
+        Batch keys = keysOf(groups);
+        return IntStream.range(0, groups.size())
+                .mapToObj(group -> slice(keys, List.of(new Part(group, runs)), execution))
+                .toList();
+    }
+
+    /** Slices of about equal cost. Only a group of more than {@code splitBytes} is shared among several. */
+    public List<Slice> balancedSlices(long splitBytes, Execution execution) {
+        long[] bytes = new long[groups.size()];
+        for (Run run : runs) {
+            for (int chunk = 0; chunk < run.groups().length; chunk++) {
+                bytes[run.groups()[chunk]] += run.byteCount(chunk);
+            }
+        }
+        long total = Arrays.stream(bytes).sum() + GROUP_COST * bytes.length;
+        long taskCost = Math.max(LEAST_TASK_COST, total / execution.threads() / TASKS_PER_THREAD);
+        Batch keys = keysOf(groups);
+        List<Slice> slices = new ArrayList<>();
+        List<Part> parts = new ArrayList<>();
+        long cost = 0;
+        // The largest groups go first, so that no thread starts one when the others are nearly done.
+        for (int group : IntStream.range(0, bytes.length)
+                .boxed()
+                .sorted(Comparator.comparingLong(g -> -bytes[g]))
+                .toList()) {
+            if (bytes[group] > Math.max(splitBytes, taskCost)) {
+                int pieces = (int) Math.min(execution.threads(), 1 + bytes[group] / taskCost);
+                split(group, bytes[group], pieces).forEach(part -> slices.add(slice(keys, List.of(part), execution)));
+                continue;
+            }
+            parts.add(new Part(group, runs));
+            cost += bytes[group] + GROUP_COST;
+            if (cost >= taskCost) {
+                slices.add(slice(keys, List.copyOf(parts), execution));
+                parts.clear();
+                cost = 0;
+            }
+        }
+        if (!parts.isEmpty()) {
+            slices.add(slice(keys, parts, execution));
+        }
+        return slices;
+    }
+
+    @Override
+    public void close() {
+        runs.clear();
+        store.close();
+    }
+
+    List<Integer> keyColumns() {
+        return keyColumns;
+    }
+
+    List<DataType> storedTypes() {
+        return storedTypes;
+    }
+
+    FlatVector dictionary(int storedColumn) {
+        return requireNonNull(dictionaries.get(storedColumn)).entries();
+    }
+
+    SpillFile spillFile() {
+        return store.spillFile();
+    }
+
+    private List<Part> split(int group, long groupBytes, int pieces) {
+        List<Part> parts = new ArrayList<>();
+        long seen = 0;
+        for (int from = 0, to = 1; to <= runs.size(); to++) {
+            Run run = runs.get(to - 1);
+            seen += run.offsets()[run.firstChunk(group + 1)] - run.offsets()[run.firstChunk(group)];
+            if (seen >= groupBytes * (parts.size() + 1) / pieces) {
+                parts.add(new Part(group, runs.subList(from, to)));
+                from = to;
+            }
+        }
+        return parts;
+    }
+
+    private Slice slice(Batch keys, List<Part> parts, Execution execution) {
+        return () -> new GroupReader(this, keys, parts, execution);
+    }
+
+    private static Batch keysOf(GroupTable table) {
+        return new Batch(table.keys(), table.size());
+    }
+
+    private synchronized int[] share(Batch keys) {
+        int[] numbers = new int[keys.size()];
+        groups.assign(keys.columns(), keys.size(), numbers);
+        return numbers;
+    }
+
+    /** One task's reading. It numbers groups by itself, and takes the shared lock only once for each run. */
+    private final class Producer {
+        private final KeyCheck check;
+        private final int groupsBefore;
+        private final List<Run> output;
+        private final MemoryBudget memory;
+        private final long runBytes;
+        private final GroupTable ownGroups = new GroupTable(keyTypes);
+        private final RunWriter writer;
+        private int[] sharedGroups = {};
+        private int[] rowGroups = {};
+
+        Producer(KeyCheck check, int groupsBefore, List<Run> output, Execution execution) {
+            this.check = check;
+            this.groupsBefore = groupsBefore;
+            this.output = output;
+            memory = execution.memory();
+            runBytes = Math.max(SMALLEST_RUN, Math.min(LARGEST_RUN, memory.limit() / execution.threads() / 12));
+            List<StagedColumn> columns = IntStream.range(0, storedTypes.size())
+                    .mapToObj(i -> new StagedColumn(storedTypes.get(i), dictionaries.get(i)))
+                    .toList();
+            writer = new RunWriter(columns, store, runBytes);
+        }
+
+        void read(List<Slice> slices) {
+            try (MemoryBudget.Reservation staging = memory.newReservation()) {
+                staging.resize(2 * runBytes);
+                for (Slice slice : slices) {
+                    try (BatchStream batches = slice.open()) {
+                        for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+                            add(batch);
+                        }
+                    }
+                }
+                if (!writer.isEmpty()) {
+                    finishRun();
+                }
+            }
+        }
+
+        private void add(Batch batch) {
+            if (rowGroups.length < batch.size()) {
+                rowGroups = new int[batch.size()];
+            }
+            ownGroups.assign(batch.select(keyColumns).columns(), batch.size(), rowGroups);
+            writer.add(batch.select(storedColumns), rowGroups);
+            if (writer.isFull()) {
+                finishRun();
+            }
+        }
+
+        private void finishRun() {
+            int known = sharedGroups.length;
+            if (ownGroups.size() > known) {
+                Batch newKeys = keysOf(ownGroups).slice(known, ownGroups.size() - known);
+                sharedGroups = Arrays.copyOf(sharedGroups, ownGroups.size());
+                System.arraycopy(share(newKeys), 0, sharedGroups, known, newKeys.size());
+                check.accept(newKeys, Math.max(ownGroups.size(), groupCount() - groupsBefore));
+            }
+            output.add(writer.finishRun(sharedGroups, groupCount()));
+        }
+    }
+}

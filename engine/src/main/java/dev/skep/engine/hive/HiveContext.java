@@ -1,0 +1,36 @@
+package dev.skep.engine.hive;
+
+import dev.skep.engine.commit.Snapshot;
+import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.profile.Profile;
+import dev.skep.engine.storage.Warehouse;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+
+/** What Hive tables need from their statement. */
+public record HiveContext(
+        Warehouse warehouse,
+        SessionSettings settings,
+        Transaction transaction,
+        Snapshot snapshot,
+        long encoderBytes,
+        Warnings warnings,
+        Profile profile) {
+
+    public ZoneId zone() {
+        return settings.get(Setting.TIME_ZONE);
+    }
+
+    /** Empty if no file format has that name. */
+    public Optional<FileFormat> format(String name, Map<String, String> options) {
+        return FileFormats.named(
+                name, new FormatContext(SessionSettings.ignoringCase(settings.asMap(), options), zone(), warnings));
+    }
+}

@@ -1,0 +1,157 @@
+package dev.skep.engine.hive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.connector.BatchWrite;
+import dev.skep.connector.Field;
+import dev.skep.connector.Scan;
+import dev.skep.connector.ScanRequest;
+import dev.skep.connector.Table;
+import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.commit.Snapshot;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.TableChange.Replacement;
+import dev.skep.engine.commit.TableContents;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.storage.InputFile;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog table whose rows are files below its location, in one directory for each partition. */
+public final class HiveTable implements Table {
+    private final TableDefinition definition;
+    private final HiveContext context;
+    private final Map<String, String> readOptions;
+    private final PartitionScheme scheme;
+    private Snapshot.@Nullable View view;
+
+    /** {@code readOptions} are those of one FROM clause, laid over the table's. */
+    public HiveTable(TableDefinition definition, HiveContext context, Map<String, String> readOptions) {
+        this.readOptions = readOptions;
+        this.definition = definition;
+        this.context = context;
+        scheme = PartitionScheme.of(definition, context.zone());
+    }
+
+    /** Makes the table part of the statement's snapshot, without which it can only be written. */
+    public HiveTable forReading() {
+        view = context.snapshot().include(definition);
+        return this;
+    }
+
+    @Override
+    public List<Field> columns() {
+        return definition.fields();
+    }
+
+    public PartitionScheme partitionScheme() {
+        return scheme;
+    }
+
+    /** Throws if the format refuses the table's options or the type of a column. */
+    public void checkStorable() {
+        FileFormat format = format(Map.of());
+        for (Field column : storedColumns()) {
+            if (!format.supports(column.type())) {
+                throw Condition.UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE.error(
+                        "The " + definition.provider() + " format cannot store the column `" + column.name()
+                                + "`, of the type " + column.type() + ".");
+            }
+        }
+    }
+
+    /** The session's settings, overlaid by the table's options and then by those of one read or write. */
+    public Map<String, String> options(Map<String, String> writeOptions) {
+        return SessionSettings.ignoringCase(
+                context.settings().asMap(), definition.properties(), definition.options(), writeOptions);
+    }
+
+    public TableContents contents() {
+        return requireNonNull(view).contents();
+    }
+
+    @Override
+    public Scan newScan(ScanRequest request) {
+        Snapshot.View snapshot = requireNonNull(view);
+        TableContents contents = snapshot.contents();
+        PartitionPruner pruner = new PartitionPruner(scheme, request.filters());
+        snapshot.noteRead(partition -> !pruner.keep(List.of(partition)).isEmpty());
+        Map<String, List<InputFile>> files = new LinkedHashMap<>();
+        contents.files(pruner.partitionsOf(contents))
+                .forEach((partition, found) -> files.put(
+                        partition, found.stream().map(snapshot::inputFile).toList()));
+        Path location = context.warehouse().toPath(definition.location());
+        if (definition.external()
+                && files.values().stream().allMatch(List::isEmpty)
+                && !context.warehouse().storage().exists(location)) {
+            context.warnings()
+                    .add(
+                            Condition.LOCATION_MISSING,
+                            definition.name() + " is empty, since " + location + " does not exist.",
+                            1);
+        }
+        return new FileScan(format(readOptions), storedColumns(), scheme, files, request);
+    }
+
+    @Override
+    public BatchWrite newWrite(WriteRequest request) {
+        Path location = context.warehouse().toPath(definition.location());
+        FileStatus status = context.warehouse().storage().status(location);
+        if (status != null && status.isFile()) {
+            throw Condition.OPERATION_NOT_ALLOWED.error("Cannot write to " + definition.name() + ", whose location "
+                    + location + " is a file. Give the table a directory.");
+        }
+        Map<String, String> options = options(request.options());
+        long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
+        FileLayout layout = new FileLayout(
+                format(request.options()),
+                storedColumns(),
+                Setting.TARGET_FILE_SIZE.fromOptions(options),
+                maxRows > 0 ? maxRows : Long.MAX_VALUE,
+                context.encoderBytes());
+        return new HiveWrite(definition, scheme, layout, request, context);
+    }
+
+    /** Adds the removal of the matching partitions' files to the transaction. The partitions stay in the catalog. */
+    public void truncate(Map<String, @Nullable Object> spec) {
+        Replacement replacement = scheme.name(spec)
+                .<Replacement>map(name -> new Replacement.Named(Set.of(name)))
+                .orElseGet(() -> new Replacement.Matching(scheme.matcher(spec), false));
+        context.transaction().add(new TableChange.Write(definition, "TRUNCATE", replacement, Set.of(), List.of(), 0));
+    }
+
+    /** Whether a partition has these values right now, counting the transaction's own. */
+    public boolean hasPartition(Map<String, @Nullable Object> spec) {
+        TableContents now = context.transaction().current(definition);
+        return scheme.name(spec)
+                .map(name -> !now.existing(List.of(name)).isEmpty())
+                .orElseGet(() -> now.partitions().stream().anyMatch(scheme.matcher(spec)));
+    }
+
+    /** Adds what an INSERT of no rows does to the transaction: it creates a partition that it names in full. */
+    public void appendNothing(Map<String, @Nullable Object> spec) {
+        Set<String> partitions = scheme.name(spec).map(Set::of).orElse(Set.of());
+        context.transaction()
+                .add(new TableChange.Write(definition, "INSERT", Replacement.NOTHING, partitions, List.of(), 0));
+    }
+
+    private FileFormat format(Map<String, String> statementOptions) {
+        return context.format(definition.provider(), options(statementOptions)).orElseThrow();
+    }
+
+    private List<Field> storedColumns() {
+        return columns().subList(0, columns().size() - scheme.columns().size()).stream()
+                .map(column -> new Field(column.name(), Coercion.unbounded(column.type())))
+                .toList();
+    }
+}

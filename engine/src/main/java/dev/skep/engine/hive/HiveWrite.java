@@ -1,0 +1,134 @@
+package dev.skep.engine.hive;
+
+import dev.skep.connector.BatchWrite;
+import dev.skep.connector.CommitMessage;
+import dev.skep.connector.WriteRequest;
+import dev.skep.connector.WriterFactory;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.commit.FileMove;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.TableChange.Replacement;
+import dev.skep.engine.storage.Storage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+
+/** One write to a Hive table. Its commit ends the job in staging, and hands the moves to the session's transaction. */
+final class HiveWrite implements BatchWrite {
+    private final TableDefinition table;
+    private final PartitionScheme scheme;
+    private final FileLayout layout;
+    private final WriteRequest request;
+    private final HiveContext context;
+    private final Storage storage;
+    private final Path location;
+    private final Optional<String> onlyPartition;
+    private final String output;
+    private final String job = UUID.randomUUID().toString();
+    private final Set<Path> unsynced = new HashSet<>();
+
+    HiveWrite(
+            TableDefinition table,
+            PartitionScheme scheme,
+            FileLayout layout,
+            WriteRequest request,
+            HiveContext context) {
+        this.table = table;
+        this.scheme = scheme;
+        this.layout = layout;
+        this.request = request;
+        this.context = context;
+        storage = context.warehouse().storage();
+        location = context.warehouse().toPath(table.location());
+        onlyPartition = scheme.name(request.staticPartition());
+        output = context.transaction().staging(table).newOutput();
+        storage.makeDirectories(path(output), unsynced);
+        context.profile().addStagingDirectory(path(output).toString());
+    }
+
+    @Override
+    public List<Integer> groupingColumns() {
+        return onlyPartition.isPresent()
+                ? List.of()
+                : IntStream.range(layout.columns().size(), table.columns().size())
+                        .boxed()
+                        .toList();
+    }
+
+    @Override
+    public WriterFactory writerFactory() {
+        return (task, attempt) -> new PartitionWriter(
+                new RollingFileWriter(layout, new TaskAttempt(storage, location, output, job, task, attempt)),
+                layout.columns().size(),
+                scheme,
+                onlyPartition);
+    }
+
+    @Override
+    public void commit(List<CommitMessage> messages) {
+        List<TaskOutput> tasks =
+                new ArrayList<>(messages.stream().map(TaskOutput.class::cast).toList());
+        if (tasks.stream().allMatch(task -> task.files().isEmpty()) && needsEmptyFile()) {
+            RollingFileWriter empty =
+                    new RollingFileWriter(layout, new TaskAttempt(storage, location, output, job, 0, 0));
+            empty.startFile("");
+            tasks.add(empty.commit());
+        }
+        Set<String> partitions = new TreeSet<>(onlyPartition.stream().toList());
+        List<FileMove> files = new ArrayList<>();
+        for (TaskOutput task : tasks) {
+            partitions.addAll(task.partitions());
+            files.addAll(task.files());
+        }
+        storage.touch(path(output + "/_SUCCESS"));
+        unsynced.add(path(output));
+        storage.syncer().sync(unsynced);
+        boolean appends = request.mode() == WriteRequest.Mode.APPEND;
+        long rows = tasks.stream().mapToLong(TaskOutput::rows).sum();
+        context.transaction()
+                .add(new TableChange.Write(
+                        table,
+                        appends ? "INSERT" : "INSERT OVERWRITE",
+                        replacement(partitions),
+                        partitions,
+                        files,
+                        rows));
+        if (!appends) {
+            context.transaction().dependOn(context.snapshot().readsAt(table.location()));
+        }
+    }
+
+    @Override
+    public void abort(List<CommitMessage> messages) {
+        storage.deleteTree(path(output));
+    }
+
+    /** As in Spark, an unpartitioned table that was written keeps a file, from which others can read its schema. */
+    private boolean needsEmptyFile() {
+        return scheme.columns().isEmpty()
+                && (request.mode() != WriteRequest.Mode.APPEND
+                        || storage.visibleChildren(location).isEmpty());
+    }
+
+    private Replacement replacement(Set<String> written) {
+        return switch (request.mode()) {
+            case APPEND -> Replacement.NOTHING;
+            case OVERWRITE_WRITTEN_PARTITIONS -> new Replacement.Named(written);
+            case CREATE_PARTITION -> new Replacement.UnlessExists(onlyPartition.orElseThrow());
+            case OVERWRITE ->
+                onlyPartition.isPresent()
+                        ? new Replacement.Named(written)
+                        : new Replacement.Matching(scheme.matcher(request.staticPartition()), true);
+        };
+    }
+
+    private Path path(String relative) {
+        return Storage.child(location, relative);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.skep.engine.hive;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.vector.Batch;
+import java.io.IOException;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one file open, and starts another when the partition changes or the file reaches its target size. */
+final class RollingFileWriter {
+    private final FileLayout layout;
+    private final TaskAttempt attempt;
+    private final FileEncoder encoder;
+    private @Nullable FSDataOutputStream out;
+    private String partition = "";
+    private long rowsInFile;
+    private long rows;
+
+    RollingFileWriter(FileLayout layout, TaskAttempt attempt) {
+        this.layout = layout;
+        this.attempt = attempt;
+        encoder = layout.format().newEncoder(layout.columns(), layout.encoderBytes());
+    }
+
+    void write(String toPartition, Batch batch) {
+        for (int from = 0; from < batch.size(); ) {
+            if (out == null
+                    || !toPartition.equals(partition)
+                    || rowsInFile == layout.maxRows()
+                    || encoder.estimatedSize() >= layout.targetBytes()) {
+                startFile(toPartition);
+            }
+            int count = (int) Math.min(batch.size() - from, layout.maxRows() - rowsInFile);
+            try {
+                encoder.write(batch.slice(from, count));
+            } catch (IOException e) {
+                throw failure(e);
+            }
+            from += count;
+            rowsInFile += count;
+            rows += count;
+        }
+    }
+
+    void startFile(String inPartition) {
+        endFile();
+        partition = inPartition;
+        rowsInFile = 0;
+        try {
+            out = attempt.createFile();
+            encoder.begin(out);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    TaskOutput commit() {
+        endFile();
+        return attempt.commit(rows);
+    }
+
+    void abort() {
+        IOUtils.closeStream(out);
+        attempt.abort();
+    }
+
+    private void endFile() {
+        FSDataOutputStream file = out;
+        if (file == null) {
+            return;
+        }
+        out = null;
+        try (file) {
+            encoder.end();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        attempt.addFile(partition, layout.format().extension(), file.getPos());
+    }
+
+    private SkepException failure(IOException cause) {
+        return Condition.io("write", attempt.currentFile(), cause);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.skep.engine.hive;
+
+import dev.skep.connector.CommitMessage;
+import dev.skep.engine.commit.FileMove;
+import java.util.List;
+import java.util.Set;
+
+/** What a committed task has staged, each file with the place in the table where it belongs. */
+record TaskOutput(Set<String> partitions, List<FileMove> files, long rows) implements CommitMessage {
+    @Override
+    public int fileCount() {
+        return files.size();
+    }
+
+    @Override
+    public long byteCount() {
+        return files.stream().mapToLong(FileMove::bytes).sum();
+    }
+}

@@ -1,0 +1,2 @@
+/** The connector for tables that are directories of files, laid out as Hive does. */
+package dev.skep.engine.hive;
