@@ -1,0 +1,77 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE TABLE. With a query, the table and its rows appear in one commit. */
+final class CreateTableCommand implements Command {
+    private final Statement.CreateTable statement;
+    private final StatementContext context;
+    private final TableDefinition table;
+    private final @Nullable TableWrite write;
+
+    CreateTableCommand(Statement.CreateTable statement, StatementContext context) {
+        this.statement = statement;
+        this.context = context;
+        TableName name = context.relations().tableName(statement.name());
+        Optional<TableDefinition> existing = context.tables().find(name);
+        Query query = statement.query();
+        if (existing.isPresent()) {
+            table = existing.get();
+            write = null;
+        } else if (query == null) {
+            table = new TableDeclaration(statement, name, context).define(List.of());
+            write = null;
+        } else {
+            Plan rows = context.analysed(analyzer -> analyzer.query(query));
+            TableDefinition defined =
+                    new TableDeclaration(statement, name, context).define(PlannedQuery.columnsOf(rows));
+            Plan fitted = context.analysed(analyzer -> analyzer.fitToColumns(rows, name.toString(), defined.columns()));
+            WriteRequest request = new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of());
+            table = defined;
+            write = new TableWrite(
+                    defined, context.relations().open(defined, Map.of()), request, fitted, false, context);
+        }
+    }
+
+    @Override
+    public List<PlannedQuery> queries() {
+        return write == null ? List.of() : List.of(write.query());
+    }
+
+    @Override
+    public Output run() {
+        Optional<TableDefinition> existing = context.tables().find(table.name());
+        if (existing.isPresent()) {
+            if (statement.query() != null
+                    && context.staged().repeats(existing.get(), context.sql(), context.commitContext(true))) {
+                context.session().transaction().spendWriteId(Transaction.Outcome.REPEATED, context);
+            } else if (!statement.ifNotExists()) {
+                throw Tables.alreadyExists(table.name());
+            }
+            return Output.DONE;
+        }
+        if (write == null && statement.query() != null) {
+            throw Tables.droppedMeanwhile(table.id());
+        }
+        long rows = 0;
+        if (write != null) {
+            context.tables().requireEmptyLocation(table);
+            context.staged().willCreate(table);
+            rows = write.run();
+        }
+        context.staged().add(new TableChange.Create(table, statement.ifNotExists()));
+        return new Output(null, rows);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.skep.engine.command;
+
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.CatalogNames;
+import dev.skep.engine.catalog.DatabaseDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.storage.Warehouse;
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
+
+/** CREATE DATABASE, DROP DATABASE and USE. */
+record DatabaseCommands(StatementContext context) {
+    Command create(Statement.CreateDatabase statement) {
+        String name = Relations.databaseName(statement.name());
+        CatalogNames.check(name);
+        Warehouse warehouse = context.tables().warehouse();
+        Path location = warehouse
+                .storage()
+                .locate(Objects.requireNonNullElse(statement.location(), name + ".db"), warehouse.root());
+        DatabaseDefinition database = new DatabaseDefinition(
+                name, warehouse.toLocation(location), statement.comment(), statement.properties());
+        return Command.of(() -> {
+            if (!context.tables().createDatabase(database, context.commitContext(false)) && !statement.ifNotExists()) {
+                throw Condition.SCHEMA_ALREADY_EXISTS.error("Cannot create the schema `" + name
+                        + "` because it already exists. Add IF NOT EXISTS to allow that.");
+            }
+        });
+    }
+
+    Command drop(Statement.DropDatabase statement) {
+        String name = Relations.databaseName(statement.name());
+        if (name.equals(Catalog.DEFAULT_DATABASE)) {
+            throw Condition.UNSUPPORTED_FEATURE.subclassError(
+                    "DROP_DATABASE", "The default database cannot be dropped.");
+        }
+        Tables tables = context.tables();
+        return Command.of(() -> {
+            if (statement.ifExists() && tables.catalog().database(name).isEmpty()) {
+                return;
+            }
+            DatabaseDefinition database = tables.catalog().requireDatabase(name);
+            if (statement.cascade()) {
+                tables.list(name).stream()
+                        .flatMap(table -> tables.find(new TableName(name, table)).stream())
+                        .forEach(table -> context.staged().add(new TableChange.Drop(table)));
+                context.session().transaction().commit(context);
+            }
+            tables.dropDatabase(database, context.commitContext(false));
+        });
+    }
+
+    Command use(Statement.Use statement) {
+        return Command.of(() -> context.session().use(Relations.databaseName(statement.database())));
+    }
+}

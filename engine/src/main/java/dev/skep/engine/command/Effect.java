@@ -1,0 +1,28 @@
+package dev.skep.engine.command;
+
+import dev.skep.engine.sql.Statement;
+
+/** How a statement stands to its session's transaction. */
+enum Effect {
+    NONE,
+    /** It is part of the transaction. */
+    CHANGES_ROWS,
+    /** It commits the open transaction, and then commits by itself. */
+    STANDS_ALONE;
+
+    static Effect of(Statement statement) {
+        if (statement instanceof Statement.Insert
+                || statement instanceof Statement.MultiInsert
+                || statement instanceof Statement.TruncateTable) {
+            return CHANGES_ROWS;
+        }
+        return statement instanceof Statement.CreateTable
+                        || statement instanceof Statement.DropTable
+                        || statement instanceof Statement.CreateDatabase
+                        || statement instanceof Statement.DropDatabase
+                        || statement instanceof Statement.Restore
+                        || statement instanceof Statement.Vacuum
+                ? STANDS_ALONE
+                : NONE;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.skep.engine.command;
+
+import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.plan.PlanPrinter;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** EXPLAIN shows a statement's plans and runs nothing. EXPLAIN ANALYZE runs it, and adds what that took. */
+final class ExplainCommand {
+    private ExplainCommand() {}
+
+    static Command of(Statement.Explain explain, StatementContext context) {
+        Statement statement = explain.statement();
+        Command command = Commands.plan(statement, context);
+        return new Listing(Listing.strings("plan"), () -> {
+            String plans = command.queries().isEmpty()
+                    ? "== Physical Plan ==\nExecute " + statement.getClass().getSimpleName() + "\n"
+                    : command.queries().stream().map(ExplainCommand::plans).collect(Collectors.joining("\n"));
+            boolean runs = explain.mode() == Statement.ExplainMode.ANALYZE;
+            return Stream.of(Listing.row(runs ? plans + "\n" + run(statement, command, context) : plans));
+        });
+    }
+
+    private static String run(Statement statement, Command command, StatementContext context) {
+        Command.Output output = context.run(statement, command);
+        BatchStream rows = output.rows();
+        long count = rows == null ? output.count() : context.profile().timed(Phase.RUN_QUERY, () -> drain(rows));
+        return context.profile().report() + "\n" + count + (rows == null ? " rows written\n" : " rows returned\n");
+    }
+
+    private static long drain(BatchStream rows) {
+        long count = 0;
+        try (rows) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                count += batch.size();
+            }
+        }
+        return count;
+    }
+
+    private static String plans(PlannedQuery query) {
+        StringBuilder physical = new StringBuilder();
+        print(query.physical(), 0, physical);
+        return section("Analyzed Logical Plan", query, PlanPrinter.print(query.analysed())) + "\n"
+                + section("Optimized Logical Plan", query, PlanPrinter.print(query.optimised())) + "\n"
+                + section("Physical Plan", query, physical.toString());
+    }
+
+    private static String section(String title, PlannedQuery query, String tree) {
+        return "== " + title + " ==\n"
+                + (query.consumer().isEmpty() ? tree.indent(0) : query.consumer() + "\n" + tree.indent(2));
+    }
+
+    private static void print(PhysicalPlan node, int depth, StringBuilder text) {
+        text.append("  ".repeat(depth)).append(node.describe()).append('\n');
+        node.inputs().forEach(input -> print(input, depth + 1, text));
+    }
+}

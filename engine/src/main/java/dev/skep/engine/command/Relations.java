@@ -1,0 +1,188 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.Field;
+import dev.skep.connector.Table;
+import dev.skep.connector.TableDescription;
+import dev.skep.engine.analysis.AnalysisContext;
+import dev.skep.engine.analysis.ResolvedRelation;
+import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.ResolvedView;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.config.StoreAssignmentPolicy;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.function.FunctionContext;
+import dev.skep.engine.hive.HiveContext;
+import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.hive.PathTable;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.storage.Storage;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a statement's names stand for: temporary views, tables, and files named by their format and path. */
+final class Relations implements AnalysisContext {
+    private final SessionState session;
+    private final HiveContext hive;
+    private final List<Literal> parameters;
+    private final FunctionContext functions;
+
+    /** The database of names that give none; within a view, that of the view. */
+    private final String database;
+
+    private final Set<String> enclosingViews;
+
+    Relations(SessionState session, HiveContext hive, List<Literal> parameters) {
+        this.session = session;
+        this.hive = hive;
+        this.parameters = parameters;
+        database = session.database();
+        functions = new FunctionContext(hive.zone(), Instant.now(), database);
+        enclosingViews = Set.of();
+    }
+
+    private Relations(Relations outer, String view, String database) {
+        session = outer.session;
+        hive = outer.hive;
+        functions = outer.functions;
+        parameters = List.of();
+        this.database = database;
+        enclosingViews = new HashSet<>(outer.enclosingViews);
+        if (!enclosingViews.add(view.toLowerCase(Locale.ROOT))) {
+            throw Condition.RECURSIVE_VIEW.error("The view `" + view + "` refers to itself.");
+        }
+    }
+
+    @Override
+    public FunctionContext functionContext() {
+        return functions;
+    }
+
+    @Override
+    public StoreAssignmentPolicy storeAssignmentPolicy() {
+        return session.settings().get(Setting.STORE_ASSIGNMENT);
+    }
+
+    @Override
+    public List<Literal> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public ResolvedRelation resolve(Name name, Map<String, String> options) {
+        SessionState.TemporaryView view = temporaryView(name);
+        if (view != null) {
+            return new ResolvedView(
+                    name.parts(), view.query(), view.columnNames(), within(name.last(), view.database()));
+        }
+        if (name.parts().size() == 2
+                && FileFormats.isKnown(name.parts().get(0))
+                && tables().find(tableName(name)).isEmpty()) {
+            Storage storage = tables().storage();
+            FileFormat format = hive.format(name.parts().get(0), options).orElseThrow();
+            return ResolvedTable.uncatalogued(
+                    name,
+                    new PathTable(
+                            storage, format, storage.locate(name.last(), storage.workingDirectory()), hive.zone()));
+        }
+        return forReading(table(name), options);
+    }
+
+    Relations within(String view, String viewDatabase) {
+        return new Relations(this, view, viewDatabase);
+    }
+
+    SessionState.@Nullable TemporaryView temporaryView(Name name) {
+        return name.parts().size() == 1 ? session.temporaryViews().get(name.last()) : null;
+    }
+
+    /** The catalog's table of this name. */
+    TableDefinition table(Name name) {
+        if (temporaryView(name) != null) {
+            throw Condition.EXPECT_TABLE_NOT_VIEW.error(name + " is a view, and this statement needs a table.");
+        }
+        try {
+            return tables().require(tableName(name));
+        } catch (SkepException e) {
+            throw e.is(Condition.TABLE_OR_VIEW_NOT_FOUND) ? e.adding("It is named at " + name.position() + ".") : e;
+        }
+    }
+
+    TableName tableName(Name name) {
+        List<String> qualifier = name.qualifier();
+        return new TableName(
+                qualifier.isEmpty() ? database : databaseName(new Name(qualifier, name.position())), name.last());
+    }
+
+    static String databaseName(Name name) {
+        List<String> qualifier = name.qualifier();
+        if (qualifier.size() > 1
+                || (qualifier.size() == 1 && !qualifier.get(0).equalsIgnoreCase(SessionState.CATALOG))) {
+            throw Condition.REQUIRES_SINGLE_PART_NAMESPACE.error(name + " at " + name.position()
+                    + " is no database: the only catalog is " + SessionState.CATALOG + ".");
+        }
+        return name.last().toLowerCase(Locale.ROOT);
+    }
+
+    ResolvedTable forReading(TableDefinition definition, Map<String, String> options) {
+        Table table = open(definition, options);
+        return resolved(definition, table instanceof HiveTable files ? files.forReading() : table);
+    }
+
+    ResolvedTable forWriting(TableDefinition definition) {
+        return resolved(definition, open(definition, Map.of()));
+    }
+
+    /** {@code readOptions} are laid over the table's own. */
+    Table open(TableDefinition definition, Map<String, String> readOptions) {
+        if (FileFormats.isKnown(definition.provider())) {
+            return new HiveTable(definition, hive, readOptions);
+        }
+        String path = tables().warehouse().toPath(definition.location()).toUri().getPath();
+        return session.engine()
+                .connectors()
+                .named(definition.provider())
+                .open(new TableDescription(
+                        definition.name().toString(),
+                        definition.fields(),
+                        Field.names(definition.partitionFields()),
+                        Collections.unmodifiableMap(SessionSettings.ignoringCase(
+                                Map.of("path", path), definition.options(), readOptions))));
+    }
+
+    /** For statements that work on a table's files. */
+    static HiveTable requireFiles(ResolvedTable table, String statement) {
+        if (table.table() instanceof HiveTable files) {
+            return files;
+        }
+        throw Condition.UNSUPPORTED_FEATURE.error(
+                statement + " is not supported for " + table.displayName() + ", a connector's table.");
+    }
+
+    private static ResolvedTable resolved(TableDefinition definition, Table table) {
+        TableName name = definition.name();
+        return new ResolvedTable(
+                name.toString(),
+                List.of(SessionState.CATALOG, name.database(), name.table()),
+                table,
+                definition.columns(),
+                Field.names(definition.partitionFields()));
+    }
+
+    private Tables tables() {
+        return session.engine().tables();
+    }
+}

@@ -1,0 +1,148 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.BatchWrite;
+import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.commit.Transaction.Outcome;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.exec.exchange.GroupedRows;
+import dev.skep.engine.exec.write.WriteJob;
+import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.memory.MemoryBudget;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * A session's uncommitted work. While it spans statements, appended rows wait in one buffer for each table, so that
+ * many small INSERTs share files. A buffer is written out at commit, or sooner if its table is read or overwritten.
+ */
+public final class SessionTransaction {
+    /** Each statement leaves at least one run, whose index stays in memory even if its rows spill. */
+    private static final int MOST_BUFFERED_RUNS = 50_000;
+
+    private final Transaction staged;
+    private final SessionSettings settings;
+    private final Map<TableDefinition, GroupedRows> buffers = new LinkedHashMap<>();
+    private boolean spansStatements;
+    private boolean wroteThroughConnector;
+
+    SessionTransaction(Tables tables, SessionSettings settings) {
+        staged = new Transaction(tables);
+        this.settings = settings;
+    }
+
+    public boolean spansStatements() {
+        return spansStatements;
+    }
+
+    public void setSpansStatements(boolean spans) {
+        spansStatements = spans;
+    }
+
+    public boolean isEmpty() {
+        return staged.isEmpty() && buffers.values().stream().allMatch(rows -> rows.runCount() == 0);
+    }
+
+    public void rollback() {
+        buffers.values().forEach(GroupedRows::close);
+        buffers.clear();
+        wroteThroughConnector = false;
+        staged.rollback();
+    }
+
+    /** Publishes everything or, if that fails, discards it. */
+    Outcome commit(StatementContext context) {
+        try {
+            flush(table -> true, context);
+            boolean takesWriteId = staged.changesRows();
+            Outcome outcome = staged.commit(context.commitContext(takesWriteId));
+            if (takesWriteId) {
+                spendWriteId(outcome, context);
+            }
+            return outcome;
+        } finally {
+            rollback();
+        }
+    }
+
+    void spendWriteId(Outcome outcome, StatementContext context) {
+        if (outcome == Outcome.REPEATED) {
+            String id = settings.get(Setting.WRITE_ID);
+            context.warnings()
+                    .add(
+                            Condition.WRITE_ALREADY_COMMITTED,
+                            "The write id '" + id + "' was committed before, so nothing was written.",
+                            1);
+        }
+        settings.remove(Setting.WRITE_ID);
+    }
+
+    Transaction staged() {
+        return staged;
+    }
+
+    GroupedRows buffer(TableDefinition table, MemoryBudget memory) {
+        int columns = table.columns().size();
+        return buffers.computeIfAbsent(
+                table,
+                key -> new GroupedRows(
+                        TableWrite.rowTypes(table),
+                        IntStream.range(columns - table.partitionColumnCount(), columns)
+                                .boxed()
+                                .toList(),
+                        memory));
+    }
+
+    /** Stages the buffers of the chosen tables, and any that have grown unwieldy. One that fails is kept. */
+    void flush(Predicate<TableDefinition> chosen, StatementContext context) {
+        for (Map.Entry<TableDefinition, GroupedRows> buffer : List.copyOf(buffers.entrySet())) {
+            GroupedRows rows = buffer.getValue();
+            if (chosen.test(buffer.getKey()) || rows.runCount() > MOST_BUFFERED_RUNS) {
+                if (rows.runCount() > 0) {
+                    stage(buffer.getKey(), rows, context);
+                }
+                buffers.remove(buffer.getKey());
+                rows.close();
+            }
+        }
+    }
+
+    /** A connector commits by itself, so nothing could make its write and another table's one commit. */
+    void checkWrite(boolean throughConnector, TableName table) {
+        if (throughConnector ? !isEmpty() : wroteThroughConnector) {
+            throw connectorNotAlone(table);
+        }
+    }
+
+    void noteConnectorWrite() {
+        wroteThroughConnector = true;
+    }
+
+    static SkepException connectorNotAlone(TableName table) {
+        return Condition.UNSUPPORTED_FEATURE.error("Cannot write " + table + " here: a connector's table commits by "
+                + "itself, so it cannot share a transaction or a statement with other tables. Commit first.");
+    }
+
+    private void stage(TableDefinition definition, GroupedRows rows, StatementContext context) {
+        Transaction.Savepoint before = staged.savepoint();
+        try {
+            HiveTable table = new HiveTable(definition, context.hive(), Map.of());
+            BatchWrite write = table.newWrite(new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of()));
+            long splitBytes = Setting.TARGET_FILE_SIZE.fromOptions(table.options(Map.of()));
+            new WriteJob(definition.name().toString(), write, context.execution(), context.profile())
+                    .run(() -> rows.balancedSlices(splitBytes, context.execution()));
+        } catch (RuntimeException | Error e) {
+            staged.rollbackTo(before);
+            throw e;
+        }
+    }
+}

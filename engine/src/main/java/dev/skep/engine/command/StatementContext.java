@@ -1,0 +1,200 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.Field;
+import dev.skep.engine.analysis.Analyzer;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.commit.CommitContext;
+import dev.skep.engine.commit.Snapshot;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.commit.Transaction.Outcome;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.hive.HiveContext;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.profile.Profile;
+import dev.skep.engine.sql.ParsedStatement;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One statement from planning to commit, and all that its command may use. */
+public final class StatementContext {
+    private final SessionState session;
+    private final String sql;
+    private final Cancellation cancellation;
+    private final Warnings warnings;
+    private final Profile profile = new Profile();
+    private final Execution execution;
+    private final Snapshot snapshot;
+    private final HiveContext hive;
+    private final Relations relations;
+    private final Set<String> directlyWritten = new HashSet<>();
+    private Analyzer analyzer;
+
+    /** A statement's rows, which the caller must close, or else its count. */
+    public record Answer(List<Field> columns, @Nullable BatchStream rows, long count) {}
+
+    public StatementContext(
+            SessionState session, String sql, List<Literal> parameters, Cancellation cancellation, Warnings warnings) {
+        this.session = session;
+        this.sql = sql;
+        this.cancellation = cancellation;
+        this.warnings = warnings;
+        EngineServices engine = session.engine();
+        Transaction staged = session.transaction().staged();
+        execution = new Execution(engine.pool(), engine.memory(), cancellation);
+        snapshot = new Snapshot(engine.tables(), staged);
+        hive = new HiveContext(
+                engine.tables().warehouse(),
+                session.settings(),
+                staged,
+                snapshot,
+                engine.encoderBytes(),
+                warnings,
+                profile);
+        relations = new Relations(session, hive, parameters);
+        analyzer = new Analyzer(relations);
+    }
+
+    public Profile profile() {
+        return profile;
+    }
+
+    public Answer execute(Statement statement) {
+        return answer(statement, Commands.plan(statement, this));
+    }
+
+    /** Runs an INSERT that {@code Analyzer.isBatchable} admits once for all these rows of parameters, as one write. */
+    public long executeBatch(Statement.Insert insert, List<Batch> parameters) {
+        return answer(insert, InsertCommand.ofBatch(insert, parameters, this)).count;
+    }
+
+    public Description describe(ParsedStatement parsed) {
+        analyzer = Analyzer.describing(relations);
+        List<Field> columns = Commands.plan(parsed.statement(), this).columns();
+        return new Description(
+                columns,
+                IntStream.range(0, parsed.parameterCount())
+                        .mapToObj(analyzer::parameterType)
+                        .toList());
+    }
+
+    /** Commits the session's transaction; false if its write id shows that it had been committed before. */
+    public boolean commit() {
+        try (execution) {
+            return session.transaction().commit(this) != Outcome.REPEATED;
+        }
+    }
+
+    /** Runs a command within the session's transaction. If it fails, it undoes only itself. */
+    Command.Output run(Statement statement, Command command) {
+        Effect effect = Effect.of(statement);
+        SessionTransaction transaction = session.transaction();
+        if (effect != Effect.NONE && session.isReadOnly()) {
+            throw Condition.READ_ONLY_CONNECTION.error("The connection is read-only, and this statement writes.");
+        }
+        if (effect == Effect.STANDS_ALONE) {
+            transaction.commit(this);
+        }
+        if (!(statement instanceof Statement.Explain)) {
+            transaction.flush(
+                    table -> snapshot.includes(table.location()) || directlyWritten.contains(table.location()), this);
+            snapshot.fix();
+        }
+        Transaction.Savepoint before = transaction.staged().savepoint();
+        Command.Output output;
+        try {
+            output = command.run();
+        } catch (RuntimeException | Error e) {
+            transaction.staged().rollbackTo(before);
+            throw e;
+        }
+        if (effect != Effect.NONE && !session.settings().get(Setting.WRITE_ID).isEmpty()) {
+            transaction.staged().noteSql(sql);
+        }
+        boolean commits =
+                effect == Effect.STANDS_ALONE || (effect == Effect.CHANGES_ROWS && !transaction.spansStatements());
+        if (commits && !transaction.isEmpty()) {
+            return transaction.commit(this) == Outcome.COMMITTED ? output : Command.Output.DONE;
+        }
+        if (commits) {
+            transaction.rollback();
+        }
+        return output;
+    }
+
+    <T> T analysed(Function<Analyzer, T> analysis) {
+        return profile.timed(Phase.ANALYSE, () -> analysis.apply(analyzer));
+    }
+
+    /** Notes a change that must come after the rows which the transaction has buffered for that table. */
+    void writesDirectly(TableDefinition table) {
+        directlyWritten.add(table.location());
+    }
+
+    CommitContext commitContext(boolean withWriteId) {
+        SessionSettings settings = session.settings();
+        return new CommitContext(
+                settings.get(Setting.LOCK_TIMEOUT),
+                withWriteId ? settings.get(Setting.WRITE_ID) : "",
+                cancellation,
+                profile);
+    }
+
+    SessionState session() {
+        return session;
+    }
+
+    Tables tables() {
+        return session.engine().tables();
+    }
+
+    Transaction staged() {
+        return session.transaction().staged();
+    }
+
+    Relations relations() {
+        return relations;
+    }
+
+    HiveContext hive() {
+        return hive;
+    }
+
+    Execution execution() {
+        return execution;
+    }
+
+    Warnings warnings() {
+        return warnings;
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    private Answer answer(Statement statement, Command command) {
+        boolean streams = false;
+        try {
+            Command.Output output = run(statement, command);
+            streams = command instanceof QueryCommand;
+            return new Answer(command.columns(), output.rows(), output.count());
+        } finally {
+            if (!streams) {
+                execution.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.skep.engine.command;
+
+import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Statement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that act on one whole table. */
+record TableCommands(StatementContext context) {
+    Command drop(Statement.DropTable statement) {
+        return Command.of(() -> {
+            Relations relations = context.relations();
+            if (relations.temporaryView(statement.name()) != null) {
+                context.session().temporaryViews().remove(statement.name().last());
+            } else if (!statement.ifExists()
+                    || context.tables()
+                            .find(relations.tableName(statement.name()))
+                            .isPresent()) {
+                context.staged().add(new TableChange.Drop(relations.table(statement.name())));
+            }
+        });
+    }
+
+    Command truncate(Statement.TruncateTable statement) {
+        TableDefinition definition = context.relations().table(statement.name());
+        if (definition.external()) {
+            throw Condition.CANNOT_TRUNCATE_EXTERNAL_TABLE.error(
+                    "Cannot truncate " + definition.name() + ", whose files are not its own. Use INSERT OVERWRITE.");
+        }
+        ResolvedTable resolved = context.relations().forWriting(definition);
+        HiveTable table = Relations.requireFiles(resolved, "TRUNCATE");
+        Map<String, @Nullable Object> spec =
+                context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
+        context.writesDirectly(definition);
+        return Command.of(() -> {
+            // Spark's own tables must have a matching partition; Hive's need one only if the clause names it in full.
+            boolean mustMatch =
+                    !spec.isEmpty() && (!definition.storedAs() || spec.size() == definition.partitionColumnCount());
+            if (mustMatch && !table.hasPartition(spec)) {
+                throw Condition.PARTITIONS_NOT_FOUND.error(definition.name() + " has no partition " + spec + ".");
+            }
+            context.session().transaction().checkWrite(false, definition.name());
+            table.truncate(spec);
+        });
+    }
+
+    /** Nothing about a table is cached, so this only checks that it exists. */
+    Command refresh(Statement.RefreshTable statement) {
+        context.relations().resolve(statement.table(), Map.of());
+        return () -> Command.Output.DONE;
+    }
+
+    Command restore(Statement.Restore statement) {
+        TableDefinition table = tableOfFiles(statement.table(), "RESTORE");
+        return Command.of(() -> context.staged().add(new TableChange.Restore(table, statement.version())));
+    }
+
+    /** Its update count is the number of retired files and staging directories that it freed. */
+    Command vacuum(Statement.Vacuum statement) {
+        TableDefinition table = tableOfFiles(statement.table(), "VACUUM");
+        Duration retain =
+                Objects.requireNonNullElse(statement.retain(), context.tables().retain());
+        return () -> new Command.Output(null, context.tables().vacuum(table, retain, context.commitContext(false)));
+    }
+
+    private TableDefinition tableOfFiles(Name name, String statement) {
+        TableDefinition table = context.relations().table(name);
+        Relations.requireFiles(context.relations().forWriting(table), statement);
+        return table;
+    }
+}

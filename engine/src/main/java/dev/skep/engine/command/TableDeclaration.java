@@ -1,0 +1,198 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.engine.catalog.CatalogNames;
+import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.hive.PathTable;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import dev.skep.engine.vector.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** Checks a CREATE TABLE statement and works out the table that it declares. */
+final class TableDeclaration {
+    private static final String PATH = "path";
+    private static final Set<String> UNSUPPORTED_FORMATS = Set.of("orc", "json", "text", "avro", "xml", "hive");
+
+    private final Statement.CreateTable statement;
+    private final TableName name;
+    private final StatementContext context;
+    private final Warehouse warehouse;
+    private final String provider;
+    private final Map<String, String> options;
+    private final Path location;
+    private final boolean external;
+
+    TableDeclaration(Statement.CreateTable statement, TableName name, StatementContext context) {
+        this.statement = statement;
+        this.name = name;
+        this.context = context;
+        warehouse = context.tables().warehouse();
+        CatalogNames.check(name.table());
+        Path database = warehouse.toPath(
+                context.tables().catalog().requireDatabase(name.database()).location());
+        provider = provider();
+        options = SessionSettings.ignoringCase(statement.options());
+        String path = FileFormats.isKnown(provider) ? options.remove(PATH) : null;
+        String declared = statement.location();
+        if (path != null && declared != null) {
+            throw Condition.INVALID_TABLE_DEFINITION.error(
+                    "LOCATION and the option `path` say the same thing. Give only one.");
+        }
+        external = path != null || declared != null;
+        if (statement.external() && !external) {
+            throw Condition.INVALID_TABLE_DEFINITION.error("CREATE EXTERNAL TABLE needs a LOCATION.");
+        }
+        Storage storage = warehouse.storage();
+        if (path != null) {
+            location = storage.locate(path, storage.workingDirectory());
+        } else {
+            location = declared != null ? storage.locate(declared, database) : Storage.child(database, name.table());
+        }
+    }
+
+    /** {@code queryColumns} is empty unless the table is made from a query. */
+    TableDefinition define(List<Field> queryColumns) {
+        List<ColumnDefinition> columns = new ArrayList<>(
+                queryColumns.stream().map(TableDeclaration::column).toList());
+        Stream.concat(statement.columns().stream(), statement.partitionColumns().stream())
+                .forEach(column -> columns.add(
+                        new ColumnDefinition(column.name(), column.type(), column.comment(), column.defaultSql())));
+        List<String> partitionNames = statement.partitionNames();
+        if (columns.isEmpty() && FileFormats.isKnown(provider)) {
+            PathTable files = existingFiles();
+            files.columns().forEach(field -> columns.add(column(field)));
+            if (partitionNames.isEmpty()) {
+                partitionNames = Field.names(
+                        files.columns().subList(columns.size() - files.partitionColumnCount(), columns.size()));
+            }
+        } else if (columns.isEmpty()) {
+            context.relations()
+                    .open(definition(List.of(), 0), Map.of())
+                    .columns()
+                    .forEach(field -> columns.add(column(field)));
+        }
+        requireDistinct(columns.stream().map(ColumnDefinition::name).toList());
+        requireDistinct(partitionNames);
+        for (String partitionName : partitionNames) {
+            columns.add(columns.remove(partitionColumnIndex(columns, partitionName)));
+        }
+        if (columns.size() == partitionNames.size()) {
+            throw Condition.ALL_PARTITION_COLUMNS_NOT_ALLOWED.error(
+                    name + " needs a column that is not a partition column.");
+        }
+        TableDefinition table = definition(columns, partitionNames.size());
+        if (context.relations().open(table, Map.of()) instanceof HiveTable files) {
+            files.checkStorable();
+        }
+        for (ColumnDefinition column : columns) {
+            requireDistinctFields(column.type());
+            context.analysed(analyzer -> {
+                analyzer.checkDefault(name.toString(), column);
+                return column;
+            });
+        }
+        return table;
+    }
+
+    private String provider() {
+        Statement.StoredAs storedAs = statement.storedAs();
+        if (statement.buckets() != null || statement.rowFormat() != null) {
+            throw Condition.UNSUPPORTED_FEATURE.error(
+                    "Skep does not support " + (statement.buckets() != null ? "bucketed tables." : "ROW FORMAT."));
+        }
+        if (storedAs != null && !"parquet".equalsIgnoreCase(storedAs.format())) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support STORED AS "
+                    + Objects.requireNonNullElse(storedAs.format(), "INPUTFORMAT") + ". Use STORED AS PARQUET.");
+        }
+        String named = storedAs != null ? storedAs.format() : statement.using();
+        String lower = (named != null ? named : context.session().settings().get(Setting.DEFAULT_PROVIDER))
+                .toLowerCase(Locale.ROOT);
+        if (UNSUPPORTED_FORMATS.contains(lower)) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support USING " + lower + ".");
+        }
+        return lower;
+    }
+
+    private PathTable existingFiles() {
+        if (!external) {
+            throw Condition.UNABLE_TO_INFER_SCHEMA.error(
+                    name + " needs columns, a query, or a LOCATION that holds files.");
+        }
+        FileFormat format = context.hive().format(provider, options).orElseThrow();
+        return new PathTable(
+                warehouse.storage(), format, location, context.hive().zone());
+    }
+
+    private TableDefinition definition(List<ColumnDefinition> columns, int partitionColumnCount) {
+        return new TableDefinition(
+                new TableId(name, UUID.randomUUID().toString()),
+                provider,
+                statement.storedAs() != null,
+                columns,
+                partitionColumnCount,
+                warehouse.toLocation(location),
+                external,
+                options,
+                statement.properties(),
+                statement.comment());
+    }
+
+    private int partitionColumnIndex(List<ColumnDefinition> columns, String partitionName) {
+        List<Field> fields = columns.stream().map(ColumnDefinition::toField).toList();
+        int index = Field.indexOf(fields, partitionName);
+        if (index < 0) {
+            throw Condition.COLUMN_NOT_DEFINED_IN_TABLE.error(
+                    "The partition column `" + partitionName + "` is not a column of " + name + "."
+                            + Suggestions.didYouMean(partitionName, Field.names(fields)));
+        }
+        DataType type = fields.get(index).type();
+        if (!Layout.childTypes(type).isEmpty() || type.kind() == DataType.Kind.VOID) {
+            throw Condition.INVALID_PARTITION_COLUMN_DATA_TYPE.error(
+                    "The partition column `" + partitionName + "` cannot be of the type " + type + ".");
+        }
+        return index;
+    }
+
+    private static ColumnDefinition column(Field field) {
+        return new ColumnDefinition(field.name(), field.type(), null, null);
+    }
+
+    private static void requireDistinctFields(DataType type) {
+        if (type instanceof DataType.StructType struct) {
+            requireDistinct(Field.names(struct.fields()));
+        }
+        Layout.childTypes(type).forEach(TableDeclaration::requireDistinctFields);
+    }
+
+    static void requireDistinct(List<String> names) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw Condition.COLUMN_ALREADY_EXISTS.error(
+                        "The column `" + name + "` is given twice. Rename one of them.");
+            }
+        }
+    }
+}

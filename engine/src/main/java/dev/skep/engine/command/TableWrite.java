@@ -1,0 +1,133 @@
+package dev.skep.engine.command;
+
+import dev.skep.connector.BatchWrite;
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.connector.Table;
+import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.write.WriteInput;
+import dev.skep.engine.exec.write.WriteJob;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.vector.Batch;
+import java.util.List;
+import java.util.Map;
+
+/** A query's rows on their way into one table: through a write job, or into the transaction's buffer. */
+final class TableWrite {
+    private final TableDefinition definition;
+    private final Table table;
+    private final WriteRequest request;
+    private final PlannedQuery query;
+    private final StatementContext context;
+    private final boolean buffered;
+
+    /** Only a statement's one write may be buffered, since a buffer cannot give rows back if a later write fails. */
+    TableWrite(
+            TableDefinition definition,
+            Table table,
+            WriteRequest request,
+            Plan rows,
+            boolean mayBuffer,
+            StatementContext context) {
+        this.definition = definition;
+        this.table = table;
+        this.request = request;
+        this.context = context;
+        query = PlannedQuery.of(rows, describe(definition, request), context.profile());
+        buffered = mayBuffer
+                && context.session().transaction().spansStatements()
+                && table instanceof HiveTable
+                && request.mode() == WriteRequest.Mode.APPEND
+                && request.options().isEmpty()
+                && !query.isShaped();
+        if (!buffered) {
+            context.writesDirectly(definition);
+        }
+    }
+
+    static List<DataType> rowTypes(TableDefinition table) {
+        return table.columns().stream()
+                .map(column -> Coercion.unbounded(column.type()))
+                .toList();
+    }
+
+    PlannedQuery query() {
+        return query;
+    }
+
+    /** Returns the number of rows. */
+    long run() {
+        SessionTransaction transaction = context.session().transaction();
+        Execution execution = context.execution();
+        transaction.checkWrite(!(table instanceof HiveTable), definition.name());
+        if (table instanceof HiveTable files
+                && request.mode() == WriteRequest.Mode.CREATE_PARTITION
+                && files.hasPartition(request.staticPartition())) {
+            return 0;
+        }
+        if (buffered) {
+            long rows = context.profile()
+                    .timed(
+                            Phase.RUN_QUERY,
+                            () -> transaction
+                                    .buffer(definition, execution.memory())
+                                    .addAll(query.physical().start(execution), this::checkPartitions, execution));
+            if (rows == 0) {
+                ((HiveTable) table).appendNothing(request.staticPartition());
+            }
+            return rows;
+        }
+        Map<String, String> options = table instanceof HiveTable files
+                ? files.options(request.options())
+                : context.session().settings().asMap();
+        WriteInput input = new WriteInput(
+                query.physical(),
+                rowTypes(definition),
+                query.isShaped(),
+                Setting.TARGET_FILE_SIZE.fromOptions(options),
+                this::checkPartitions);
+        BatchWrite write = table.newWrite(request);
+        long rows = new WriteJob(definition.name().toString(), write, execution, context.profile())
+                .run(() -> input.start(write.groupingColumns(), execution));
+        if (!(table instanceof HiveTable)) {
+            transaction.noteConnectorWrite();
+        }
+        return rows;
+    }
+
+    private void checkPartitions(Batch newValues, int count) {
+        long most = context.session().settings().get(Setting.MAX_PARTITIONS);
+        if (count > most) {
+            throw Condition.TOO_MANY_PARTITIONS.error("The statement would write more than " + most + " partitions of "
+                    + definition.name() + ", by " + Field.names(definition.partitionFields())
+                    + ". Check that the query's "
+                    + "last columns are the partition values, or raise " + Setting.MAX_PARTITIONS.key() + ".");
+        }
+        if (table instanceof HiveTable files) {
+            List<String> unused = files.partitionScheme().names(newValues);
+        }
+    }
+
+    private static String describe(TableDefinition table, WriteRequest request) {
+        String node = switch (request.mode()) {
+            case APPEND -> "AppendData";
+            case OVERWRITE -> "OverwritePartitions (all that match)";
+            case OVERWRITE_WRITTEN_PARTITIONS -> "OverwritePartitions (those written)";
+            case CREATE_PARTITION -> "OverwritePartitions (if not exists)";
+        };
+        List<String> partitions = Field.names(table.partitionFields()).stream()
+                .map(name -> request.staticPartition().containsKey(name)
+                        ? name + "=" + request.staticPartition().get(name)
+                        : name)
+                .toList();
+        return node + " " + table.name() + " using " + table.provider()
+                + (partitions.isEmpty() ? "" : ", partitioned by " + partitions);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.skep.engine.session;
+
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.file.FileCatalog;
+import dev.skep.engine.command.Connectors;
+import dev.skep.engine.command.EngineServices;
+import dev.skep.engine.command.SessionState;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.config.EngineSettings;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.exec.TaskPool;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.storage.NioFileSystem;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+
+/** One open warehouse: the threads and memory that its connections share while any of them is open. */
+public final class Engine {
+    private static final NioFileSystem LOCAL_DISK = new NioFileSystem();
+    private static final Map<Key, Engine> OPEN = new HashMap<>();
+
+    private final Storage storage;
+    private final EngineServices services;
+    private int sessions;
+
+    /** Connections that differ in an engine's settings get an engine each, and meet only through its files. */
+    private record Key(Path root, EngineSettings settings, NioFileSystem files) {}
+
+    private Engine(Storage storage, Path root, EngineSettings settings) {
+        this.storage = storage;
+        Warehouse warehouse = new Warehouse(storage, root);
+        services = new EngineServices(
+                new Tables(warehouse, new FileCatalog(warehouse), settings.retain()),
+                new TaskPool(settings.threads()),
+                new MemoryBudget(settings.memory()),
+                new Connectors());
+    }
+
+    /** Opens a session; {@code settings} are a URL's keys. */
+    public static Session connect(String warehouse, Map<String, String> settings) {
+        return connect(warehouse, settings, LOCAL_DISK);
+    }
+
+    public static Session connect(String warehouse, Map<String, String> settings, NioFileSystem files) {
+        Map<String, String> keys = SessionSettings.ignoringCase(settings);
+        EngineSettings engineSettings = EngineSettings.of(keys);
+        String database = keys.getOrDefault("database", Catalog.DEFAULT_DATABASE);
+        SessionSettings sessionSettings = sessionSettings(keys);
+        Storage storage = new Storage(files, engineSettings.sync());
+        Key key = new Key(storage.locate(warehouse, storage.workingDirectory()), engineSettings, files);
+        Engine engine = acquire(key, storage);
+        Session session = new Session(new SessionState(engine.services, sessionSettings), () -> engine.release(key));
+        try {
+            session.use(database);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+        return session;
+    }
+
+    private static SessionSettings sessionSettings(Map<String, String> keys) {
+        Map<String, String> settings = SessionSettings.ignoringCase(keys);
+        settings.keySet().removeIf(key -> !key.contains("."));
+        if (keys.containsKey("timeZone")) {
+            settings.put(Setting.TIME_ZONE.key(), keys.get("timeZone"));
+        }
+        return new SessionSettings(settings);
+    }
+
+    private static synchronized Engine acquire(Key key, Storage storage) {
+        Engine engine = OPEN.computeIfAbsent(key, absent -> new Engine(storage, key.root, key.settings));
+        engine.sessions++;
+        return engine;
+    }
+
+    private void release(Key key) {
+        synchronized (Engine.class) {
+            if (--sessions == 0) {
+                OPEN.remove(key);
+                services.pool().close();
+                storage.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package dev.skep.engine.session;
+
+import dev.skep.engine.analysis.Analyzer;
+import dev.skep.engine.command.Description;
+import dev.skep.engine.command.SessionState;
+import dev.skep.engine.command.SessionTransaction;
+import dev.skep.engine.command.StatementContext;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.sql.ParsedStatement;
+import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.Vector;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+
+/** One connection to an engine. It runs one statement at a time; the rows of earlier queries can be fetched meanwhile. */
+public final class Session implements AutoCloseable {
+    public static final String CATALOG = SessionState.CATALOG;
+
+    private final SessionState state;
+    private final SessionTransaction transaction;
+    private final Runnable release;
+    private Warnings commitWarnings = new Warnings();
+    private boolean closed;
+
+    Session(SessionState state, Runnable release) {
+        this.state = state;
+        this.release = release;
+        transaction = state.transaction();
+    }
+
+    public PreparedSql prepare(String sql) {
+        long start = System.nanoTime();
+        ParsedStatement parsed = Exhaustion.reported(() -> SqlParser.parse(sql));
+        return new PreparedSql(sql, parsed, System.nanoTime() - start);
+    }
+
+    public synchronized Description describe(PreparedSql sql) {
+        return Exhaustion.reported(
+                () -> context(sql.text(), List.of(), RunControl.unattended()).describe(sql.parsed()));
+    }
+
+    /** A command runs now, exactly once. A query is planned now, and runs as its rows are fetched. */
+    public synchronized Result execute(PreparedSql sql, List<Literal> parameters, RunControl control) {
+        StatementContext context = context(sql.text(), parameters, control);
+        context.profile().add(Phase.PARSE, sql.parseNanos());
+        StatementContext.Answer answer =
+                Exhaustion.reported(() -> context.execute(sql.parsed().statement()));
+        BatchStream rows = answer.rows();
+        return new Result(answer.columns(), rows == null ? null : Exhaustion.reportedBy(rows), answer.count(), zone());
+    }
+
+    /** Runs statements in order and, with autocommit on, commits them together. */
+    public synchronized long[] executeBatch(List<String> statements, RunControl control) {
+        return inOneTransaction(
+                statements.size(), control, entry -> update(prepare(statements.get(entry)), List.of(), control));
+    }
+
+    /** Runs a statement for each entry of a batch. For INSERT ... VALUES that is one write, straight from the vectors. */
+    public synchronized long[] executeBatch(PreparedSql sql, ParameterRows parameters, RunControl control) {
+        int[] batchOfEntry = parameters.batchOfEntry();
+        if (batchOfEntry.length == 0 || !Analyzer.isBatchable(sql.parsed().statement())) {
+            int[] nextRow = new int[parameters.batches().size()];
+            return inOneTransaction(batchOfEntry.length, control, entry -> {
+                int row = nextRow[batchOfEntry[entry]]++;
+                List<Vector> columns =
+                        parameters.batches().get(batchOfEntry[entry]).columns();
+                return update(
+                        sql,
+                        columns.stream()
+                                .map(column -> new Literal(column.type(), column.getObject(row)))
+                                .toList(),
+                        control);
+            });
+        }
+        try {
+            Statement.Insert insert = (Statement.Insert) sql.parsed().statement();
+            long rows = Exhaustion.reported(
+                    () -> context(sql.text(), List.of(), control).executeBatch(insert, parameters.batches()));
+            long[] counts = new long[batchOfEntry.length];
+            Arrays.fill(counts, rows / counts.length);
+            return counts;
+        } catch (RuntimeException e) {
+            throw new BatchFailure(new long[0], e);
+        }
+    }
+
+    public synchronized boolean autoCommit() {
+        return !transaction.spansStatements();
+    }
+
+    /** Turning it on commits. */
+    public synchronized void setAutoCommit(boolean autoCommit) {
+        if (autoCommit && !autoCommit()) {
+            commit();
+        }
+        transaction.setSpansStatements(!autoCommit);
+    }
+
+    /** If it fails before its commit point, the transaction is rolled back. */
+    public synchronized void commit() {
+        commitWarnings = new Warnings();
+        commit(new RunControl(Cancellation.withoutTimeout(), commitWarnings));
+    }
+
+    public synchronized void rollback() {
+        transaction.rollback();
+    }
+
+    /** Those of the last {@link #commit}. */
+    public synchronized List<Warnings.Warning> warnings() {
+        return commitWarnings.list();
+    }
+
+    public synchronized void clearWarnings() {
+        commitWarnings = new Warnings();
+    }
+
+    public synchronized boolean isReadOnly() {
+        return state.isReadOnly();
+    }
+
+    public synchronized void setReadOnly(boolean readOnly) {
+        state.setReadOnly(readOnly);
+    }
+
+    public synchronized String database() {
+        return state.database();
+    }
+
+    public synchronized void use(String database) {
+        state.use(database);
+    }
+
+    public synchronized ZoneId zone() {
+        return state.settings().get(Setting.TIME_ZONE);
+    }
+
+    public Tables tables() {
+        return state.engine().tables();
+    }
+
+    /** Discards an open transaction. */
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            try {
+                transaction.rollback();
+            } finally {
+                release.run();
+            }
+        }
+    }
+
+    private boolean commit(RunControl control) {
+        return Exhaustion.reported(() -> context("", List.of(), control).commit());
+    }
+
+    private long update(PreparedSql sql, List<Literal> parameters, RunControl control) {
+        if (!sql.mayRunAsUpdate()) {
+            throw Condition.WRONG_KIND_OF_STATEMENT.error("A statement that returns rows cannot be part of a batch.");
+        }
+        return execute(sql, parameters, control).updateCount();
+    }
+
+    private long[] inOneTransaction(int entries, RunControl control, java.util.function.IntToLongFunction run) {
+        boolean ownTransaction = autoCommit();
+        long[] counts = new long[entries];
+        int inEffect = 0;
+        transaction.setSpansStatements(true);
+        try {
+            for (int entry = 0; entry < entries; entry++) {
+                counts[entry] = run.applyAsLong(entry);
+                // DDL commits by itself, and with it the entries before it.
+                inEffect = !ownTransaction || transaction.isEmpty() ? entry + 1 : inEffect;
+            }
+            if (ownTransaction && !commit(control)) {
+                Arrays.fill(counts, inEffect, entries, 0);
+            }
+            return counts;
+        } catch (RuntimeException e) {
+            if (ownTransaction) {
+                transaction.rollback();
+            }
+            throw new BatchFailure(Arrays.copyOf(counts, inEffect), e);
+        } finally {
+            transaction.setSpansStatements(!ownTransaction);
+        }
+    }
+
+    private StatementContext context(String sql, List<Literal> parameters, RunControl control) {
+        return new StatementContext(state, sql, parameters, control.cancellation(), control.warnings());
+    }
+}
