@@ -1,0 +1,118 @@
+package dev.skep.jdbc.internal;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.BoundedString;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.Field;
+import java.math.BigDecimal;
+import java.sql.ResultSetMetaData;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Period;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.AvaticaParameter;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Meta;
+
+/** How JDBC describes each of Skep's types. */
+final class JdbcTypes {
+    private JdbcTypes() {}
+
+    /** The type's code, the class that {@code getObject} returns, and its length in digits or characters. */
+    record JdbcType(int code, Class<?> javaClass, int precision) {}
+
+    static JdbcType of(DataType type) {
+        return switch (type.kind()) {
+            case VOID -> new JdbcType(Types.NULL, Object.class, 0);
+            case BOOLEAN -> new JdbcType(Types.BOOLEAN, Boolean.class, 1);
+            case TINYINT -> new JdbcType(Types.TINYINT, Byte.class, 3);
+            case SMALLINT -> new JdbcType(Types.SMALLINT, Short.class, 5);
+            case INT -> new JdbcType(Types.INTEGER, Integer.class, 10);
+            case BIGINT -> new JdbcType(Types.BIGINT, Long.class, 19);
+            case FLOAT -> new JdbcType(Types.REAL, Float.class, 7);
+            case DOUBLE -> new JdbcType(Types.DOUBLE, Double.class, 15);
+            case DECIMAL -> new JdbcType(Types.DECIMAL, BigDecimal.class, ((DecimalType) type).precision());
+            case STRING ->
+                type instanceof BoundedString bounded
+                        ? new JdbcType(bounded.padded() ? Types.CHAR : Types.VARCHAR, String.class, bounded.length())
+                        : new JdbcType(Types.VARCHAR, String.class, Integer.MAX_VALUE);
+            case BINARY -> new JdbcType(Types.BINARY, byte[].class, Integer.MAX_VALUE);
+            case DATE -> new JdbcType(Types.DATE, java.sql.Date.class, 10);
+            case TIMESTAMP, TIMESTAMP_NTZ -> new JdbcType(Types.TIMESTAMP, java.sql.Timestamp.class, 26);
+            case YEAR_MONTH_INTERVAL -> new JdbcType(Types.OTHER, Period.class, 0);
+            case DAY_TIME_INTERVAL -> new JdbcType(Types.OTHER, Duration.class, 0);
+            case CALENDAR_INTERVAL -> new JdbcType(Types.OTHER, String.class, 0);
+            case ARRAY -> new JdbcType(Types.ARRAY, java.sql.Array.class, 0);
+            case MAP -> new JdbcType(Types.JAVA_OBJECT, Map.class, 0);
+            case STRUCT -> new JdbcType(Types.STRUCT, java.sql.Struct.class, 0);
+        };
+    }
+
+    /** The name without the length or precision, as {@code getTypeInfo} lists it. */
+    static String name(DataType type) {
+        return type.kind().isNested()
+                ? type.toString()
+                : type.toString().replaceFirst("\\(.*", "").toUpperCase(Locale.ROOT);
+    }
+
+    static int scale(DataType type) {
+        if (type instanceof DecimalType decimal) {
+            return decimal.scale();
+        }
+        return of(type).code == Types.TIMESTAMP ? 6 : 0;
+    }
+
+    static Meta.Signature signature(String sql, List<Field> columns, List<DataType> parameters) {
+        return Meta.Signature.create(
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> column(i, columns.get(i)))
+                        .toList(),
+                sql,
+                parameters.stream().map(JdbcTypes::parameter).toList(),
+                Meta.CursorFactory.LIST,
+                null);
+    }
+
+    static AvaticaParameter parameter(DataType type) {
+        JdbcType jdbc = of(type);
+        return new AvaticaParameter(
+                type.kind().isNumeric(),
+                jdbc.precision,
+                scale(type),
+                jdbc.code,
+                name(type),
+                jdbc.javaClass.getName(),
+                "?");
+    }
+
+    private static ColumnMetaData column(int ordinal, Field field) {
+        DataType type = field.type();
+        JdbcType jdbc = of(type);
+        boolean numeric = type.kind().isNumeric();
+        int signAndPoint = 2;
+        return new ColumnMetaData(
+                ordinal,
+                /* autoIncrement= */ false,
+                /* caseSensitive= */ type.kind() == DataType.Kind.STRING,
+                /* searchable= */ true,
+                /* currency= */ false,
+                ResultSetMetaData.columnNullable,
+                /* signed= */ numeric,
+                numeric ? jdbc.precision + signAndPoint : jdbc.precision,
+                field.name(),
+                field.name(),
+                /* schemaName= */ "",
+                jdbc.precision,
+                scale(type),
+                /* tableName= */ "",
+                /* catalogName= */ "",
+                ColumnMetaData.scalar(jdbc.code, name(type), ColumnMetaData.Rep.OBJECT),
+                /* readOnly= */ true,
+                /* writable= */ false,
+                /* definitelyWritable= */ false,
+                jdbc.javaClass.getName());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.skep.jdbc.internal;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.error.Condition;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+
+/** An array that was read from a result. */
+public record SkepArray(DataType elementType, List<?> elements, ZoneId zone) implements java.sql.Array {
+    @Override
+    public String getBaseTypeName() {
+        return JdbcTypes.name(elementType);
+    }
+
+    @Override
+    public int getBaseType() {
+        return JdbcTypes.of(elementType).code();
+    }
+
+    @Override
+    public Object getArray() {
+        Object[] array = (Object[])
+                java.lang.reflect.Array.newInstance(JdbcTypes.of(elementType).javaClass(), elements.size());
+        return elements.stream()
+                .map(element -> JdbcValues.toJdbc(elementType, element, zone))
+                .toArray(size -> array);
+    }
+
+    @Override
+    public Object getArray(Map<String, Class<?>> typeMap) {
+        return getArray();
+    }
+
+    @Override
+    public Object getArray(long first, int count) throws SQLException {
+        if (first < 1 || first > elements.size() + 1 || count < 0) {
+            throw SqlErrors.of(
+                    Condition.INVALID_INDEX, "An array of " + elements.size() + " has no element " + first + ".");
+        }
+        int end = (int) Math.min(elements.size(), first - 1 + count);
+        return new SkepArray(elementType, elements.subList((int) first - 1, end), zone).getArray();
+    }
+
+    @Override
+    public Object getArray(long first, int count, Map<String, Class<?>> typeMap) throws SQLException {
+        return getArray(first, count);
+    }
+
+    @Override
+    public ResultSet getResultSet() throws SQLException {
+        throw SqlErrors.unsupported("reading an array as a result set");
+    }
+
+    @Override
+    public ResultSet getResultSet(Map<String, Class<?>> typeMap) throws SQLException {
+        return getResultSet();
+    }
+
+    @Override
+    public ResultSet getResultSet(long first, int count) throws SQLException {
+        return getResultSet();
+    }
+
+    @Override
+    public ResultSet getResultSet(long first, int count, Map<String, Class<?>> typeMap) throws SQLException {
+        return getResultSet();
+    }
+
+    @Override
+    public void free() {}
+
+    @Override
+    public String toString() {
+        return (String) JdbcValues.cast(new DataType.ArrayType(elementType), elements, DataType.STRING, zone);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.skep.jdbc.internal;
+
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Suggestions;
+import java.sql.DriverPropertyInfo;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A URL's warehouse, and its settings laid over those of the caller's properties. */
+public record SkepUrl(String warehouse, Map<String, String> settings) {
+    public static final String PREFIX = "jdbc:skep:";
+
+    private static final String TEMPORARY = "temp:";
+    private static final List<String> OPEN_PREFIXES = List.of("skep.", "spark.sql.", "hive.", "hadoop.");
+    private static final List<String> UNSUPPORTED_KEYS = List.of("metastore", "spark");
+    private static final Map<String, String> KEYS = new TreeMap<>(Map.of(
+            "user", "Ignored: the operating system's permissions apply",
+            "password", "Ignored: the operating system's permissions apply",
+            "timeZone", "The session's time zone; by default the JVM's",
+            "database", "The database in which the session starts",
+            "threads", "How many tasks run at once; by default one for each core",
+            "memory", "The budget for buffers, such as 512m; by default 40% of the heap",
+            "retain", "How long replaced files are kept for readers and RESTORE; by default 1h",
+            "sync", "Whether a commit waits for the disk; by default true"));
+
+    static SkepUrl parse(String url, @Nullable Properties properties) {
+        String[] parts = url.substring(PREFIX.length()).split(";", -1);
+        Map<String, String> settings = SessionSettings.ignoringCase();
+        if (properties != null) {
+            // Tools pass properties of their own, so those that Skep does not know are let be.
+            properties.stringPropertyNames().stream()
+                    .filter(key -> isKnown(key) && !properties.getProperty(key).isEmpty())
+                    .forEach(key -> settings.put(key, properties.getProperty(key)));
+        }
+        for (String part : Arrays.asList(parts).subList(1, parts.length)) {
+            if (part.isBlank()) {
+                continue;
+            }
+            String[] pair = part.split("=", 2);
+            String key = pair[0].strip();
+            if (!isKnown(key) || pair.length < 2) {
+                throw Condition.INVALID_URL.error(
+                        isKnown(key)
+                                ? "The URL gives no value for " + key + ". Write " + key + "=value."
+                                : "The URL has the unknown key '" + key + "'."
+                                        + Suggestions.didYouMean(key, KEYS.keySet()));
+            }
+            settings.put(key, pair[1].strip());
+        }
+        for (String key : UNSUPPORTED_KEYS) {
+            if (settings.containsKey(key)) {
+                throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the key '" + key + "'.");
+            }
+        }
+        if (parts[0].isBlank()) {
+            throw Condition.INVALID_URL.error(
+                    "The URL names no warehouse. Write jdbc:skep:/some/directory or jdbc:skep:temp:.");
+        }
+        boolean temporary = parts[0].startsWith(TEMPORARY);
+        return new SkepUrl(
+                temporary ? TemporaryWarehouses.named(parts[0].substring(TEMPORARY.length())) : parts[0], settings);
+    }
+
+    public static DriverPropertyInfo[] describeKeys(@Nullable Properties given) {
+        return KEYS.entrySet().stream()
+                .map(key -> {
+                    DriverPropertyInfo info = new DriverPropertyInfo(
+                            key.getKey(), given == null ? null : given.getProperty(key.getKey()));
+                    info.description = key.getValue();
+                    return info;
+                })
+                .toArray(DriverPropertyInfo[]::new);
+    }
+
+    private static boolean isKnown(String key) {
+        return Stream.concat(KEYS.keySet().stream(), UNSUPPORTED_KEYS.stream()).anyMatch(key::equalsIgnoreCase)
+                || OPEN_PREFIXES.stream().anyMatch(key.toLowerCase(Locale.ROOT)::startsWith);
+    }
+}
