@@ -1,0 +1,2 @@
+/** The {@code skep} command. */
+package dev.skep.cli;
