@@ -165,7 +165,7 @@ final class CsvRecords implements AutoCloseable {
 
     private boolean isBlank(int from, int to) {
         for (int i = from; i < to; i++) {
-            if (buffer[i] != ' ') {
+            if ((buffer[i] & 0xFF) > ' ') {
                 return false;
             }
         }

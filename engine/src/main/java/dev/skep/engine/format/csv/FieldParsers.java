@@ -23,17 +23,13 @@ final class FieldParsers {
         }
         TextParser cast = TextParser.of(type, options.zone);
         return switch (type.kind()) {
-            case TINYINT, SMALLINT, INT, BIGINT ->
-                (data, start, length, out) -> length > 0
-                        && data[start] > ' '
-                        && data[start + length - 1] > ' '
-                        && cast.append(data, start, length, out);
+            case TINYINT, SMALLINT, INT, BIGINT -> unpadded(cast);
             case BOOLEAN ->
                 (data, start, length, out) -> length >= 4
                         && (data[start] | ' ') >= 'f'
                         && (data[start + length - 1] | ' ') == 'e'
                         && cast.append(data, start, length, out);
-            case DECIMAL -> retrying(cast, text -> text.replace(",", ""));
+            case DECIMAL -> retrying(unpadded(cast), text -> text.replace(",", ""));
             case FLOAT, DOUBLE -> {
                 Map<String, String> names = new HashMap<>();
                 names.put(options.text("nanValue", "NaN"), "NaN");
@@ -43,6 +39,13 @@ final class FieldParsers {
             }
             default -> cast;
         };
+    }
+
+    private static TextParser unpadded(TextParser parser) {
+        return (data, start, length, out) -> length > 0
+                && data[start] > ' '
+                && data[start + length - 1] > ' '
+                && parser.append(data, start, length, out);
     }
 
     /** Tries a rewritten text where the first fails, so that the usual case makes no string. */

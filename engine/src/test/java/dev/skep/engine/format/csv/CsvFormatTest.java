@@ -79,6 +79,12 @@ class CsvFormatTest {
     }
 
     @Test
+    void decimalsMayHaveCommasButNoPadding() {
+        List<Field> columns = List.of(new Field("d", new DataType.DecimalType(8, 2)));
+        assertThat(read(csv(), file("\"1,000.5\"\n\t\n 2 \n"), WHOLE, columns)).hasToString("[[1000.50], [null]]");
+    }
+
+    @Test
     void infersTypes() {
         InputFile file = file(
                 "n,big,x,f,d,t,s\n1,3000000000,1.5,true,2024-01-31,2024-01-31 10:00:00,a\n2,,2,false,2024-02-01,2024-02-01,7\n");
