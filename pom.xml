@@ -216,5 +216,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds the tests against real Spark. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>src-test/spark</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
