@@ -103,6 +103,17 @@ class InsertTest {
         assertEquals(List.of("1"), column("SELECT n FROM t"));
     }
 
+    @Test
+    void truncateNeedsOnlyAFullyNamedPartitionToExist() throws SQLException {
+        update("CREATE TABLE u (n INT, p STRING, q INT) USING parquet PARTITIONED BY (p, q)");
+        update("INSERT INTO u VALUES (1, 'a', 1)");
+        update("TRUNCATE TABLE u PARTITION (p = 'b')");
+        SQLException error =
+                assertThrows(SQLException.class, () -> update("TRUNCATE TABLE u PARTITION (p = 'b', q = 1)"));
+        assertEquals("428FT", error.getSQLState());
+        assertEquals(List.of("1"), column("SELECT n FROM u"));
+    }
+
     private void open(String warehouse) throws SQLException {
         connection = DriverManager.getConnection("jdbc:skep:" + root.resolve(warehouse));
     }

@@ -40,9 +40,8 @@ record TableCommands(StatementContext context) {
                 context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
         context.writesDirectly(definition);
         return Command.of(() -> {
-            // Spark's own tables must have a matching partition; Hive's need one only if the clause names it in full.
-            boolean mustMatch =
-                    !spec.isEmpty() && (!definition.storedAs() || spec.size() == definition.partitionColumnCount());
+            // Only a clause that names a partition in full must find it.
+            boolean mustMatch = !spec.isEmpty() && spec.size() == definition.partitionColumnCount();
             if (mustMatch && !table.hasPartition(spec)) {
                 throw Condition.PARTITIONS_NOT_FOUND.error(definition.name() + " has no partition " + spec + ".");
             }
