@@ -28,13 +28,17 @@ final class ColumnWriter {
     private static final int PAGE_BYTES = 1 << 18;
     private static final int MAX_ENTRIES = 1 << 15;
     private static final int MAX_DICTIONARY_BYTES = 1 << 20;
-    private static final int SAMPLE_VALUES = 1024;
+    private static final int NUMBER_SAMPLE = 1024;
 
-    /** After a sample without repeats, this many chunks do not try a dictionary. */
+    /** Codes and names often come round in turn, and a missed dictionary of strings costs far more bytes. */
+    private static final int STRING_SAMPLE = 16_384;
+
+    /** After a dictionary has failed, this many chunks do not try one. */
     private static final int CHUNKS_BETWEEN_SAMPLES = 7;
 
     private final FileSchema.Column column;
     private final PageCompressor compressor;
+    private final int sampleValues;
     private final PlainEncoder encoder;
     private final @Nullable ChunkDictionary dictionary;
 
@@ -75,6 +79,7 @@ final class ColumnWriter {
             default -> new NumberDictionary(type, width);
         };
         active = dictionary;
+        sampleValues = dictionary instanceof BytesDictionary ? STRING_SAMPLE : NUMBER_SAMPLE;
     }
 
     /** Takes rows of a top-level column that has no NULLs. */
@@ -96,10 +101,10 @@ final class ColumnWriter {
         chunkNulls += levels - count;
         int done = 0;
         while (done < count && active != null) {
-            int step = sampled ? count - done : Math.min(count - done, SAMPLE_VALUES - ids.size());
+            int step = sampled ? count - done : Math.min(count - done, sampleValues - ids.size());
             active.encode(values, from + done, step, ids);
             done += step;
-            if (!sampled && ids.size() == SAMPLE_VALUES) {
+            if (!sampled && ids.size() == sampleValues) {
                 judgeSample(active);
             }
         }
@@ -131,12 +136,11 @@ final class ColumnWriter {
         sampled = true;
         int[] sample = ids.values();
         int runs = 1;
-        for (int i = 1; i < SAMPLE_VALUES; i++) {
+        for (int i = 1; i < sampleValues; i++) {
             runs += sample[i] == sample[i - 1] ? 0 : 1;
         }
-        if (!hasDictionaryPages && runs > SAMPLE_VALUES / 8 && entries.size > runs * 0.98) {
+        if (!hasDictionaryPages && runs > sampleValues / 8 && entries.size > runs * 0.98) {
             abandon(entries);
-            chunksUntilSample = CHUNKS_BETWEEN_SAMPLES;
         }
     }
 
@@ -155,6 +159,7 @@ final class ColumnWriter {
 
     /** Rewrites the page's ids as values. No finished page uses the dictionary. */
     private void abandon(ChunkDictionary entries) {
+        chunksUntilSample = ids.size() < NUMBER_SAMPLE ? 0 : CHUNKS_BETWEEN_SAMPLES;
         encoder.encode(entries.entries().take(ids.values(), ids.size()), 0, ids.size(), plain);
         ids.clear();
         active = null;
