@@ -1,0 +1,2 @@
+/** A small connector, written against {@code dev.skep.connector} alone. */
+package dev.skep.examples;
