@@ -4,41 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class InsertTest {
-    @TempDir
-    Path root;
-
-    private Connection connection;
-
-    @BeforeEach
-    void createTable() throws SQLException {
-        open("warehouse");
-        update("CREATE TABLE t (n INT, p STRING) PARTITIONED BY (p)");
-    }
-
-    @AfterEach
-    void close() throws SQLException {
-        connection.close();
-    }
-
+class InsertTest extends JdbcCase {
     @Test
     void overwriteReplacesOnlyTheNamedPartition() throws SQLException {
         assertEquals(3, update("INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, NULL)"));
@@ -112,33 +85,5 @@ class InsertTest {
                 assertThrows(SQLException.class, () -> update("TRUNCATE TABLE u PARTITION (p = 'b', q = 1)"));
         assertEquals("428FT", error.getSQLState());
         assertEquals(List.of("1"), column("SELECT n FROM u"));
-    }
-
-    private void open(String warehouse) throws SQLException {
-        connection = DriverManager.getConnection("jdbc:skep:" + root.resolve(warehouse));
-    }
-
-    private int update(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            return statement.executeUpdate(sql);
-        }
-    }
-
-    private List<String> column(String sql) throws SQLException {
-        List<String> values = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
-            while (rows.next()) {
-                values.add(rows.getString(1));
-            }
-        }
-        return values;
-    }
-
-    private List<Path> paths(String namePart) throws IOException {
-        try (Stream<Path> paths = Files.walk(root)) {
-            return paths.filter(path -> path.getFileName().toString().contains(namePart))
-                    .toList();
-        }
     }
 }

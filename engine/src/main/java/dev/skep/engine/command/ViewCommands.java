@@ -47,6 +47,10 @@ record ViewCommands(StatementContext context) {
         return Command.of(() -> {
             if (context.relations().temporaryView(statement.name()) != null) {
                 context.session().temporaryViews().remove(statement.name().last());
+            } else if (context.tables()
+                    .find(context.relations().tableName(statement.name()))
+                    .isPresent()) {
+                throw Condition.OPERATION_NOT_ALLOWED.error(statement.name() + " is a table. Use DROP TABLE.");
             } else if (!statement.ifExists()) {
                 throw Condition.TABLE_OR_VIEW_NOT_FOUND.error("The view " + statement.name() + " cannot be found.");
             }
