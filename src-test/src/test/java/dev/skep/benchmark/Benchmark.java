@@ -1,0 +1,186 @@
+package dev.skep.benchmark;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs each workload on each engine in turn, checks that their outputs hold the same rows, and prints the ratios. */
+public final class Benchmark {
+    static final int ROUNDS = 3;
+
+    private static final Path DIRECTORY = Path.of("src-test/target/benchmark").toAbsolutePath();
+    private static final TpchData DATA = new TpchData(Path.of(System.getProperty("java.io.tmpdir"), "skep-tpch-sf1"));
+
+    private Benchmark() {}
+
+    /** The content is the number of rows and a sum of their hashes. */
+    private record Outcome(List<Double> seconds, long bytes, long files, String content) {
+        double best() {
+            return Collections.min(seconds);
+        }
+
+        double first() {
+            return seconds.get(0);
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> names = new ArrayList<>(List.of(arguments));
+        boolean withSpark = names.remove("--spark");
+        List<Workload> workloads = Arrays.stream(Workload.values())
+                .filter(workload -> names.isEmpty() || names.contains(workload.label()))
+                .toList();
+        if (workloads.size() < names.size()) {
+            System.err.println("The workloads are "
+                    + Arrays.stream(Workload.values()).map(Workload::label).toList());
+            System.exit(2);
+        }
+        DATA.generateIfMissing("lineitem", 1);
+        System.out.println(
+                "| workload | Skep | DuckDB | ratio | first round: Skep | DuckDB | ratio | bytes, ratio | files: Skep | DuckDB |"
+                        + (withSpark ? " Spark | Skep / Spark |" : ""));
+        System.out.println("| --- |" + " ---: |".repeat(withSpark ? 11 : 9));
+        for (Workload workload : workloads) {
+            Outcome skep = measure("Skep", workload);
+            Outcome duckDb = requireSameRows(skep, measure("DuckDB", workload));
+            String line = String.format(
+                    Locale.ROOT,
+                    "| `%s` | %s | %s | **%.2f** | %s | %s | %.2f | %.2f | %d | %d |",
+                    workload.label(),
+                    time(skep.best()),
+                    time(duckDb.best()),
+                    skep.best() / duckDb.best(),
+                    time(skep.first()),
+                    time(duckDb.first()),
+                    skep.first() / duckDb.first(),
+                    (double) skep.bytes / duckDb.bytes,
+                    skep.files,
+                    duckDb.files);
+            if (withSpark && workload != Workload.BATCH) {
+                Outcome spark = requireSameRows(skep, measure("Spark", workload));
+                line += String.format(Locale.ROOT, " %s | %.3f |", time(spark.best()), skep.best() / spark.best());
+            }
+            System.out.println(line);
+        }
+    }
+
+    private static Outcome measure(String engine, Workload workload) throws Exception {
+        List<Double> seconds = new ArrayList<>();
+        // A start can be timed only once in a JVM.
+        for (int launch = 0; launch < (workload == Workload.COLD ? ROUNDS : 1); launch++) {
+            clear();
+            seconds.addAll(launch(engine, workload));
+        }
+        Path output = DIRECTORY.resolve("round-0");
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(output)) {
+            files = all.filter(file -> file.toString().endsWith(".parquet")).toList();
+        }
+        Set<String> contents = new HashSet<>();
+        for (int round = 0; Files.exists(DIRECTORY.resolve("round-" + round)); round++) {
+            contents.add(content(DIRECTORY.resolve("round-" + round)));
+        }
+        long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+        clear();
+        return new Outcome(seconds, bytes, files.size(), String.join(" or ", contents));
+    }
+
+    private static List<Double> launch(String engine, Workload workload) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx2g"));
+        command.addAll(List.of("-cp", classPath(engine)));
+        if (engine.equals("Spark")) {
+            Stream.of(
+                            "java.lang",
+                            "java.lang.invoke",
+                            "java.io",
+                            "java.net",
+                            "java.nio",
+                            "java.util",
+                            "sun.nio.ch",
+                            "sun.util.calendar")
+                    .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+        }
+        command.addAll(List.of(
+                Trial.class.getName(), engine, workload.name(), DATA.directory().toString(), DIRECTORY.toString()));
+        Process process = new ProcessBuilder(command)
+                .directory(DIRECTORY.toFile())
+                .redirectErrorStream(true)
+                .start();
+        List<String> output = process.inputReader().lines().toList();
+        if (process.waitFor() != 0) {
+            throw new IOException(engine + " failed on " + workload.label() + ":\n" + String.join("\n", output));
+        }
+        return output.stream()
+                .filter(line -> line.startsWith(Trial.REPORT))
+                .map(line -> Double.parseDouble(line.substring(Trial.REPORT.length())))
+                .toList();
+    }
+
+    /** Each engine gets only its own jars, as its users would give it, and the generator's list of columns. */
+    private static String classPath(String engine) throws IOException {
+        Stream<String> shared = Arrays.stream(
+                        System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> entry.endsWith("test-classes")
+                        || entry.contains("tpch")
+                        || (entry.contains("guava") && !entry.contains("hadoop"))
+                        || (engine.equals("DuckDB") && entry.contains("duckdb")))
+                .map(entry -> Path.of(entry).toAbsolutePath().toString());
+        Stream<String> own = switch (engine) {
+            case "Skep" ->
+                Stream.of(Path.of("driver/target/skep-driver-all.jar")
+                        .toAbsolutePath()
+                        .toString());
+            case "Spark" -> Stream.of(Files.readString(Path.of("src-test/spark/target/classpath.txt")));
+            default -> Stream.empty();
+        };
+        return Stream.concat(own, shared).collect(Collectors.joining(File.pathSeparator));
+    }
+
+    private static String content(Path table) throws SQLException {
+        try (Connection duckDb = DuckDbContender.connect();
+                Statement statement = duckDb.createStatement();
+                ResultSet result = statement.executeQuery(
+                        "SELECT count(*), sum(hash(t)) FROM read_parquet('" + table + "/**/*.parquet') t")) {
+            result.next();
+            return result.getLong(1) + " rows with the checksum " + result.getString(2);
+        }
+    }
+
+    private static Outcome requireSameRows(Outcome skep, Outcome peer) {
+        if (!skep.content.equals(peer.content)) {
+            throw new IllegalStateException("Skep wrote " + skep.content + ", and its peer " + peer.content);
+        }
+        return peer;
+    }
+
+    private static void clear() throws IOException {
+        Files.createDirectories(DIRECTORY);
+        try (Stream<Path> files = Files.walk(DIRECTORY)) {
+            files.skip(1)
+                    .sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        }
+    }
+
+    private static String time(double seconds) {
+        return seconds < 0.1
+                ? String.format(Locale.ROOT, "%.1f ms", seconds * 1000)
+                : String.format(Locale.ROOT, "%.2f s", seconds);
+    }
+}

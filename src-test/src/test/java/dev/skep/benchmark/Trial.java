@@ -1,0 +1,53 @@
+package dev.skep.benchmark;
+
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+
+/** The main class of one engine's JVM. It runs one workload's rounds and prints the seconds that each took. */
+public final class Trial {
+    static final String REPORT = "seconds ";
+
+    private Trial() {}
+
+    /** Takes the engine, the workload, the directory of the input, and a directory for {@code round-N} outputs. */
+    public static void main(String[] arguments) throws Exception {
+        Workload workload = Workload.valueOf(arguments[1]);
+        TpchData data = new TpchData(Path.of(arguments[2]));
+        Path directory = Path.of(arguments[3]);
+        Contender contender = switch (arguments[0]) {
+            case "Skep" ->
+                new SkepContender(DriverManager.getConnection("jdbc:skep:" + directory.resolve("warehouse")), data);
+            case "DuckDB" -> new DuckDbContender(DuckDbContender.connect(), data);
+            default -> new SparkSqlContender(spark(directory), data);
+        };
+        for (int round = 0; round < (workload == Workload.COLD ? 1 : Benchmark.ROUNDS); round++) {
+            Contender.Round timed = contender.prepare(workload, directory.resolve("round-" + round));
+            long start = System.nanoTime();
+            timed.run();
+            double seconds = (System.nanoTime() - start) / 1e9;
+            if (workload == Workload.COLD) {
+                long end = System.currentTimeMillis();
+                seconds = (end - ManagementFactory.getRuntimeMXBean().getStartTime()) / 1e3;
+            }
+            System.out.println(REPORT + (workload == Workload.SMALL ? seconds / Workload.SMALL_STATEMENTS : seconds));
+        }
+        System.exit(0);
+    }
+
+    /** By reflection, since Spark's jars are only on the class path of its own JVM. */
+    private static SparkSqlContender.Sql spark(Path directory) throws ReflectiveOperationException {
+        System.setProperty("spark.master", "local[*]");
+        System.setProperty("spark.ui.enabled", "false");
+        System.setProperty("spark.driver.host", "127.0.0.1");
+        System.setProperty("spark.driver.bindAddress", "127.0.0.1");
+        System.setProperty(
+                "spark.sql.warehouse.dir", directory.resolve("warehouse").toString());
+        Class<?> sessionClass = Class.forName("org.apache.spark.sql.SparkSession");
+        Object builder = sessionClass.getMethod("builder").invoke(null);
+        Object session = builder.getClass().getMethod("getOrCreate").invoke(builder);
+        Method sql = sessionClass.getMethod("sql", String.class);
+        return statement -> sql.invoke(session, statement);
+    }
+}

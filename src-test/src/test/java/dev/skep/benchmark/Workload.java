@@ -1,0 +1,59 @@
+package dev.skep.benchmark;
+
+import java.math.BigDecimal;
+import java.util.Locale;
+
+/** What the benchmark measures. In a query, {@code lineitem} and {@code orders} are TPC-H's tables. */
+enum Workload {
+    MONTHS(Workload.BY_MONTH, "lineitem"),
+    DAYS("SELECT *, l_shipdate AS p FROM %s", "lineitem"),
+    COPY("SELECT * FROM %s WHERE l_linenumber <> 7", "lineitem"),
+    CSV(Workload.BY_MONTH, "lineitem_text"),
+    /** Rows from the program, through prepared batches in one transaction. */
+    BATCH("", ""),
+    /** The mean of many one-row statements, each committed. */
+    SMALL("", ""),
+    /** From the JVM's start to its first committed row. */
+    COLD("", "");
+
+    static final int BATCH_ROWS = 2_000_000;
+    static final int BATCH_SIZE = 10_000;
+    static final int BATCH_PARTITIONS = 30;
+    static final int SMALL_STATEMENTS = 100;
+
+    private static final String BY_MONTH =
+            "SELECT *, CAST(year(l_shipdate) * 100 + month(l_shipdate) AS INT) AS p FROM %s";
+
+    private final String query;
+    private final String source;
+
+    Workload(String query, String source) {
+        this.query = query;
+        this.source = source;
+    }
+
+    String query() {
+        return query.replace("%s", source);
+    }
+
+    /** Whether the output has the partition column {@code p}. */
+    boolean isPartitioned() {
+        return this == BATCH || query.contains(" AS p ");
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    static String batchName(int row) {
+        return "customer-" + row % 50_000;
+    }
+
+    static BigDecimal batchAmount(int row) {
+        return BigDecimal.valueOf(row * 7919L % 1_000_000, 2);
+    }
+
+    static double batchScore(int row) {
+        return row * 0.37;
+    }
+}
