@@ -29,11 +29,12 @@ final class Draft implements TableContents {
         this.base = base;
     }
 
-    void apply(TableChange.Write write) {
+    /** Returns false if the write was to happen only where its partition is missing, and that exists. */
+    boolean apply(TableChange.Write write) {
         Replacement replacement = write.replacement();
         if (replacement instanceof Replacement.UnlessExists unless) {
             if (!existing(List.of(unless.partition())).isEmpty()) {
-                return;
+                return false;
             }
             empty(List.of(unless.partition()));
         } else if (replacement instanceof Replacement.Matching matching) {
@@ -54,6 +55,7 @@ final class Draft implements TableContents {
             overlay.addFile(new DataFile(file.to(), file.bytes(), file.from()));
         }
         rows += write.rows();
+        return true;
     }
 
     /** Takes back entries, given oldest first. */

@@ -20,6 +20,7 @@ final class EntryPlanner {
     private final Map<String, FileMove> retired = new LinkedHashMap<>();
     private final List<FileMove> added = new ArrayList<>();
     private long rows;
+    private boolean skippedAll = true;
 
     EntryPlanner(Tables tables, TableLog log, long version) {
         this.tables = tables;
@@ -49,6 +50,11 @@ final class EntryPlanner {
                 writeId);
     }
 
+    /** After {@link #plan}: whether IF NOT EXISTS found that a rival had left nothing to do. */
+    boolean skippedAll() {
+        return skippedAll;
+    }
+
     private CatalogChange planTable(List<TableChange> changes) {
         TableDefinition table = changes.get(0).table();
         Draft draft = new Draft(tables.stored(table));
@@ -56,8 +62,9 @@ final class EntryPlanner {
         LogEntry.Drop drop = LogEntry.Drop.NO;
         String whenMissing = "was deleted from staging by another program";
         for (TableChange change : changes) {
+            boolean skipped = false;
             if (change instanceof TableChange.Write write) {
-                draft.apply(write);
+                skipped = !draft.apply(write);
             } else if (change instanceof TableChange.Restore restore) {
                 draft.undo(entriesToUndo(restore), table.id());
                 whenMissing = "is no longer retained";
@@ -66,6 +73,7 @@ final class EntryPlanner {
             } else {
                 drop = table.external() ? LogEntry.Drop.KEEPING_FILES : LogEntry.Drop.WITH_FILES;
             }
+            skippedAll &= skipped;
         }
         for (DataFile file : draft.replacedFiles()) {
             String place = Retention.retiredDirectory(version) + "/" + retired.size() + ".retired";

@@ -2,6 +2,7 @@ package dev.skep.engine.commit;
 
 import dev.skep.engine.catalog.TableId;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,10 +45,15 @@ final class Overlay {
 
     /** Shows the entries, given oldest first, as not applied, however much of them has been. */
     void undo(List<LogEntry> entries, TableId table) {
+        // RESTORE lets a file be retired more than once, and it lies where the last time put it.
+        Map<String, String> retiredTo = new HashMap<>();
         for (int i = entries.size() - 1; i >= 0; i--) {
             LogEntry entry = entries.get(i);
             entry.added().forEach(move -> removeFile(move.to()));
-            entry.retired().forEach(move -> addFile(new DataFile(move.from(), move.bytes(), move.to())));
+            for (FileMove move : entry.retired()) {
+                addFile(new DataFile(
+                        move.from(), move.bytes(), retiredTo.computeIfAbsent(move.from(), path -> move.to())));
+            }
             entry.changeTo(table).ifPresent(change -> setPartitions(change, false));
         }
     }

@@ -35,7 +35,7 @@ final class Publication {
     private boolean mayHaveCommitted;
     private boolean applied;
 
-    private record Prepared(TableLog log, long version, LogEntry entry) {}
+    private record Prepared(TableLog log, long version, LogEntry entry, boolean skipped) {}
 
     Publication(
             Tables tables,
@@ -76,7 +76,11 @@ final class Publication {
             if (outcome == Outcome.COMMITTED) {
                 String transaction =
                         changesByLocation.size() > 1 ? UUID.randomUUID().toString() : null;
-                List<Prepared> entries = context.profile().timed(Phase.RECORD, () -> prepareAndRecord(transaction));
+                List<Prepared> entries = context.profile().timed(Phase.RECORD, () -> prepare(transaction));
+                if (entries.stream().allMatch(prepared -> prepared.skipped)) {
+                    return Outcome.UNCHANGED;
+                }
+                context.profile().time(Phase.RECORD, () -> record(entries, transaction));
                 apply(entries, transaction);
             }
             return outcome;
@@ -138,14 +142,18 @@ final class Publication {
         return Outcome.COMMITTED;
     }
 
-    private List<Prepared> prepareAndRecord(@Nullable String transaction) {
+    private List<Prepared> prepare(@Nullable String transaction) {
         List<Prepared> entries = new ArrayList<>();
         changesByLocation.forEach((location, changes) -> {
             TableLog log = tables.log(location);
             long version = log.newest() + 1;
-            entries.add(new Prepared(
-                    log, version, new EntryPlanner(tables, log, version).plan(changes, transaction, writeId)));
+            EntryPlanner planner = new EntryPlanner(tables, log, version);
+            entries.add(new Prepared(log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
         });
+        return entries;
+    }
+
+    private void record(List<Prepared> entries, @Nullable String transaction) {
         for (TableChange change : namings) {
             announced.add(change.table().name());
             tables.names().announce(change.table(), context);
@@ -162,7 +170,6 @@ final class Publication {
                     () -> tables.transactions().decide(transaction, true),
                     () -> tables.transactions().isCommitted(transaction));
         }
-        return entries;
     }
 
     /** A step that fails may have made its file all the same, and then the commit stands. */

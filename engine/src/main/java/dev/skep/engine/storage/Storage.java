@@ -143,11 +143,11 @@ public final class Storage implements AutoCloseable {
         write(temporary, content);
         syncer.sync(List.of(temporary));
         if (!tryMove(temporary, path)) {
-            delete(temporary);
-            if (exists(path)) {
-                return false;
+            if (!exists(path)) {
+                throw refusedMove(temporary, path);
             }
-            throw refusedMove(temporary, path);
+            delete(temporary);
+            return false;
         }
         syncer.sync(List.of(path.getParent()));
         return true;

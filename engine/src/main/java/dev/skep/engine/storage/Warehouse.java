@@ -1,5 +1,6 @@
 package dev.skep.engine.storage;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.skep.engine.error.Condition;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
@@ -12,6 +13,8 @@ public final class Warehouse {
     private final Path root;
     private final Path state;
 
+    /** A later format may say more, and its version must still be read. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
     record Format(int version) {}
 
     /** Opens the warehouse, creating it if it is new. */
