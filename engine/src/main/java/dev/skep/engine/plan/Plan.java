@@ -5,6 +5,7 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -88,4 +89,103 @@ public sealed interface Plan {
      * @param onlyFewer for COALESCE, which joins whole tasks and moves no row between them
      */
     record Repartition(Plan input, List<Expression> keys, int tasks, boolean onlyFewer) implements Unary {}
+
+    enum JoinType {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL,
+        /** The left rows that have a match. */
+        SEMI,
+        /** The left rows that have none. */
+        ANTI,
+        /** LEFT, for a scalar subquery: a second match of a left row is an error. */
+        SINGLE,
+        /** Each left row once, with its {@link Mark}. */
+        MARK;
+
+        public boolean outputsRight() {
+            return this != SEMI && this != ANTI && this != MARK;
+        }
+    }
+
+    /**
+     * The value of EXISTS or IN for a left row: the OR, in three-valued logic, of {@code test} over the right rows that
+     * match it, which is false if none does. For EXISTS the test is the literal TRUE.
+     */
+    record Mark(ColumnRef column, Expression test) {}
+
+    /**
+     * Two rows match where the condition is true. Until the optimiser has run, the right side of a subquery's or a
+     * lateral join may refer to the left side's columns anywhere, and to those of the joins around it.
+     *
+     * @param mark set for MARK alone
+     * @param buildLeft whether the left side is the one to hold in memory; the optimiser chooses
+     */
+    record Join(
+            Plan left,
+            Plan right,
+            JoinType type,
+            Expression condition,
+            @Nullable Mark mark,
+            boolean buildLeft) implements Plan {
+        public Join(Plan left, Plan right, JoinType type, Expression condition) {
+            this(left, right, type, condition, null, false);
+        }
+
+        @Override
+        public List<Plan> inputs() {
+            return List.of(left, right);
+        }
+
+        @Override
+        public List<ColumnRef> output() {
+            return concat(
+                    left.output(),
+                    mark != null ? List.of(mark.column) : type.outputsRight() ? right.output() : List.of());
+        }
+    }
+
+    /** Gives each input row once for each projection, as GROUPING SETS and UNPIVOT need. All its columns are new. */
+    record Expand(Plan input, List<List<Expression>> projections, List<ColumnRef> output) implements Unary {}
+
+    /**
+     * Gives each input row once for each element of an array, with the element's position from 0 (an INT) and the
+     * element. With {@code outer}, a row whose array is NULL or empty comes once, with NULL for both.
+     */
+    record Unnest(Plan input, Expression array, boolean outer, ColumnRef position, ColumnRef element) implements Unary {
+        @Override
+        public List<ColumnRef> output() {
+            return concat(input.output(), List.of(position, element));
+        }
+    }
+
+    /** Adds a column for each call. The order of the output's rows is not defined. */
+    record Window(Plan input, List<Expression> partitionBy, List<SortKey> orderBy, List<WindowCall> calls)
+            implements Unary {
+        @Override
+        public List<ColumnRef> output() {
+            return concat(input.output(), calls.stream().map(WindowCall::column).toList());
+        }
+    }
+
+    /**
+     * WITH RECURSIVE: the anchor's rows, and then those of the step, which reads the rows of the round before as the
+     * {@link PreviousRound} of the same id, until a round gives none. Both match the output by position and type.
+     */
+    record Recursion(int id, Plan anchor, Plan step, int maxRounds, List<ColumnRef> output) implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return List.of(anchor, step);
+        }
+    }
+
+    /** It has all the columns of its recursion, by position. */
+    record PreviousRound(int recursionId, List<ColumnRef> output) implements Source {}
+
+    private static List<ColumnRef> concat(List<ColumnRef> first, List<ColumnRef> second) {
+        List<ColumnRef> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
+    }
 }

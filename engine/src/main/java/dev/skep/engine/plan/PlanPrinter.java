@@ -74,6 +74,16 @@ public final class PlanPrinter {
             return (node.onlyFewer() ? "Coalesce" : "Repartition")
                     + (node.keys().isEmpty() ? "" : " by " + list(node.keys()))
                     + (node.tasks() == 0 ? "" : " into " + node.tasks());
+        } else if (plan instanceof Plan.Join join) {
+            Plan.Mark mark = join.mark();
+            return "Join " + join.type() + " on " + ExpressionPrinter.print(join.condition())
+                    + (mark == null ? "" : ", " + named(ExpressionPrinter.print(mark.test()), mark.column()))
+                    + (join.buildLeft() ? ", build left" : "");
+        } else if (plan instanceof Plan.Window window) {
+            return "Window "
+                    + list(window.calls().stream().map(WindowCall::column).toList()) + " by "
+                    + list(window.partitionBy()) + " in order "
+                    + list(window.orderBy().size(), i -> key(window.orderBy().get(i)));
         }
         return plan.getClass().getSimpleName() + " " + list(plan.output());
     }

@@ -62,19 +62,49 @@ public final class Plans {
                     .toList();
             return new Plan.Aggregate(inputs.get(0), map(aggregate.keys(), mapping), calls, aggregate.output());
         } else if (plan instanceof Plan.Sort sort) {
-            List<Plan.SortKey> keys = sort.keys().stream()
-                    .map(key -> new Plan.SortKey(mapping.apply(key.expression()), key.descending(), key.nullsFirst()))
-                    .toList();
-            return new Plan.Sort(inputs.get(0), keys, sort.global());
+            return new Plan.Sort(inputs.get(0), mapKeys(sort.keys(), mapping), sort.global());
         } else if (plan instanceof Plan.Limit limit) {
             return new Plan.Limit(inputs.get(0), limit.offset(), limit.count());
         } else if (plan instanceof Plan.Union union) {
             return new Plan.Union(inputs, union.output());
         } else if (plan instanceof Plan.Repartition node) {
             return new Plan.Repartition(inputs.get(0), map(node.keys(), mapping), node.tasks(), node.onlyFewer());
+        } else if (plan instanceof Plan.Join join) {
+            Plan.Mark mark = join.mark();
+            return new Plan.Join(
+                    inputs.get(0),
+                    inputs.get(1),
+                    join.type(),
+                    mapping.apply(join.condition()),
+                    mark == null ? null : new Plan.Mark(mark.column(), mapping.apply(mark.test())),
+                    join.buildLeft());
+        } else if (plan instanceof Plan.Expand expand) {
+            return new Plan.Expand(
+                    inputs.get(0),
+                    expand.projections().stream().map(row -> map(row, mapping)).toList(),
+                    expand.output());
+        } else if (plan instanceof Plan.Unnest node) {
+            return new Plan.Unnest(
+                    inputs.get(0), mapping.apply(node.array()), node.outer(), node.position(), node.element());
+        } else if (plan instanceof Plan.Window window) {
+            return new Plan.Window(
+                    inputs.get(0),
+                    map(window.partitionBy(), mapping),
+                    mapKeys(window.orderBy(), mapping),
+                    window.calls().stream()
+                            .map(call -> call.mapExpressions(mapping))
+                            .toList());
+        } else if (plan instanceof Plan.Recursion node) {
+            return new Plan.Recursion(node.id(), inputs.get(0), inputs.get(1), node.maxRounds(), node.output());
         }
         // A new kind of node with inputs fails here, rather than being passed over.
         return (Plan.Source) plan;
+    }
+
+    private static List<Plan.SortKey> mapKeys(List<Plan.SortKey> keys, UnaryOperator<Expression> mapping) {
+        return keys.stream()
+                .map(key -> new Plan.SortKey(mapping.apply(key.expression()), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     private static List<Expression> map(List<Expression> expressions, UnaryOperator<Expression> mapping) {
