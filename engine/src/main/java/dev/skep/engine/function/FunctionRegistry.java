@@ -58,6 +58,17 @@ public final class FunctionRegistry {
         return definition.bind(arguments, context);
     }
 
+    /** An aggregate with WITHIN GROUP. Its accumulator takes the arguments, followed by the order keys. */
+    public static BoundAggregate bindOrderedAggregate(
+            String name,
+            List<Argument> arguments,
+            List<Argument> orderKeys,
+            List<Boolean> descending,
+            List<Boolean> nullsFirst,
+            FunctionContext context) {
+        throw Condition.UNSUPPORTED_FEATURE.error("WITHIN GROUP is not supported for `" + name + "`.");
+    }
+
     public static boolean isAggregate(String name) {
         return AggregateFunctions.FAMILY.find(name.toLowerCase(Locale.ROOT)) != null;
     }
