@@ -128,11 +128,11 @@ public final class Transaction {
     }
 
     /** The table as it is this moment, with this transaction's writes. */
-    public TableContents current(TableDefinition table) {
+    public Snapshot.View current(TableDefinition table) {
         Snapshot snapshot = new Snapshot(tables, this);
         Snapshot.View view = snapshot.include(table);
         snapshot.fix();
-        return view.contents();
+        return view;
     }
 
     List<TableChange.Write> writesTo(TableId table) {

@@ -18,6 +18,11 @@ public interface FileFormat {
     /** The columns of files that no table describes. There is at least one file. */
     List<Field> inferColumns(List<InputFile> files);
 
+    /** What the optimiser can cheaply learn of a file's rows and of these columns. */
+    default FileStatistics statistics(InputFile file, List<Field> columns) {
+        return FileStatistics.guess(file);
+    }
+
     /** Whether parts of the file can be read apart from each other. */
     boolean isSplittable(InputFile file);
 

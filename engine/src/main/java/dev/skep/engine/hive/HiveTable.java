@@ -6,7 +6,6 @@ import dev.skep.connector.BatchWrite;
 import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
-import dev.skep.connector.Table;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.Snapshot;
@@ -17,6 +16,7 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.storage.InputFile;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog table whose rows are files below its location, in one directory for each partition. */
-public final class HiveTable implements Table {
+public final class HiveTable implements FileTable {
     private final TableDefinition definition;
     private final HiveContext context;
     private final Map<String, String> readOptions;
@@ -78,6 +78,21 @@ public final class HiveTable implements Table {
 
     public TableContents contents() {
         return requireNonNull(view).contents();
+    }
+
+    @Override
+    public FileStatistics statistics(List<Field> columns) {
+        // The statement's own snapshot is not fixed until it runs.
+        Snapshot.View now = context.transaction().current(definition);
+        TableContents contents = now.contents();
+        return FileSample.estimate(
+                format(readOptions),
+                columns,
+                contents.partitions(),
+                partitions -> contents.files(partitions).values().stream()
+                        .flatMap(List::stream)
+                        .map(now::inputFile)
+                        .toList());
     }
 
     @Override
@@ -132,7 +147,7 @@ public final class HiveTable implements Table {
 
     /** Whether a partition has these values right now, counting the transaction's own. */
     public boolean hasPartition(Map<String, @Nullable Object> spec) {
-        TableContents now = context.transaction().current(definition);
+        TableContents now = context.transaction().current(definition).contents();
         return scheme.name(spec)
                 .map(name -> !now.existing(List.of(name)).isEmpty())
                 .orElseGet(() -> now.partitions().stream().anyMatch(scheme.matcher(spec)));

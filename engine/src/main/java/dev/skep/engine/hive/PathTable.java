@@ -4,9 +4,9 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
-import dev.skep.connector.Table;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.storage.InputFile;
@@ -29,7 +29,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Files that no catalog describes, as in {@code parquet.`path`}: a file, a glob, or a tree of partition directories. */
-public final class PathTable implements Table {
+public final class PathTable implements FileTable {
     private static final List<DataType> PARTITION_TYPES =
             List.of(DataType.INT, DataType.BIGINT, DataType.DOUBLE, DataType.DATE, DataType.TIMESTAMP);
 
@@ -66,6 +66,17 @@ public final class PathTable implements Table {
 
     public int partitionColumnCount() {
         return scheme.columns().size();
+    }
+
+    @Override
+    public FileStatistics statistics(List<Field> columns) {
+        return FileSample.estimate(
+                format,
+                columns,
+                List.copyOf(files.keySet()),
+                partitions -> partitions.stream()
+                        .flatMap(name -> files.getOrDefault(name, List.of()).stream())
+                        .toList());
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.skep.engine.optimizer;
 
-import dev.skep.connector.DataType;
+import static dev.skep.engine.optimizer.Terms.FALSE;
+import static dev.skep.engine.optimizer.Terms.TRUE;
+
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
@@ -14,8 +16,6 @@ import java.util.List;
 
 /** Computes constant expressions once, and drops the terms and branches that constants decide. */
 final class FoldConstants {
-    private static final Literal TRUE = new Literal(DataType.BOOLEAN, true);
-    private static final Literal FALSE = new Literal(DataType.BOOLEAN, false);
 
     private FoldConstants() {}
 

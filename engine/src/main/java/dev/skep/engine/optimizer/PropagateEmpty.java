@@ -31,6 +31,14 @@ final class PropagateEmpty {
         if (node instanceof Plan.Limit limit && limit.count() == 0) {
             return true;
         }
+        if (node instanceof Plan.Join join) {
+            return switch (join.type()) {
+                case INNER, SEMI -> isEmpty(join.left()) || isEmpty(join.right());
+                case LEFT, ANTI, SINGLE, MARK -> isEmpty(join.left());
+                case RIGHT -> isEmpty(join.right());
+                case FULL -> isEmpty(join.left()) && isEmpty(join.right());
+            };
+        }
         boolean alwaysOneRow =
                 node instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty();
         return node instanceof Plan.Unary unary && isEmpty(unary.input()) && !alwaysOneRow;

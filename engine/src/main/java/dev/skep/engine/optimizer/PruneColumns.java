@@ -4,6 +4,7 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
+import dev.skep.engine.plan.WindowCall;
 import dev.skep.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,8 +21,7 @@ final class PruneColumns {
     }
 
     private static Plan exactly(Plan plan, List<ColumnRef> columns) {
-        Plan pruned = prune(plan, new HashSet<>(columns));
-        return pruned.output().equals(columns) ? pruned : new Plan.Project(pruned, List.copyOf(columns), columns);
+        return Terms.select(prune(plan, new HashSet<>(columns)), columns);
     }
 
     /** The result has the needed columns, and may have others. */
@@ -38,7 +38,7 @@ final class PruneColumns {
                     pick(output, kept),
                     rows.batches().stream().map(batch -> batch.select(kept)).toList());
         } else if (plan instanceof Plan.Project project) {
-            return pruneInput(
+            return pruneInputs(
                     new Plan.Project(project.input(), pick(project.expressions(), kept), pick(output, kept)), Set.of());
         } else if (plan instanceof Plan.Aggregate aggregate) {
             return aggregate(aggregate, kept);
@@ -48,8 +48,30 @@ final class PruneColumns {
                             .map(input -> exactly(input, pick(input.output(), kept)))
                             .toList(),
                     pick(output, kept));
+        } else if (plan instanceof Plan.Expand expand) {
+            return pruneInputs(
+                    new Plan.Expand(
+                            expand.input(),
+                            expand.projections().stream()
+                                    .map(row -> pick(row, kept))
+                                    .toList(),
+                            pick(output, kept)),
+                    Set.of());
+        } else if (plan instanceof Plan.Window window) {
+            List<WindowCall> calls = window.calls().stream()
+                    .filter(call -> needed.contains(call.column()))
+                    .toList();
+            return calls.isEmpty()
+                    ? prune(window.input(), needed)
+                    : pruneInputs(
+                            new Plan.Window(window.input(), window.partitionBy(), window.orderBy(), calls), needed);
+        } else if (plan instanceof Plan.Join) {
+            // A join gathers only the columns that the projection above it names.
+            return Terms.select(pruneInputs(plan, needed), pick(output, kept));
+        } else if (plan instanceof Plan.Recursion) {
+            return Plans.mapInputs(plan, PruneColumns::apply);
         }
-        return plan instanceof Plan.Unary unary ? pruneInput(unary, needed) : plan;
+        return pruneInputs(plan, needed);
     }
 
     private static Plan aggregate(Plan.Aggregate node, List<Integer> kept) {
@@ -64,20 +86,24 @@ final class PruneColumns {
         }
         return output.isEmpty()
                 ? new Plan.Rows(List.of(), List.of(new Batch(List.of(), 1)))
-                : pruneInput(new Plan.Aggregate(node.input(), node.keys(), calls, output), Set.of());
+                : pruneInputs(new Plan.Aggregate(node.input(), node.keys(), calls, output), Set.of());
     }
 
-    private static Plan pruneInput(Plan.Unary node, Set<ColumnRef> passedOn) {
+    private static Plan pruneInputs(Plan node, Set<ColumnRef> passedOn) {
         Set<ColumnRef> needed = new HashSet<>(passedOn);
         needed.addAll(Expressions.referencedColumns(Plans.expressions(node)));
-        // These hold their rows, so a column that only a filter below them reads must not reach them.
-        boolean holdsRows = node instanceof Plan.Sort || node instanceof Plan.Repartition;
-        Plan input = holdsRows
-                ? exactly(
-                        node.input(),
-                        node.input().output().stream().filter(needed::contains).toList())
-                : prune(node.input(), needed);
-        return Plans.withInputs(node, List.of(input));
+        // Other nodes hold or copy their rows, so a column that only a filter below them reads must not reach them.
+        boolean streams = node instanceof Plan.Project
+                || node instanceof Plan.Where
+                || node instanceof Plan.Limit
+                || node instanceof Plan.Aggregate;
+        return Plans.mapInputs(
+                node,
+                input -> streams
+                        ? prune(input, needed)
+                        : exactly(
+                                input,
+                                input.output().stream().filter(needed::contains).toList()));
     }
 
     private static <T> List<T> pick(List<T> items, List<Integer> positions) {

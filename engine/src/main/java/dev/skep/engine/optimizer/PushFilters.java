@@ -1,6 +1,9 @@
 package dev.skep.engine.optimizer;
 
+import static dev.skep.engine.optimizer.Terms.filter;
+
 import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
@@ -16,7 +19,7 @@ final class PushFilters {
     }
 
     /** The terms are deterministic. They keep their order, since one may guard the next. */
-    private static Plan push(Plan plan, List<Expression> terms) {
+    static Plan push(Plan plan, List<Expression> terms) {
         if (plan instanceof Plan.Where where) {
             List<Expression> all = new ArrayList<>(Expressions.conjuncts(where.condition()));
             all.addAll(terms);
@@ -24,12 +27,19 @@ final class PushFilters {
                     all.stream().takeWhile(Expressions::isDeterministic).toList();
             return filter(push(where.input(), movable), all.subList(movable.size(), all.size()));
         }
-        if (terms.isEmpty() || !Plans.expressions(plan).stream().allMatch(Expressions::isDeterministic)) {
+        boolean deterministic = Plans.expressions(plan).stream().allMatch(Expressions::isDeterministic);
+        if (plan instanceof Plan.Join join && deterministic) {
+            return JoinFilters.push(join, terms);
+        } else if (terms.isEmpty() || !deterministic) {
             return filter(Plans.mapInputs(plan, PushFilters::apply), terms);
         } else if (plan instanceof Plan.Project project) {
             return pushThrough(project, new Substitution(project.output(), project.expressions()), terms);
         } else if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
             return pushThrough(aggregate, new Substitution(aggregate.output(), aggregate.keys()), terms);
+        } else if (plan instanceof Plan.Unnest unnest) {
+            return pushThrough(unnest, unchanged(unnest.input().output()), terms);
+        } else if (plan instanceof Plan.Window window) {
+            return pushThrough(window, unchanged(window.partitionBy()), terms);
         } else if (plan instanceof Plan.Sort || plan instanceof Plan.Repartition) {
             return Plans.mapInputs(plan, input -> push(input, terms));
         } else if (plan instanceof Plan.Union union) {
@@ -57,7 +67,12 @@ final class PushFilters {
         return filter(Plans.withInputs(node, List.of(push(node.input(), below))), above);
     }
 
-    private static Plan filter(Plan plan, List<Expression> terms) {
-        return terms.isEmpty() ? plan : new Plan.Where(plan, Expressions.allOf(terms));
+    /** Lets through the terms that use only those of the expressions that are columns. */
+    private static Substitution unchanged(List<? extends Expression> expressions) {
+        List<ColumnRef> columns = expressions.stream()
+                .filter(ColumnRef.class::isInstance)
+                .map(ColumnRef.class::cast)
+                .toList();
+        return new Substitution(columns, columns);
     }
 }

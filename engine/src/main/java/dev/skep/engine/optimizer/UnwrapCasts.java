@@ -7,20 +7,13 @@ import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.Argument;
-import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.FunctionContext;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,22 +21,19 @@ import org.jspecify.annotations.Nullable;
  * tested against statistics.
  */
 final class UnwrapCasts {
-    private static final Set<String> COMPARISONS = Set.of("=", "<=>", "!=", "<", "<=", ">", ">=");
 
     private UnwrapCasts() {}
 
     static Plan apply(Plan plan) {
         return Plans.rewrite(
                 plan,
-                node -> node instanceof Plan.Where
+                node -> node instanceof Plan.Where || node instanceof Plan.Join
                         ? Plans.mapExpressions(node, condition -> Expressions.rewrite(condition, UnwrapCasts::unwrap))
                         : node);
     }
 
     private static Expression unwrap(Expression node) {
-        boolean compares = node instanceof Expression.In
-                || (node instanceof Expression.Call call
-                        && COMPARISONS.contains(call.function().name()));
+        boolean compares = node instanceof Expression.In || Terms.COMPARISONS.contains(Terms.operator(node));
         List<Expression> subjects = compares
                 ? node.children().stream()
                         .filter(child -> !(child instanceof Literal))
@@ -63,15 +53,9 @@ final class UnwrapCasts {
             }
             operands.add(operand);
         }
-        if (!(node instanceof Expression.Call call)) {
-            return node.withChildren(operands);
-        }
-        // A comparison of numbers reads nothing of its context.
-        BoundScalar narrower = FunctionRegistry.bindScalar(
-                call.function().name(),
-                Collections.nCopies(2, new Argument(type, null, null)),
-                new FunctionContext(cast.zone(), Instant.EPOCH, ""));
-        return new Expression.Call(narrower, operands);
+        return node instanceof Expression.In
+                ? node.withChildren(operands)
+                : Terms.compare(Terms.operator(node), operands.get(0), operands.get(1));
     }
 
     /** The same number in the narrower type, or null if that has none. */

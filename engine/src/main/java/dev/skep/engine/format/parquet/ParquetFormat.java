@@ -7,6 +7,7 @@ import dev.skep.connector.Filter;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
@@ -64,6 +65,16 @@ public final class ParquetFormat implements FileFormat {
     public List<Field> inferColumns(List<InputFile> files) {
         try (ParquetFile file = ParquetFile.open(files.get(0))) {
             return file.guard(() -> Footer.read(file, zone).columns());
+        }
+    }
+
+    @Override
+    public FileStatistics statistics(InputFile input, List<Field> columns) {
+        try (ParquetFile file = ParquetFile.open(input)) {
+            return file.guard(() -> {
+                Footer footer = Footer.read(file, zone);
+                return new RowGroupPruner(footer, columns).statistics(footer.rowGroups(0, input.length()));
+            });
         }
     }
 

@@ -6,12 +6,17 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.Filter.Operator;
+import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.Layout;
+import dev.skep.engine.vector.LongValues;
 import java.time.Period;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
@@ -29,6 +34,25 @@ final class RowGroupPruner {
 
     boolean mayMatchAll(RowGroup group, List<Filter> filters) {
         return filters.stream().allMatch(filter -> mayMatch(group, filter));
+    }
+
+    FileStatistics statistics(List<RowGroup> groups) {
+        Map<String, FileStatistics.Range> ranges = new HashMap<>();
+        for (Field column : columns) {
+            for (RowGroup group : Layout.of(column.type()) == Layout.LONG ? groups : List.<RowGroup>of()) {
+                Summary summary = summarize(group, column.name());
+                if (summary.min != null && summary.max != null) {
+                    ranges.merge(
+                            column.name(),
+                            new FileStatistics.Range(
+                                    LongValues.encode(column.type(), summary.min),
+                                    LongValues.encode(column.type(), summary.max)),
+                            FileStatistics.Range::span);
+                }
+            }
+        }
+        return new FileStatistics(
+                groups.stream().mapToLong(group -> group.num_rows).sum(), ranges);
     }
 
     private boolean mayMatch(RowGroup group, Filter filter) {
