@@ -1,25 +1,38 @@
 package dev.skep.engine.analysis;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Name;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gathers the keys and aggregates of one SELECT, and restates its expressions over their results. */
 final class Aggregation {
+    /** A call of grouping or grouping_id. */
+    private record Grouping(SpecialForm form, List<Expression> keys) {}
+
     private final Analysis analysis;
     private final Map<Expression, ColumnRef> keys = new LinkedHashMap<>();
     private final Map<Plan.AggregateCall, ColumnRef> calls = new LinkedHashMap<>();
+    private final Map<Grouping, ColumnRef> groupings = new LinkedHashMap<>();
     private final Set<ColumnRef> results = new HashSet<>();
+
+    /** Empty for a plain GROUP BY. */
+    private List<Set<Expression>> sets = List.of();
 
     Aggregation(Analysis analysis) {
         this.analysis = analysis;
@@ -39,12 +52,24 @@ final class Aggregation {
                 key, value -> analysis.columnFor(value, value instanceof ColumnRef column ? column.name() : "key"));
     }
 
+    void groupBySets(List<Set<Expression>> groupingSets) {
+        sets = groupingSets;
+    }
+
+    ColumnRef grouping(SpecialForm form, List<Expression> arguments) {
+        DataType type = form == SpecialForm.GROUPING ? DataType.TINYINT : DataType.BIGINT;
+        ColumnRef result = groupings.computeIfAbsent(
+                new Grouping(form, arguments), key -> analysis.newColumn(form.sqlName(), type));
+        results.add(result);
+        return result;
+    }
+
     boolean isKey(Expression value) {
         return keys.containsKey(value);
     }
 
     boolean hasCalls() {
-        return !calls.isEmpty();
+        return !results.isEmpty();
     }
 
     boolean occursIn(Expression value) {
@@ -53,7 +78,10 @@ final class Aggregation {
 
     /** Replaces keys by their columns, and refuses any other use of the input's columns outside an aggregate. */
     Expression restate(Expression value, Set<ColumnRef> input) {
-        Expression restated = replace(value, keys);
+        // Even a constant key is NULL in the sets that leave it out.
+        Expression restated = sets.isEmpty()
+                ? replace(value, keys)
+                : Objects.requireNonNullElse(keys.get(value), replace(value, keys));
         for (ColumnRef column : Expressions.referencedColumns(restated)) {
             if (input.contains(column)) {
                 String name = Name.quote(column.name());
@@ -80,9 +108,86 @@ final class Aggregation {
         return value.withChildren(children);
     }
 
+    /** The keys, and all that the calls read. */
+    List<Expression> inputs() {
+        return Plans.expressions(
+                aggregate(DerivedColumns.INPUT, List.copyOf(keys.keySet()), List.copyOf(keys.values())));
+    }
+
     Plan over(Plan input) {
-        List<ColumnRef> output = new ArrayList<>(keys.values());
+        if (!sets.isEmpty()) {
+            return overSets(input);
+        }
+        if (!groupings.isEmpty()) {
+            throw Condition.UNSUPPORTED_GROUPING_EXPRESSION.error(
+                    "grouping and grouping_id need ROLLUP, CUBE or GROUPING SETS.");
+        }
+        return aggregate(input, List.copyOf(keys.keySet()), List.copyOf(keys.values()));
+    }
+
+    private Plan aggregate(Plan input, List<Expression> values, List<ColumnRef> columns) {
+        List<ColumnRef> output = new ArrayList<>(columns);
         output.addAll(calls.values());
-        return new Plan.Aggregate(input, List.copyOf(keys.keySet()), List.copyOf(calls.keySet()), output);
+        return new Plan.Aggregate(input, values, List.copyOf(calls.keySet()), output);
+    }
+
+    /** Repeats each row for each set, with the set's number, its keys and the values of the grouping functions. */
+    private Plan overSets(Plan input) {
+        Map<Expression, ColumnRef> carried = new LinkedHashMap<>();
+        Expressions.referencedColumns(Plans.expressions(aggregate(input, List.of(), List.of())))
+                .forEach(column -> carried.put(column, analysis.columnFor(column, column.name())));
+        List<Expression> keyValues = List.copyOf(keys.keySet());
+        List<ColumnRef> computed = copies(keys.values());
+        List<List<Expression>> projections = new ArrayList<>();
+        for (Set<Expression> set : sets) {
+            List<Expression> row = new ArrayList<>(List.of(new Literal(DataType.INT, projections.size())));
+            for (int i = 0; i < keyValues.size(); i++) {
+                row.add(
+                        set.contains(keyValues.get(i))
+                                ? computed.get(i)
+                                : new Literal(computed.get(i).type(), null));
+            }
+            groupings.keySet().forEach(grouping -> row.add(valueIn(set, grouping, keyValues)));
+            row.addAll(carried.keySet());
+            projections.add(row);
+        }
+        List<ColumnRef> grouped = new ArrayList<>(List.of(analysis.newColumn("grouping_set", DataType.INT)));
+        grouped.addAll(keys.values());
+        grouped.addAll(groupings.values());
+        List<ColumnRef> expanded = copies(grouped);
+        Plan expand = new Plan.Expand(
+                DerivedColumns.append(input, keyValues, computed),
+                projections,
+                Stream.concat(expanded.stream(), carried.values().stream()).toList());
+        return Plans.mapExpressions(
+                aggregate(expand, List.copyOf(expanded), grouped), value -> replace(value, carried));
+    }
+
+    private List<ColumnRef> copies(Collection<ColumnRef> columns) {
+        return columns.stream()
+                .map(column -> analysis.columnFor(column, column.name()))
+                .toList();
+    }
+
+    private static Literal valueIn(Set<Expression> set, Grouping grouping, List<Expression> allKeys) {
+        if (grouping.form() == SpecialForm.GROUPING) {
+            if (!allKeys.containsAll(grouping.keys())) {
+                throw Condition.GROUPING_COLUMN_MISMATCH.error("The argument of grouping must be a key of GROUP BY.");
+            }
+            return new Literal(DataType.TINYINT, (byte) (set.containsAll(grouping.keys()) ? 0 : 1));
+        }
+        if (!grouping.keys().isEmpty() && !grouping.keys().equals(allKeys)) {
+            throw Condition.GROUPING_ID_COLUMN_MISMATCH.error(
+                    "grouping_id takes all the keys of GROUP BY in order, or no argument.");
+        }
+        if (allKeys.size() > Long.SIZE) {
+            throw Condition.LIMIT_EXCEEDED.error(
+                    "grouping_id has room for " + Long.SIZE + " keys, not " + allKeys.size() + ".");
+        }
+        long bits = 0;
+        for (Expression key : allKeys) {
+            bits = (bits << 1) | (set.contains(key) ? 0 : 1);
+        }
+        return new Literal(DataType.BIGINT, bits);
     }
 }

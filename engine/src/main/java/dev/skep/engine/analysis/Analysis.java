@@ -86,6 +86,10 @@ final class Analysis {
         return column;
     }
 
+    int nextColumnId() {
+        return columnCount;
+    }
+
     ColumnRef columnFor(Expression value, String name) {
         int length = charLength(value);
         return newColumn(name, length < 0 ? value.type() : new BoundedString(length, true));

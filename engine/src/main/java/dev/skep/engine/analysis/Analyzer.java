@@ -3,11 +3,13 @@ package dev.skep.engine.analysis;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,11 @@ public final class Analyzer {
     /** An analyser to describe a statement with no values for its markers, which it takes as untyped NULLs. */
     public static Analyzer describing(AnalysisContext context) {
         return new Analyzer(context, true);
+    }
+
+    /** The functions that analysis resolves itself, which the registry does not list. */
+    public static List<FunctionDoc> functionDocs() {
+        return Arrays.stream(SpecialForm.values()).map(SpecialForm::doc).toList();
     }
 
     public Plan query(Query query) {

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds typed expressions from typed operands, with the casts that Spark would insert. */
 final class Binder {
+    static final Literal TRUE = new Literal(DataType.BOOLEAN, true);
+    static final Literal NULL = new Literal(DataType.VOID, null);
+
     private static final int MAX_REPEATED_NODES = 20_000;
 
     private final FunctionContext context;

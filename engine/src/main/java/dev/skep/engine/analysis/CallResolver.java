@@ -1,29 +1,31 @@
 package dev.skep.engine.analysis;
 
-import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
-import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.SortItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves one function call: an aggregate, a conditional that evaluates only some arguments, or a scalar. */
+/** Resolves one function call: a special form, an aggregate or a scalar. */
 final class CallResolver {
-    private static final Literal NULL = new Literal(DataType.VOID, null);
+    private static final Set<String> IGNORING_NULLS = Set.of("first", "first_value", "last", "last_value", "any_value");
 
     private final Analysis analysis;
     private final Binder binder;
     private final Clause clause;
     private final Expr.Call call;
+    private final Expr.Modifiers modifiers;
     private final String name;
     private final List<Expression> values = new ArrayList<>();
     private final List<@Nullable String> valueNames = new ArrayList<>();
@@ -33,30 +35,79 @@ final class CallResolver {
         this.binder = analysis.binder();
         this.clause = clause;
         this.call = call;
-        name = call.name().dotted().toLowerCase(Locale.ROOT);
+        modifiers = call.modifiers();
+        name = functionName(call.name());
+    }
+
+    /** In lower case, and without the qualifier that Spark allows before its own functions. */
+    static String functionName(Name name) {
+        String dotted = name.dotted().toLowerCase(Locale.ROOT);
+        boolean qualified = dotted.startsWith("builtin.") || dotted.startsWith("system.builtin.");
+        return qualified ? name.last().toLowerCase(Locale.ROOT) : dotted;
     }
 
     Expression resolve() {
-        Expr.Modifiers modifiers = call.modifiers();
         if (modifiers.window() != null) {
-            throw Analysis.unsupported("window functions");
+            return new WindowResolver(analysis, clause, call, modifiers.window()).resolve();
         }
-        if (!modifiers.withinGroup().isEmpty()) {
-            throw Analysis.unsupported("WITHIN GROUP");
+        SpecialForm form = SpecialForm.find(call.name());
+        if (form == null && FunctionRegistry.isAggregate(name)) {
+            return aggregated();
         }
-        if (FunctionRegistry.isAggregate(name)) {
-            return clause.aggregate(aggregate(modifiers));
-        }
-        resolveArguments(new ExpressionResolver(analysis, clause));
-        Expression scalar = ExpressionResolver.at(call.name().position(), this::scalar);
+        Expression value = form == null ? scalar() : special(form);
         if (!modifiers.equals(Expr.Modifiers.NONE)) {
-            throw Condition.INVALID_SQL_SYNTAX.error(name + " at " + call.name().position()
-                    + " is no aggregate, so it takes no DISTINCT, FILTER or IGNORE NULLS.");
+            throw Condition.INVALID_SQL_SYNTAX.error(
+                    where() + " is no aggregate, so it takes no DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS.");
         }
-        return scalar;
+        return value;
     }
 
-    private void resolveArguments(ExpressionResolver resolver) {
+    private Expression scalar() {
+        resolveArguments(clause);
+        return at(() -> binder.call(name, values, arguments()));
+    }
+
+    private Expression special(SpecialForm form) {
+        return switch (form.family()) {
+            case CONDITIONAL -> {
+                resolveArguments(clause);
+                yield at(() -> new Conditionals(binder, form).resolve(values));
+            }
+            case GROUPING -> {
+                resolveArguments(argumentClause());
+                form.checkCount(values.size());
+                yield clause.aggregation(name).grouping(form, values);
+            }
+            case WINDOW ->
+                throw Condition.WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE.error(
+                        "The window function " + where() + " needs an OVER clause.");
+            case GENERATOR ->
+                throw Condition.UNSUPPORTED_GENERATOR.subclassError(
+                        "NESTED_IN_EXPRESSIONS",
+                        "The generator " + where() + " must stand by itself in a select list, LATERAL VIEW or FROM.");
+            case LAMBDA -> throw Analysis.unsupported("lambda functions");
+        };
+    }
+
+    /** An aggregate of nothing but an outer query's columns belongs to that query. */
+    private Expression aggregated() {
+        Plan.AggregateCall aggregate = aggregate(argumentClause());
+        Clause owner = clause;
+        OuterQuery outer = ExpressionResolver.outerOf(owner);
+        while (outer != null && outer.owns(aggregate.arguments())) {
+            owner = outer.clause();
+            outer = ExpressionResolver.outerOf(owner);
+        }
+        return owner.aggregation(name).add(aggregate);
+    }
+
+    private Clause argumentClause() {
+        return new Clause.Plain(
+                clause.scope(), clause.derived(), Condition.NESTED_AGGREGATE_FUNCTION, "another aggregate");
+    }
+
+    private void resolveArguments(Clause within) {
+        ExpressionResolver resolver = new ExpressionResolver(analysis, within);
         for (Expr argument : call.arguments()) {
             if (argument instanceof Expr.Star star) {
                 for (ExpressionResolver.Expansion column : resolver.expand(star)) {
@@ -76,31 +127,50 @@ final class CallResolver {
                 .toList();
     }
 
-    private Plan.AggregateCall aggregate(Expr.Modifiers modifiers) {
-        ExpressionResolver resolver = new ExpressionResolver(
-                analysis, new Clause.Plain(clause.scope(), Condition.NESTED_AGGREGATE_FUNCTION, "another aggregate"));
+    /** The call as an aggregate, with its arguments resolved in the given clause. */
+    Plan.AggregateCall aggregate(Clause within) {
+        ExpressionResolver resolver = new ExpressionResolver(analysis, within);
         if (name.equals("count") && call.arguments().isEmpty()) {
-            throw Condition.WRONG_NUM_ARGS.error(
-                    "count at " + call.name().position() + " needs an argument. Write count(*).");
+            throw Condition.WRONG_NUM_ARGS.error(where() + " needs an argument. Write count(*).");
         }
         if (!countsRows(call)) {
-            resolveArguments(resolver);
+            resolveArguments(within);
         }
         if (modifiers.ignoreNulls()) {
-            if (!Set.of("first", "first_value", "last", "last_value", "any_value")
-                    .contains(name)) {
-                throw Condition.INVALID_SQL_SYNTAX.error(
-                        name + " at " + call.name().position() + " takes no IGNORE NULLS.");
+            if (!IGNORING_NULLS.contains(name)) {
+                throw Condition.INVALID_SQL_SYNTAX.error(where() + " takes no IGNORE NULLS.");
             }
-            values.add(new Literal(DataType.BOOLEAN, true));
+            values.add(Binder.TRUE);
             valueNames.add(null);
         }
-        BoundAggregate function = ExpressionResolver.at(
-                call.name().position(), () -> FunctionRegistry.bindAggregate(name, arguments(), binder.context()));
+        BoundAggregate function = modifiers.withinGroup().isEmpty()
+                ? at(() -> FunctionRegistry.bindAggregate(name, arguments(), binder.context()))
+                : ordered(resolver);
         Expression filter =
                 modifiers.filter() == null ? null : binder.condition(resolver.resolve(modifiers.filter()), "FILTER");
         return new Plan.AggregateCall(
                 function, binder.castAll(values, function.argumentTypes()), modifiers.distinct(), filter);
+    }
+
+    /** Binds a call with WITHIN GROUP, whose keys then follow the arguments. */
+    private BoundAggregate ordered(ExpressionResolver resolver) {
+        List<SortItem> order = modifiers.withinGroup();
+        List<Argument> arguments = arguments();
+        List<Expression> keys =
+                resolver.resolveAll(order.stream().map(SortItem::value).toList());
+        BoundAggregate function = at(() -> FunctionRegistry.bindOrderedAggregate(
+                name,
+                arguments,
+                keys.stream().map(key -> Binder.argument(key, null)).toList(),
+                order.stream().map(SortItem::descending).toList(),
+                order.stream().map(SortItem::nullsFirst).toList(),
+                binder.context()));
+        if (modifiers.distinct() && !values.containsAll(keys)) {
+            throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
+                    "MISMATCH_WITH_DISTINCT_INPUT", "With DISTINCT, " + where() + " can order only by its argument.");
+        }
+        values.addAll(keys);
+        return function;
     }
 
     static boolean countsRows(Expr.Call call) {
@@ -109,37 +179,11 @@ final class CallResolver {
                 && call.arguments().equals(List.of(new Expr.Star(null, List.of())));
     }
 
-    private Expression scalar() {
-        return switch (name) {
-            case "if" -> binder.choice(exactly(3).subList(0, 1), values.subList(1, 3), name);
-            case "nvl2" ->
-                binder.choice(
-                        List.of(binder.operator("isnotnull", exactly(3).subList(0, 1))), values.subList(1, 3), name);
-            case "nullif" -> nullIf(exactly(2).get(0), values.get(1));
-            case "nullifzero" -> nullIf(exactly(1).get(0), new Literal(DataType.INT, 0));
-            case "zeroifnull" -> coalesce(List.of(exactly(1).get(0), new Literal(DataType.INT, 0)));
-            case "nvl", "ifnull" -> coalesce(exactly(2));
-            case "coalesce" -> coalesce(values.isEmpty() ? exactly(1) : values);
-            default -> binder.call(name, values, arguments());
-        };
+    private <T> T at(Supplier<T> step) {
+        return ExpressionResolver.at(call.name().position(), step);
     }
 
-    private Expression nullIf(Expression value, Expression unwanted) {
-        return binder.choice(
-                List.of(binder.operator("=", List.of(value, unwanted))),
-                List.of(NULL, Binder.repeatable(value, name)),
-                name);
-    }
-
-    private Expression coalesce(List<Expression> candidates) {
-        return new Expression.Coalesce(binder.unify(candidates, name));
-    }
-
-    private List<Expression> exactly(int count) {
-        if (values.size() != count) {
-            throw Condition.WRONG_NUM_ARGS.error(
-                    "`" + name + "` needs " + count + " arguments, but has " + values.size() + ".");
-        }
-        return values;
+    private String where() {
+        return name + " at " + call.name().position();
     }
 }

@@ -2,17 +2,25 @@ package dev.skep.engine.analysis;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
-import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Window;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How the clause in which an expression stands resolves its names and aggregates. */
+/** How the clause in which an expression stands resolves its names, aggregates, windows and subqueries. */
 interface Clause {
     /** The columns of the input. */
     Scope scope();
 
+    /** How errors name the clause. */
+    String place();
+
+    /** Where subqueries and window functions wait for their place in the plan; null if only constants may stand here. */
+    @Nullable
+    DerivedColumns derived();
+
     /**
-     * What a name's first part means as an alias of the select list, or null.
+     * What a name's first part means as an alias of the select list or a lambda's parameter, or null.
      *
      * @param input the input's column that the name means otherwise, if there is one
      */
@@ -20,18 +28,27 @@ interface Clause {
         return null;
     }
 
-    /** The column that will hold an aggregate's result. */
-    Expression aggregate(Plan.AggregateCall call);
+    /** What gathers the clause's aggregates. Throws if it allows none. */
+    Aggregation aggregation(String function);
+
+    /** The named windows, or null if the clause allows no window function. */
+    default @Nullable Map<String, Window> windows() {
+        return null;
+    }
 
     /** A clause that sees only its input, and allows no aggregate. */
-    record Plain(Scope scope, Condition refusal, String place) implements Clause {
+    record Plain(Scope scope, @Nullable DerivedColumns derived, Condition refusal, String place) implements Clause {
         static Plain constant(String place) {
-            return new Plain(Scope.EMPTY, Condition.UNSUPPORTED_EXPR_FOR_OPERATOR, place);
+            return of(Scope.EMPTY, null, place);
+        }
+
+        static Plain of(Scope scope, @Nullable DerivedColumns derived, String place) {
+            return new Plain(scope, derived, Condition.UNSUPPORTED_EXPR_FOR_OPERATOR, place);
         }
 
         @Override
-        public Expression aggregate(Plan.AggregateCall call) {
-            throw refusal.error("The aggregate function " + call.function().name() + " cannot stand in " + place + ".");
+        public Aggregation aggregation(String function) {
+            throw refusal.error("The aggregate function " + function + " cannot stand in " + place + ".");
         }
     }
 }

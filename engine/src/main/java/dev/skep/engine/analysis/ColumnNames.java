@@ -1,16 +1,17 @@
 package dev.skep.engine.analysis;
 
-import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Window;
 import dev.skep.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,10 @@ final class ColumnNames {
     private final Analysis analysis;
     private final Scope scope;
 
-    ColumnNames(Analysis analysis, Scope scope) {
+    private final Map<String, Window> windows;
+
+    ColumnNames(Analysis analysis, Scope scope, Map<String, Window> windows) {
+        this.windows = windows;
         this.analysis = analysis;
         this.scope = scope;
     }
@@ -53,7 +57,10 @@ final class ColumnNames {
         } else if (expr instanceof Expr.Operator operator) {
             return operator(operator.name(), texts(operator.operands()));
         } else if (expr instanceof Expr.Call call) {
-            return call(call);
+            return call.modifiers().window() == null
+                    ? call(call)
+                    : call(call)
+                            + over(WindowResolver.specification(call.modifiers().window(), windows));
         } else if (expr instanceof Expr.Cast cast) {
             return (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.value()) + " AS "
                     + cast.type().toString().toUpperCase(Locale.ROOT) + ")";
@@ -67,13 +74,18 @@ final class ColumnNames {
             return "between" + list(texts(List.of(between.value(), between.low(), between.high())));
         } else if (expr instanceof Expr.InList in) {
             return "(" + text(in.value()) + " IN " + list(texts(in.candidates())) + ")";
+        } else if (expr instanceof Expr.Subquery) {
+            return "scalarsubquery()";
+        } else if (expr instanceof Expr.Exists) {
+            return "exists()";
+        } else if (expr instanceof Expr.InQuery in) {
+            return "(" + text(in.value()) + " IN (listquery()))";
         } else if (expr instanceof Expr.Member member) {
             return text(member.base()) + "." + member.field().last();
         } else if (expr instanceof Expr.Alias alias) {
             return text(alias.value()) + " AS " + alias.names().get(0);
         }
-        ExpressionResolver resolver =
-                new ExpressionResolver(analysis, new Clause.Plain(scope, Condition.INTERNAL_ERROR, "a name"));
+        ExpressionResolver resolver = new ExpressionResolver(analysis, Clause.Plain.of(scope, null, "a name"));
         if (expr instanceof Expr.Star star) {
             return resolver.expand(star).stream()
                     .map(ExpressionResolver.Expansion::name)
@@ -191,5 +203,9 @@ final class ColumnNames {
 
     private static String list(List<String> items) {
         return "(" + String.join(", ", items) + ")";
+    }
+
+    private String over(Window.Specified window) {
+        return " OVER (" + String.join(", ", texts(window.partitionBy())) + ")";
     }
 }

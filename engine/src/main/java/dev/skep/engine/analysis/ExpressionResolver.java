@@ -91,9 +91,16 @@ final class ExpressionResolver {
                     () -> binder.member(base, member.field().last()));
         } else if (expr instanceof Expr.Alias alias) {
             if (alias.names().size() > 1) {
-                throw Analysis.unsupported("several aliases for one expression");
+                throw Condition.UDTF_ALIAS_NUMBER_MISMATCH.error(
+                        "Only a generator can have several aliases, such as " + alias.names() + ".");
             }
             return resolve(alias.value());
+        } else if (expr instanceof Expr.Subquery subquery) {
+            return new Subqueries(analysis, clause).scalar(subquery.query());
+        } else if (expr instanceof Expr.Exists exists) {
+            return new Subqueries(analysis, clause).exists(exists.query());
+        } else if (expr instanceof Expr.InQuery in) {
+            return new Subqueries(analysis, clause).in(in);
         }
         throw refusal(expr);
     }
@@ -103,13 +110,15 @@ final class ExpressionResolver {
             return Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error(
                     "A * may stand only in a select list or among a function's arguments.");
         } else if (expr instanceof Expr.Lambda) {
-            return Analysis.unsupported("lambda functions");
-        } else if (expr instanceof Expr.NamedArgument) {
-            return Analysis.unsupported("named arguments");
-        } else if (expr instanceof Expr.Grouping || expr instanceof Expr.ListedGrouping) {
-            return Analysis.unsupported("ROLLUP, CUBE and GROUPING SETS");
+            return Condition.INVALID_LAMBDA_FUNCTION_CALL.subclassError(
+                    "NON_HIGHER_ORDER_FUNCTION",
+                    "A lambda may stand only where a function, such as transform, takes one.");
+        } else if (expr instanceof Expr.NamedArgument named) {
+            return Analysis.unsupported(
+                    "the named argument " + Name.quote(named.name()) + " here; pass it by position");
         }
-        return Analysis.unsupported("subqueries in expressions");
+        return Condition.UNSUPPORTED_GROUPING_EXPRESSION.error(
+                "ROLLUP, CUBE and GROUPING SETS may stand only in GROUP BY.");
     }
 
     List<Expression> resolveAll(List<Expr> exprs) {
@@ -150,7 +159,16 @@ final class ExpressionResolver {
         if (alias != null) {
             return members(alias, name.parts().subList(1, name.parts().size()), name);
         }
-        return input == null ? null : members(input.column(), input.fields(), name);
+        if (input != null) {
+            return members(input.column(), input.fields(), name);
+        }
+        OuterQuery outer = outerOf(clause);
+        return outer == null ? null : new ExpressionResolver(analysis, outer.clause()).lookUp(name);
+    }
+
+    static @Nullable OuterQuery outerOf(Clause clause) {
+        DerivedColumns derived = clause.derived();
+        return derived == null ? null : derived.queries().outer();
     }
 
     private Expression members(Expression base, List<String> fields, Name name) {

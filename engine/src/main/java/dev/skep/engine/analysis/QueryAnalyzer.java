@@ -7,31 +7,49 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
-import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.Relation;
-import dev.skep.engine.vector.Batch;
+import dev.skep.engine.sql.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Analyses queries and their relations, where some common tables are in view. */
+/** Analyses queries, where some common tables and the columns of some outer queries are in view. */
 final class QueryAnalyzer {
-    /** A common table, with the analyser that sees only what was defined before it. */
-    private record Definition(Query.CommonTable table, QueryAnalyzer surroundings) {}
+    /** A common table, and those defined before it. */
+    private record Definition(
+            String name,
+            Supplier<ScopedPlan> table,
+            @Nullable Definition earlier) {}
 
     private final Analysis analysis;
     private final AnalysisContext catalog;
     private final @Nullable Definition latest;
+    private final @Nullable OuterQuery outer;
 
     QueryAnalyzer(Analysis analysis) {
-        this(analysis, analysis.context(), null);
+        this(analysis, analysis.context(), null, null);
     }
 
-    private QueryAnalyzer(Analysis analysis, AnalysisContext catalog, @Nullable Definition latest) {
+    private QueryAnalyzer(
+            Analysis analysis, AnalysisContext catalog, @Nullable Definition latest, @Nullable OuterQuery outer) {
         this.analysis = analysis;
         this.catalog = catalog;
         this.latest = latest;
+        this.outer = outer;
+    }
+
+    /** The analyser for a subquery of a clause. */
+    QueryAnalyzer inside(Clause clause) {
+        return new QueryAnalyzer(analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId()));
+    }
+
+    @Nullable
+    OuterQuery outer() {
+        return outer;
     }
 
     ScopedPlan analyze(Query query, Assignments assignments) {
@@ -41,9 +59,7 @@ final class QueryAnalyzer {
         analysis.enterQuery();
         Plan plan;
         if (query instanceof Query.Select select) {
-            plan = new SelectBlock(analysis, from(select))
-                    .select(select, assignments)
-                    .plan();
+            plan = block(select, Map.of(), assignments).plan();
         } else if (query instanceof Query.Organized organized) {
             plan = organized(organized, assignments);
         } else if (query instanceof Query.Values values) {
@@ -52,28 +68,37 @@ final class QueryAnalyzer {
             plan = setOperation((Query.SetOperation) query);
         }
         analysis.leaveQuery();
-        return ScopedPlan.of(List.of(), plan);
+        return ScopedPlan.of(List.of(), PlanWalk.checkHeight(plan));
     }
 
-    private Plan plan(Query query) {
+    Plan plan(Query query) {
         return analyze(query, Assignments.NONE).plan();
     }
 
-    private QueryAnalyzer defining(Query.With with) {
-        if (with.recursive()) {
-            throw Analysis.unsupported("WITH RECURSIVE");
-        }
+    QueryAnalyzer defining(Query.With with) {
         QueryAnalyzer inner = this;
         for (Query.CommonTable table : with.tables()) {
-            inner = new QueryAnalyzer(analysis, catalog, new Definition(table, inner));
+            inner = inner.defining(table.name(), new CommonTable(analysis, table, with.recursive(), inner)::use);
         }
         return inner;
     }
 
+    QueryAnalyzer defining(String name, Supplier<ScopedPlan> table) {
+        return new QueryAnalyzer(analysis, catalog, new Definition(name, table, latest), outer);
+    }
+
+    private SelectBlock block(Query.Select select, Map<String, Window> laterWindows, Assignments assignments) {
+        Map<String, Window> windows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        windows.putAll(laterWindows);
+        windows.putAll(select.windows());
+        return new SelectBlock(analysis, this, new FromClause(analysis, this).analyze(select.from()), windows)
+                .select(select, assignments);
+    }
+
     private Plan organized(Query.Organized query, Assignments assignments) {
         SelectBlock block = query.body() instanceof Query.Select select
-                ? new SelectBlock(analysis, from(select)).select(select, assignments)
-                : new SelectBlock(analysis, analyze(query.body(), assignments)).selectAll();
+                ? block(select, query.windows(), assignments)
+                : new SelectBlock(analysis, this, analyze(query.body(), assignments), query.windows()).selectAll();
         Plan plan = block.arrange(query).plan();
         if (query.limit() == null && query.offset() == null) {
             return plan;
@@ -84,7 +109,7 @@ final class QueryAnalyzer {
                 query.limit() == null ? Long.MAX_VALUE : rowCount(query.limit(), "LIMIT"));
     }
 
-    private long rowCount(Expr expr, String clause) {
+    long rowCount(Expr expr, String clause) {
         Expression count = new ExpressionResolver(analysis, Clause.Plain.constant(clause)).resolve(expr);
         Condition invalid = Condition.INVALID_LIMIT_LIKE_EXPRESSION;
         if (!Expressions.isConstant(count)) {
@@ -110,58 +135,25 @@ final class QueryAnalyzer {
     }
 
     private Plan setOperation(Query.SetOperation operation) {
-        if (operation.operator() != Query.SetOperator.UNION) {
-            throw Analysis.unsupported(operation.operator().name());
-        }
+
         List<Plan> inputs = new ArrayList<>();
         for (Query input : operation.inputs()) {
             inputs.add(plan(input));
         }
-        Plan union = SetOperations.union(analysis, inputs);
-        return operation.all() ? union : SetOperations.distinct(union, union.output());
+        return SetOperations.combine(analysis, operation.operator(), operation.all(), inputs);
     }
 
-    private ScopedPlan from(Query.Select select) {
-        Relation from = select.from();
-        return from != null
-                ? relation(from)
-                : new ScopedPlan(new Plan.Rows(List.of(), List.of(new Batch(List.of(), 1))), Scope.EMPTY);
-    }
-
-    private ScopedPlan relation(Relation relation) {
-        if (relation instanceof Relation.Named named) {
-            return named(named);
-        } else if (relation instanceof Relation.Derived derived) {
-            return analyze(derived.query(), Assignments.NONE);
-        } else if (relation instanceof Relation.Aliased aliased) {
-            return renamed(relation(aliased.input()).plan(), List.of(aliased.alias()), aliased.columns());
-        } else if (relation instanceof Relation.TableFunction function) {
-            return ScopedPlan.of(List.of(), TableFunctions.resolve(analysis, function));
-        } else if (relation instanceof Relation.Join) {
-            throw Analysis.unsupported("joins");
-        } else if (relation instanceof Relation.LateralView) {
-            throw Analysis.unsupported("LATERAL VIEW");
-        } else if (relation instanceof Relation.Sample) {
-            throw Analysis.unsupported("TABLESAMPLE");
-        } else if (relation instanceof Relation.AsOf) {
-            throw Analysis.unsupported("reading a table AS OF a version or a time");
-        }
-        throw Analysis.unsupported(relation instanceof Relation.Pivot ? "PIVOT" : "UNPIVOT");
-    }
-
-    private ScopedPlan named(Relation.Named named) {
-        for (Definition at = latest; at != null; at = at.surroundings().latest) {
-            Query.CommonTable table = at.table();
-            if (named.name().is(table.name())) {
-                return renamed(at.surroundings().plan(table.query()), List.of(table.name()), table.columns());
+    ScopedPlan named(Relation.Named named) {
+        for (Definition at = latest; at != null; at = at.earlier()) {
+            if (named.name().is(at.name())) {
+                return at.table().get();
             }
         }
         ResolvedRelation found = catalog.resolve(named.name(), named.options());
         if (found instanceof ResolvedView view) {
-            return renamed(
-                    new QueryAnalyzer(analysis, view.context(), null).plan(view.query()),
-                    view.nameParts(),
-                    view.columnNames());
+            return new QueryAnalyzer(analysis, view.context(), null, null)
+                    .analyze(view.query(), Assignments.NONE)
+                    .renamed(analysis, view.nameParts(), view.columnNames());
         }
         ResolvedTable table = (ResolvedTable) found;
         List<ColumnRef> output = table.columns().stream()
@@ -169,17 +161,5 @@ final class QueryAnalyzer {
                 .toList();
         return ScopedPlan.of(
                 table.nameParts(), new Plan.TableScan(table.displayName(), table.table(), output, List.of()));
-    }
-
-    private ScopedPlan renamed(Plan plan, List<String> qualifier, List<String> names) {
-        if (names.isEmpty()) {
-            return ScopedPlan.of(qualifier, plan);
-        }
-        if (names.size() != plan.output().size()) {
-            throw Condition.ASSIGNMENT_ARITY_MISMATCH.error(
-                    Name.quote(String.join(".", qualifier)) + " names " + names.size() + " columns, but its query has "
-                            + plan.output().size() + ".");
-        }
-        return ScopedPlan.of(qualifier, analysis.project(plan, plan.output(), names));
     }
 }

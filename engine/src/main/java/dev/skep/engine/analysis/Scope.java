@@ -12,16 +12,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a clause can name. */
 final class Scope {
     static final Scope EMPTY = new Scope(List.of());
 
-    record Column(List<String> qualifier, ColumnRef ref) {
+    /** Only a qualified name finds a {@code hidden} column, such as the key that USING drops. */
+    record Column(List<String> qualifier, ColumnRef ref, boolean hidden) {
+        Column hide() {
+            return new Column(qualifier, ref, true);
+        }
+
         boolean isIn(List<String> table) {
             int skipped = qualifier.size() - table.size();
             return skipped >= 0
+                    && !(hidden && table.isEmpty())
                     && IntStream.range(0, table.size())
                             .allMatch(i -> qualifier.get(skipped + i).equalsIgnoreCase(table.get(i)));
         }
@@ -42,8 +49,9 @@ final class Scope {
     }
 
     static Scope of(List<String> qualifier, List<ColumnRef> columns) {
-        return new Scope(
-                columns.stream().map(column -> new Column(qualifier, column)).toList());
+        return new Scope(columns.stream()
+                .map(column -> new Column(qualifier, column, false))
+                .toList());
     }
 
     /** The longest qualifier that matches wins, so {@code t.a} is a column of t before it is a field of column t. */
@@ -51,10 +59,7 @@ final class Scope {
     Match find(Name name) {
         List<String> parts = name.parts();
         for (int at = parts.size() - 1; at >= 0; at--) {
-            List<String> table = parts.subList(0, at);
-            List<Column> found = byName.getOrDefault(parts.get(at), List.of()).stream()
-                    .filter(column -> column.isIn(table))
-                    .toList();
+            List<Column> found = named(parts.subList(0, at), parts.get(at));
             if (found.size() > 1) {
                 throw ambiguous(name);
             }
@@ -63,6 +68,25 @@ final class Scope {
             }
         }
         return null;
+    }
+
+    List<Column> named(List<String> table, String name) {
+        return byName.getOrDefault(name, List.of()).stream()
+                .filter(column -> column.isIn(table))
+                .toList();
+    }
+
+    Scope and(Scope other) {
+        return new Scope(Stream.concat(columns.stream(), other.columns.stream()).toList());
+    }
+
+    List<Column> columns() {
+        return columns;
+    }
+
+    /** The columns that {@code *} stands for. */
+    List<ColumnRef> visible() {
+        return columnsOf(List.of());
     }
 
     List<ColumnRef> columnsOf(List<String> table) {

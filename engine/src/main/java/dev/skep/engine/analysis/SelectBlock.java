@@ -6,19 +6,19 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.SortItem;
+import dev.skep.engine.sql.Window;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,19 +41,25 @@ final class SelectBlock {
     private final SelectList list = new SelectList();
     private final Aggregation aggregation;
 
-    /** Each takes the plan so far, and a way to restate expressions over it. */
-    private final List<BiFunction<Plan, UnaryOperator<Expression>, Plan>> laterSteps = new ArrayList<>();
+    private final DerivedColumns derived;
+    private final Map<String, Window> windows;
+
+    /** The sorts and repartitionings, each over {@link DerivedColumns#INPUT}. */
+    private final List<Plan> laterSteps = new ArrayList<>();
 
     private Plan input;
     private @Nullable Expression having;
+    private @Nullable Expression qualify;
     private boolean aggregates;
     private boolean distinct;
 
-    SelectBlock(Analysis analysis, ScopedPlan source) {
+    SelectBlock(Analysis analysis, QueryAnalyzer queries, ScopedPlan source, Map<String, Window> windows) {
         this.analysis = analysis;
+        this.windows = windows;
         scope = source.scope();
         input = source.plan();
         aggregation = new Aggregation(analysis);
+        derived = new DerivedColumns(queries);
     }
 
     SelectBlock selectAll() {
@@ -62,25 +68,29 @@ final class SelectBlock {
     }
 
     SelectBlock select(Query.Select select, Assignments assignments) {
-        if (select.qualify() != null) {
-            throw Analysis.unsupported("QUALIFY");
-        }
         if (select.where() != null) {
-            Clause where = new Clause.Plain(scope, Condition.INVALID_WHERE_CONDITION, "WHERE; use HAVING");
-            input = new Plan.Where(
-                    input,
-                    analysis.binder()
-                            .condition(new ExpressionResolver(analysis, where).resolve(select.where()), "WHERE"));
+            Expression where = condition(
+                    select.where(), new Clause.Plain(scope, derived, Condition.INVALID_WHERE_CONDITION, "WHERE"));
+            input = new Plan.Where(derived.provide(input, List.of(where)), where);
         }
         for (Expr item : select.items()) {
             addItem(item, assignments);
         }
         groupBy(select.groupBy());
-        aggregates = !select.groupBy().isEmpty() || select.having() != null || aggregation.hasCalls();
         distinct = select.distinct();
         if (select.having() != null) {
-            having = analysis.binder()
-                    .condition(resolver(Precedence.GROUPING_KEY).resolve(select.having()), "HAVING");
+            having = condition(select.having(), new ListClause(Precedence.GROUPING_KEY, "HAVING", null));
+        }
+        aggregates = !select.groupBy().isEmpty() || having != null || aggregation.hasCalls();
+        if (select.qualify() != null) {
+            qualify = condition(
+                    select.qualify(),
+                    new ListClause(aggregates ? Precedence.GROUPING_KEY : Precedence.INPUT, "QUALIFY", windows));
+            if (!derived.hasWindows()) {
+                throw Condition.INVALID_WHERE_CONDITION.error(
+                        "QUALIFY needs a window function, in itself or in the select list.");
+            }
+            aggregates |= aggregation.hasCalls();
         }
         // The first hint is the outermost, as in Spark.
         for (int i = select.hints().size() - 1; i >= 0; i--) {
@@ -89,10 +99,14 @@ final class SelectBlock {
         return this;
     }
 
+    private Expression condition(Expr condition, Clause clause) {
+        return analysis.binder().condition(new ExpressionResolver(analysis, clause).resolve(condition), clause.place());
+    }
+
     private void addItem(Expr item, Assignments assignments) {
         ExpressionResolver resolver = resolver(Precedence.INPUT);
         if (item instanceof Expr.Star star) {
-            if (input.output().isEmpty() && star.qualifier() == null) {
+            if (scope.columns().isEmpty() && star.qualifier() == null) {
                 throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error("SELECT * needs a FROM clause with columns.");
             }
             resolver.expand(star).forEach(column -> add(column.value(), column.name()));
@@ -101,36 +115,42 @@ final class SelectBlock {
                     assignments.assign(list.items().size(), item, resolver),
                     "col" + (list.items().size() + 1));
         } else {
-            add(resolver.resolve(item), new ColumnNames(analysis, scope).of(item));
+            add(resolver.resolve(item), new ColumnNames(analysis, scope, windows).of(item));
         }
     }
 
     private void add(Expression value, String name) {
-        list.add(value, analysis.columnFor(value, name));
+        ColumnRef column = analysis.columnFor(value, name);
+        list.add(value, column);
+        derived.add(new Plan.Project(DerivedColumns.INPUT, List.of(value), List.of(column)));
     }
 
     private void groupBy(List<Expr> keys) {
         if (keys.size() == 1 && meansAll(keys.get(0))) {
             list.items().stream()
                     .map(SelectList.Item::value)
-                    .filter(value -> !aggregation.occursIn(value))
+                    .filter(value -> !aggregation.occursIn(value) && !derived.holdsWindow(value))
                     .forEach(this::addKey);
-            return;
-        }
-        for (Expr key : keys) {
-            SelectList.Item item = list.atOrdinal(key, Condition.GROUP_BY_POS_OUT_OF_RANGE);
-            Expression value =
-                    item != null ? item.value() : new ExpressionResolver(analysis, new KeyClause()).resolve(key);
-            if (aggregation.occursIn(value)) {
-                throw (item != null ? Condition.GROUP_BY_POS_AGGREGATE : Condition.GROUP_BY_AGGREGATE)
-                        .error("GROUP BY cannot hold an aggregate.");
-            }
-            addKey(value);
+        } else if (GroupingSets.occurIn(keys)) {
+            aggregation.groupBySets(new GroupingSets(this::key).of(keys));
+        } else {
+            keys.forEach(this::key);
         }
     }
 
+    private Expression key(Expr key) {
+        SelectList.Item item = list.atOrdinal(key, Condition.GROUP_BY_POS_OUT_OF_RANGE);
+        Expression value = item != null ? item.value() : new ExpressionResolver(analysis, new KeyClause()).resolve(key);
+        if (aggregation.occursIn(value) || derived.holdsWindow(value)) {
+            throw (item != null ? Condition.GROUP_BY_POS_AGGREGATE : Condition.GROUP_BY_AGGREGATE)
+                    .error("GROUP BY cannot hold an aggregate or a window function.");
+        }
+        addKey(value);
+        return value;
+    }
+
     private void addKey(Expression key) {
-        if (!Collections.disjoint(Expressions.referencedColumns(key), list.columns())) {
+        if (Expressions.referencedColumns(key).stream().anyMatch(list::holds)) {
             throw Analysis.unsupported("GROUP BY of an item that uses a lateral alias");
         }
         aggregation.groupBy(key);
@@ -168,8 +188,7 @@ final class SelectBlock {
 
     private void repartition(List<Expr> columns, int tasks, boolean onlyFewer) {
         List<Expression> keys = resolver(Precedence.ALIAS).resolveAll(columns);
-        laterSteps.add((plan, restate) ->
-                new Plan.Repartition(plan, keys.stream().map(restate).toList(), tasks, onlyFewer));
+        laterSteps.add(new Plan.Repartition(DerivedColumns.INPUT, keys, tasks, onlyFewer));
     }
 
     SelectBlock arrange(Query.Organized clauses) {
@@ -201,63 +220,99 @@ final class SelectBlock {
             }
         }
         if (!keys.isEmpty()) {
-            laterSteps.add((plan, restate) -> new Plan.Sort(
-                    plan,
-                    keys.stream()
-                            .map(key -> new Plan.SortKey(
-                                    restate.apply(key.expression()), key.descending(), key.nullsFirst()))
-                            .toList(),
-                    global));
+            laterSteps.add(new Plan.Sort(DerivedColumns.INPUT, keys, global));
         }
     }
 
     Plan plan() {
-        Set<ColumnRef> inputColumns = new HashSet<>(input.output());
+        Plan source = aggregates ? derived.provide(input, aggregation.inputs()) : input;
+        Set<ColumnRef> inputColumns = new HashSet<>(source.output());
         UnaryOperator<Expression> grouped = value -> aggregates ? aggregation.restate(value, inputColumns) : value;
-        Plan plan = list.appendTo(aggregates ? aggregation.over(input) : input, grouped);
+        Plan plan = aggregates ? aggregation.over(source) : source;
         if (having != null) {
-            plan = new Plan.Where(plan, grouped.apply(having));
+            plan = new Plan.Where(derived.provide(plan, List.of(having), grouped), grouped.apply(having));
         }
         List<ColumnRef> output = list.columns();
+        List<Expression> needed = new ArrayList<>(output);
+        if (qualify != null) {
+            needed.add(qualify);
+        }
+        plan = derived.provide(plan, needed, grouped);
+        if (qualify != null) {
+            plan = new Plan.Where(plan, grouped.apply(qualify));
+        }
+        Set<ColumnRef> dropped = new HashSet<>();
         if (distinct) {
+            plan.output().stream().filter(column -> !list.holds(column)).forEach(dropped::add);
             plan = SetOperations.distinct(plan, output);
         }
+        return new Plan.Project(
+                laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped), List.copyOf(output), output);
+    }
+
+    private Plan arranged(Plan rows, UnaryOperator<Expression> grouped, Set<ColumnRef> dropped) {
         Map<Expression, ColumnRef> selected = new HashMap<>();
-        for (SelectList.Item item : laterSteps.isEmpty() ? List.<SelectList.Item>of() : list.items()) {
+        for (SelectList.Item item : list.items()) {
             if (Expressions.isDeterministic(item.value())) {
                 selected.putIfAbsent(grouped.apply(item.value()), item.column());
             }
         }
-        for (BiFunction<Plan, UnaryOperator<Expression>, Plan> step : laterSteps) {
-            plan = step.apply(plan, value -> checkVisible(Aggregation.replace(grouped.apply(value), selected), output));
+        UnaryOperator<Expression> restate =
+                value -> checkVisible(Aggregation.replace(grouped.apply(value), selected), dropped);
+        Plan plan = rows;
+        for (Plan step : laterSteps) {
+            Plan restated = Plans.mapExpressions(step, restate);
+            plan = Plans.withInputs(restated, List.of(derived.provide(plan, Plans.expressions(restated), restate)));
         }
-        return new Plan.Project(plan, List.copyOf(output), output);
+        return plan;
     }
 
-    private Expression checkVisible(Expression value, List<ColumnRef> output) {
+    private Expression checkVisible(Expression value, Set<ColumnRef> dropped) {
         for (ColumnRef column : Expressions.referencedColumns(value)) {
-            if (distinct && !output.contains(column)) {
+            if (dropped.contains(column)) {
                 throw Condition.UNRESOLVED_COLUMN.subclassError(
                         "WITH_SUGGESTION",
                         "SELECT DISTINCT leaves out " + Name.quote(column.name()) + ", so it cannot arrange the rows."
                                 + Suggestions.didYouMean(
                                         column.name(),
-                                        output.stream().map(ColumnRef::name).toList()));
+                                        list.columns().stream()
+                                                .map(ColumnRef::name)
+                                                .toList()));
             }
         }
         return value;
     }
 
     private ExpressionResolver resolver(Precedence precedence) {
-        return new ExpressionResolver(analysis, new ListClause(precedence));
+        return new ExpressionResolver(analysis, new ListClause(precedence, "a select list", windows));
     }
 
     /** The select list itself, or a clause that follows it. */
     private class ListClause implements Clause {
         private final Precedence precedence;
 
-        ListClause(Precedence precedence) {
+        private final String place;
+        private final @Nullable Map<String, Window> namedWindows;
+
+        ListClause(Precedence precedence, String place, @Nullable Map<String, Window> namedWindows) {
             this.precedence = precedence;
+            this.place = place;
+            this.namedWindows = namedWindows;
+        }
+
+        @Override
+        public String place() {
+            return place;
+        }
+
+        @Override
+        public DerivedColumns derived() {
+            return derived;
+        }
+
+        @Override
+        public @Nullable Map<String, Window> windows() {
+            return namedWindows;
         }
 
         @Override
@@ -287,15 +342,15 @@ final class SelectBlock {
         }
 
         @Override
-        public Expression aggregate(Plan.AggregateCall call) {
-            return aggregation.add(call);
+        public Aggregation aggregation(String function) {
+            return aggregation;
         }
     }
 
     /** GROUP BY, which is computed before the select list, and so takes an alias as its value. */
     private final class KeyClause extends ListClause {
         KeyClause() {
-            super(Precedence.INPUT);
+            super(Precedence.INPUT, "GROUP BY", null);
         }
 
         @Override

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression as it was written. */
 public sealed interface Expr {
+    /** The fields of a row constructor, or else the expression alone. */
+    default List<Expr> fields() {
+        return this instanceof Call call && call.name().is("struct") ? call.arguments() : List.of(this);
+    }
+
     /** A number, string, binary, boolean or NULL. The value is of the Java class that the type's kind names. */
     record Constant(DataType type, @Nullable Object value) implements Expr {}
 

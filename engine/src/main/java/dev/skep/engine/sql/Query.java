@@ -46,7 +46,9 @@ public sealed interface Query {
 
     record With(List<CommonTable> tables, boolean recursive, Query body) implements Query {}
 
-    record CommonTable(String name, List<String> columns, Query query) {}
+    /** {@code maxRounds} is its MAX RECURSION LEVEL. */
+    record CommonTable(
+            String name, List<String> columns, @Nullable Integer maxRounds, Query query) {}
 
     /** The clauses that arrange a result. CLUSTER BY is read as DISTRIBUTE BY with SORT BY. */
     record Organized(

@@ -85,15 +85,10 @@ final class QueryBuilder {
     void finishRow(ValuesRowContext context) {
         ParserRuleContext values = context.getParent();
         List<List<Expr>> rows = rowsOfValues.computeIfAbsent(values, key -> new ArrayList<>());
-        rows.add(elements(expressions.build(context.expression())));
+        rows.add(expressions.build(context.expression()).fields());
         values.children.clear();
         tokens.forget(context.start, context.stop);
         new LiteralRows(tokens).readInto(rows);
-    }
-
-    /** The fields of a row constructor, or else the expression alone. */
-    private static List<Expr> elements(Expr expr) {
-        return expr instanceof Expr.Call call && call.name().is("struct") ? call.arguments() : List.of(expr);
     }
 
     Query query(QueryContext context) {
@@ -114,7 +109,8 @@ final class QueryBuilder {
                 throw Syntax.error(
                         Condition.DUPLICATED_CTE_NAMES, cte.start, "WITH defines " + Name.quote(name) + " again");
             }
-            return new Query.CommonTable(name, identifiers(cte.identifiers()), query(cte.query()));
+            Integer rounds = cte.rounds == null ? null : (int) Constants.integer(cte.rounds, Integer.MAX_VALUE);
+            return new Query.CommonTable(name, identifiers(cte.identifiers()), rounds, query(cte.query()));
         });
         return new Query.With(tables, context.RECURSIVE() != null, body);
     }
@@ -240,7 +236,8 @@ final class QueryBuilder {
     }
 
     private Expr grouping(Expr.GroupingKind kind, List<GroupingContext> elements) {
-        return new Expr.Grouping(kind, each(elements, element -> elements(grouping(element))));
+        return new Expr.Grouping(
+                kind, each(elements, element -> grouping(element).fields()));
     }
 
     private Map<String, Window> windows(@Nullable WindowsContext context) {

@@ -73,7 +73,7 @@ class AnalyzerTest {
             SELECT a FROM t LIMIT -1 | IS_NEGATIVE
             SELECT ? | UNBOUND_SQL_PARAMETER
             VALUES (1), ('2') | INCOMPATIBLE_TYPES_IN_INLINE_TABLE
-            SELECT * FROM t, p | does not support joins
+            SELECT a FROM t, t u | AMBIGUOUS_REFERENCE
             INSERT INTO p VALUES (1, DEFAULT) | NOT_ENOUGH_DATA_COLUMNS
             INSERT INTO p (id) SELECT 1, DEFAULT | TOO_MANY_DATA_COLUMNS
             INSERT INTO p (id) VALUES ('1') | CANNOT_SAFELY_CAST

@@ -1,0 +1,37 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Looks over plans that may be too high to recurse over. */
+final class PlanWalk {
+    /** Later phases recurse over the plan. */
+    private static final int MAX_HEIGHT = 600;
+
+    private PlanWalk() {}
+
+    static List<Plan> nodes(Plan plan) {
+        List<Plan> nodes = new ArrayList<>(List.of(plan));
+        for (int i = 0; i < nodes.size(); i++) {
+            nodes.addAll(nodes.get(i).inputs());
+        }
+        return nodes;
+    }
+
+    static Plan checkHeight(Plan plan) {
+        List<Plan> level = List.of(plan);
+        for (int height = 0; !level.isEmpty(); height++) {
+            if (height == MAX_HEIGHT) {
+                throw Condition.STATEMENT_TOO_COMPLEX.error(
+                        "The query stacks more than " + MAX_HEIGHT
+                                + " joins, subqueries, lateral aliases and other steps on each other. Store a part in a table.");
+            }
+            List<Plan> below = new ArrayList<>();
+            level.forEach(node -> below.addAll(node.inputs()));
+            level = below;
+        }
+        return plan;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.skep.engine.analysis;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.StructType;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Query;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns the subqueries of a clause into joins, each of which adds the column that holds its value. */
+final class Subqueries {
+    private final Analysis analysis;
+    private final Clause clause;
+    private final DerivedColumns derived;
+
+    Subqueries(Analysis analysis, Clause clause) {
+        this.analysis = analysis;
+        this.clause = clause;
+        DerivedColumns columns = clause.derived();
+        if (columns == null) {
+            throw Analysis.unsupported("a subquery in " + clause.place());
+        }
+        derived = columns;
+    }
+
+    Expression scalar(Query query) {
+        Plan plan = plan(query);
+        if (plan.output().size() != 1) {
+            throw Condition.INVALID_SUBQUERY_EXPRESSION.subclassError(
+                    "SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
+                    "A subquery that stands for a value must have one column, but has "
+                            + plan.output().size() + ".");
+        }
+        derived.add(new Plan.Join(DerivedColumns.INPUT, plan, Plan.JoinType.SINGLE, Binder.TRUE));
+        return plan.output().get(0);
+    }
+
+    Expression exists(Query query) {
+        return mark(plan(query), Binder.TRUE, "exists");
+    }
+
+    Expression in(Expr.InQuery in) {
+        ExpressionResolver resolver = new ExpressionResolver(analysis, clause);
+        List<Expression> values = resolver.resolveAll(in.value().fields());
+        Plan plan = plan(in.query());
+        List<ColumnRef> columns = plan.output();
+        if (values.size() > 1 && columns.size() == 1 && columns.get(0).type() instanceof StructType) {
+            values = List.of(analysis.binder().function("struct", values));
+        }
+        if (values.size() != columns.size()) {
+            throw Condition.DATATYPE_MISMATCH.subclassError(
+                    "IN_SUBQUERY_LENGTH_MISMATCH",
+                    "IN tests " + values.size() + " values against a subquery of " + columns.size() + " columns.");
+        }
+        List<Expression> equalities = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            List<Expression> pair = List.of(steady(values.get(i)), columns.get(i));
+            equalities.add(analysis.binder()
+                    .operator(
+                            "=",
+                            pair.get(0).type() instanceof StructType
+                                    ? pair
+                                    : analysis.binder().unify(pair, "IN")));
+        }
+        return mark(plan, Expressions.allOf(equalities), "in");
+    }
+
+    /** A random value is drawn once for each row, rather than for each comparison. */
+    private Expression steady(Expression value) {
+        if (Expressions.isDeterministic(value)) {
+            return value;
+        }
+        ColumnRef column = analysis.columnFor(value, "value");
+        derived.add(new Plan.Project(DerivedColumns.INPUT, List.of(value), List.of(column)));
+        return column;
+    }
+
+    private Plan plan(Query query) {
+        return derived.queries().inside(clause).plan(query);
+    }
+
+    private Expression mark(Plan plan, Expression test, String name) {
+        Plan.Mark mark = new Plan.Mark(analysis.newColumn(name, DataType.BOOLEAN), test);
+        derived.add(new Plan.Join(DerivedColumns.INPUT, plan, Plan.JoinType.MARK, Binder.TRUE, mark, false));
+        return mark.column();
+    }
+}
