@@ -12,6 +12,7 @@ import dev.skep.engine.sql.Name;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,19 @@ final class Aggregation {
                         call.function().name(), call.function().type()));
         results.add(result);
         return result;
+    }
+
+    /** Adds these calls to another aggregation, for only some rows, and maps each result here to the one there. */
+    Map<Expression, ColumnRef> addFilteredTo(Aggregation other, Expression rows) {
+        Map<Expression, ColumnRef> filtered = new HashMap<>();
+        calls.forEach((call, result) -> filtered.put(
+                result,
+                other.add(new Plan.AggregateCall(
+                        call.function(),
+                        call.arguments(),
+                        call.distinct(),
+                        call.filter() == null ? rows : new Expression.And(List.of(rows, call.filter()))))));
+        return filtered;
     }
 
     void groupBy(Expression key) {

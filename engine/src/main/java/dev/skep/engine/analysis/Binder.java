@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -120,6 +121,26 @@ final class Binder {
         return types.stream().map(ValueText::quoted).collect(Collectors.joining(", "));
     }
 
+    /** The common type where strings are not read as other types, as they are in a UNION. */
+    static Optional<DataType> commonTypeKeepingText(List<DataType> types) {
+        boolean hasText = types.stream().anyMatch(type -> type.kind() == Kind.STRING);
+        return Coercion.commonType(types).filter(common -> !hasText || common.kind() == Kind.STRING);
+    }
+
+    Expression struct(List<String> names, List<Expression> values) {
+        List<Expression> namesAndValues = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            namesAndValues.add(new Literal(DataType.STRING, names.get(i)));
+            namesAndValues.add(values.get(i));
+        }
+        return function("named_struct", namesAndValues);
+    }
+
+    /** A struct of other fields, which is NULL where the original is. */
+    Expression rebuilt(Expression original, List<String> names, List<Expression> values) {
+        return choice(List.of(operator("isnull", List.of(original))), List.of(NULL, struct(names, values)), "a struct");
+    }
+
     /** Casts all the values to their common type. */
     List<Expression> unify(List<Expression> values, String construct) {
         List<DataType> types = distinctTypes(values);
@@ -195,7 +216,7 @@ final class Binder {
             return operator("subscript", List.of(base, new Literal(DataType.STRING, name)));
         }
         if (base.type() instanceof ArrayType array && array.element() instanceof StructType) {
-            throw Analysis.unsupported("taking a field from each struct of an array");
+            return LambdaResolver.eachElement(base, element -> member(element, name));
         }
         throw Condition.INVALID_EXTRACT_BASE_FIELD_TYPE.error(
                 "Cannot take " + Name.quote(name) + " from a value of type " + ValueText.quoted(base.type()) + ".");

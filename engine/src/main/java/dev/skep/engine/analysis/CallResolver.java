@@ -64,7 +64,12 @@ final class CallResolver {
 
     private Expression scalar() {
         resolveArguments(clause);
-        return at(() -> binder.call(name, values, arguments()));
+        Expression value = at(() -> binder.call(name, values, arguments()));
+        // The type is known now, so the argument is never evaluated.
+        return name.equals("typeof")
+                ? binder.function(
+                        name, List.of(new Expression.Literal(values.get(0).type(), null)))
+                : value;
     }
 
     private Expression special(SpecialForm form) {
@@ -85,7 +90,7 @@ final class CallResolver {
                 throw Condition.UNSUPPORTED_GENERATOR.subclassError(
                         "NESTED_IN_EXPRESSIONS",
                         "The generator " + where() + " must stand by itself in a select list, LATERAL VIEW or FROM.");
-            case LAMBDA -> throw Analysis.unsupported("lambda functions");
+            case LAMBDA -> new LambdaResolver(analysis, clause, form, call.arguments()).resolve();
         };
     }
 
@@ -108,7 +113,7 @@ final class CallResolver {
 
     private void resolveArguments(Clause within) {
         ExpressionResolver resolver = new ExpressionResolver(analysis, within);
-        for (Expr argument : call.arguments()) {
+        for (Expr argument : NamedArguments.inOrder(name, call.arguments())) {
             if (argument instanceof Expr.Star star) {
                 for (ExpressionResolver.Expansion column : resolver.expand(star)) {
                     values.add(column.value());
@@ -132,6 +137,15 @@ final class CallResolver {
         ExpressionResolver resolver = new ExpressionResolver(analysis, within);
         if (name.equals("count") && call.arguments().isEmpty()) {
             throw Condition.WRONG_NUM_ARGS.error(where() + " needs an argument. Write count(*).");
+        }
+        if (name.equals("count")
+                && !modifiers.distinct()
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Expr.Star star
+                && star.qualifier() != null
+                && !clause.scope().columnsOf(star.qualifier().parts()).isEmpty()) {
+            throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error(
+                    where() + " cannot take a table's *. Write count(*), or list the columns.");
         }
         if (!countsRows(call)) {
             resolveArguments(within);

@@ -36,6 +36,11 @@ interface Clause {
         return null;
     }
 
+    /** How many variables the lambdas around the expression have. */
+    default int variableCount() {
+        return 0;
+    }
+
     /** A clause that sees only its input, and allows no aggregate. */
     record Plain(Scope scope, @Nullable DerivedColumns derived, Condition refusal, String place) implements Clause {
         static Plain constant(String place) {

@@ -74,6 +74,10 @@ final class ColumnNames {
             return "between" + list(texts(List.of(between.value(), between.low(), between.high())));
         } else if (expr instanceof Expr.InList in) {
             return "(" + text(in.value()) + " IN " + list(texts(in.candidates())) + ")";
+        } else if (expr instanceof Expr.Lambda lambda) {
+            return "lambdafunction(" + text(lambda.body()) + ")";
+        } else if (expr instanceof Expr.NamedArgument named) {
+            return text(named.value());
         } else if (expr instanceof Expr.Subquery) {
             return "scalarsubquery()";
         } else if (expr instanceof Expr.Exists) {

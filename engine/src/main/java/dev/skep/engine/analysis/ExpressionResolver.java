@@ -4,6 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
+import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the expressions of one clause. */
@@ -188,26 +190,61 @@ final class ExpressionResolver {
         }
         if (qualifier != null && columns.isEmpty()) {
             Expression base = lookUp(qualifier);
-            if (base == null || !(base.type() instanceof StructType struct)) {
+            if (base == null || !(base.type() instanceof StructType)) {
                 throw Condition.CANNOT_RESOLVE_STAR_EXPAND.error(qualifier + " at " + qualifier.position()
                         + " is neither a table nor a struct, so it has no *.");
             }
-            for (int i = 0; i < struct.fields().size(); i++) {
-                columns.add(new Expansion(struct.fields().get(i).name(), new Expression.StructField(base, i)));
-            }
+            columns.addAll(fieldsOf(base));
         }
         for (Name excluded : star.except()) {
             Scope.Match match = clause.scope().find(excluded);
-            if (match != null && !match.fields().isEmpty()) {
-                throw Analysis.unsupported("* EXCEPT of a struct's field");
-            }
-            if (!columns.removeIf(column -> excluded.is(column.name())
-                    || (match != null && column.value().equals(match.column())))) {
-                throw Scope.unresolved(
-                        excluded, columns.stream().map(Expansion::name).toList());
+            boolean ofTable = match != null
+                    && columns.stream()
+                            .anyMatch(column -> column.name()
+                                    .equalsIgnoreCase(match.column().name()));
+            List<String> parts = excluded.parts();
+            List<String> path = match != null && ofTable
+                    ? parts.subList(parts.size() - match.fields().size() - 1, parts.size())
+                    : parts;
+            if (match == null
+                    || path.size() > 1
+                    || !columns.removeIf(column -> column.value().equals(match.column()))) {
+                exclude(columns, path, excluded);
             }
         }
         return columns;
+    }
+
+    /** Removes a column, or the field of one that the path leads to. */
+    private void exclude(List<Expansion> columns, List<String> path, Name written) {
+        List<String> names = columns.stream().map(Expansion::name).toList();
+        int at = IntStream.range(0, names.size())
+                .filter(i -> names.get(i).equalsIgnoreCase(path.get(0)))
+                .findFirst()
+                .orElse(-1);
+        if (at < 0 || (path.size() > 1 && !(columns.get(at).value().type() instanceof StructType))) {
+            throw Scope.unresolved(written, names);
+        }
+        Expansion column = columns.remove(at);
+        if (path.size() > 1) {
+            List<Expansion> fields = new ArrayList<>(fieldsOf(column.value()));
+            exclude(fields, path.subList(1, path.size()), written);
+            columns.add(
+                    at,
+                    new Expansion(
+                            column.name(),
+                            binder.rebuilt(
+                                    column.value(),
+                                    fields.stream().map(Expansion::name).toList(),
+                                    fields.stream().map(Expansion::value).toList())));
+        }
+    }
+
+    static List<Expansion> fieldsOf(Expression struct) {
+        List<Field> fields = ((StructType) struct.type()).fields();
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> new Expansion(fields.get(i).name(), new Expression.StructField(struct, i)))
+                .toList();
     }
 
     private Expression operator(String name, List<Expression> operands) {

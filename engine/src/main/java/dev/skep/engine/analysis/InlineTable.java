@@ -3,7 +3,6 @@ package dev.skep.engine.analysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
-import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
@@ -103,12 +102,9 @@ final class InlineTable {
         return evaluate(cells, commonType(cells, position));
     }
 
-    /** Unlike UNION, VALUES does not read strings as other types. */
     private static DataType commonType(List<Expression> cells, int position) {
         List<DataType> types = Binder.distinctTypes(cells);
-        boolean hasText = types.stream().anyMatch(type -> type.kind() == Kind.STRING);
-        return Coercion.commonType(types)
-                .filter(common -> !hasText || common.kind() == Kind.STRING)
+        return Binder.commonTypeKeepingText(types)
                 .orElseThrow(() -> Condition.INVALID_INLINE_TABLE.subclassError(
                         "INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
                         "Column " + (position + 1) + " of VALUES has no common type: " + Binder.describe(types) + "."));

@@ -47,6 +47,9 @@ final class SelectBlock {
     /** The sorts and repartitionings, each over {@link DerivedColumns#INPUT}. */
     private final List<Plan> laterSteps = new ArrayList<>();
 
+    /** The values of generators, whose rows the window functions must see. */
+    private final List<Expression> generated = new ArrayList<>();
+
     private Plan input;
     private @Nullable Expression having;
     private @Nullable Expression qualify;
@@ -110,6 +113,15 @@ final class SelectBlock {
                 throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error("SELECT * needs a FROM clause with columns.");
             }
             resolver.expand(star).forEach(column -> add(column.value(), column.name()));
+        } else if ((item instanceof Expr.Alias alias ? alias.value() : item) instanceof Expr.Call call
+                && Generator.isNamed(call.name())
+                && call.modifiers().equals(Expr.Modifiers.NONE)) {
+            List<String> aliases = item instanceof Expr.Alias alias ? alias.names() : List.of();
+            for (ExpressionResolver.Expansion column : Generator.resolve(
+                    analysis, clause(Precedence.INPUT), call.name(), call.arguments(), false, aliases)) {
+                generated.add(column.value());
+                add(column.value(), column.name());
+            }
         } else if (assignments.decides(list.items().size(), item, scope)) {
             add(
                     assignments.assign(list.items().size(), item, resolver),
@@ -237,7 +249,7 @@ final class SelectBlock {
         if (qualify != null) {
             needed.add(qualify);
         }
-        plan = derived.provide(plan, needed, grouped);
+        plan = derived.provide(derived.provide(plan, generated, grouped), needed, grouped);
         if (qualify != null) {
             plan = new Plan.Where(plan, grouped.apply(qualify));
         }
@@ -284,7 +296,11 @@ final class SelectBlock {
     }
 
     private ExpressionResolver resolver(Precedence precedence) {
-        return new ExpressionResolver(analysis, new ListClause(precedence, "a select list", windows));
+        return new ExpressionResolver(analysis, clause(precedence));
+    }
+
+    private Clause clause(Precedence precedence) {
+        return new ListClause(precedence, "a select list", windows);
     }
 
     /** The select list itself, or a clause that follows it. */

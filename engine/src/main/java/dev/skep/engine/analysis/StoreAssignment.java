@@ -18,7 +18,6 @@ import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.SqlParser;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Fits values to a table's columns under the session's store assignment policy. */
@@ -77,20 +76,25 @@ final class StoreAssignment {
         if (inOrder(value.type(), target, path)) {
             return value;
         }
-        if (!(target instanceof StructType struct)) {
-            throw Analysis.unsupported(
-                    "BY NAME with struct fields in another order inside an array or a map, as in " + path);
+        if (target instanceof ArrayType array) {
+            return LambdaResolver.eachElement(value, element -> reorder(element, array.element(), path));
         }
-        List<Expression> namesAndValues = new ArrayList<>();
-        for (Field field : struct.fields()) {
-            namesAndValues.add(new Literal(DataType.STRING, field.name()));
-            namesAndValues.add(
-                    reorder(binder.member(value, field.name()), field.type(), path + "." + Name.quote(field.name())));
+        if (target instanceof MapType map) {
+            DataType entry = new StructType(List.of(new Field("key", map.key()), new Field("value", map.value())));
+            return binder.function(
+                    "map_from_entries",
+                    List.of(reorder(binder.function("map_entries", List.of(value)), new ArrayType(entry), path)));
         }
-        return binder.choice(
-                List.of(binder.operator("isnull", List.of(value))),
-                List.of(new Literal(DataType.VOID, null), binder.function("named_struct", namesAndValues)),
-                "BY NAME");
+        List<Field> fields = ((StructType) target).fields();
+        return binder.rebuilt(
+                value,
+                Field.names(fields),
+                fields.stream()
+                        .map(field -> reorder(
+                                binder.member(value, field.name()),
+                                field.type(),
+                                path + "." + Name.quote(field.name())))
+                        .toList());
     }
 
     /** Whether all structs have their fields in the target's order. Throws if they have other fields. */

@@ -22,7 +22,7 @@ final class Subqueries {
         this.analysis = analysis;
         this.clause = clause;
         DerivedColumns columns = clause.derived();
-        if (columns == null) {
+        if (columns == null || clause.variableCount() > 0) {
             throw Analysis.unsupported("a subquery in " + clause.place());
         }
         derived = columns;

@@ -3,6 +3,7 @@ package dev.skep.engine.expression;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.expression.Expression.Variable;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.vector.Batch;
@@ -17,9 +18,10 @@ import java.util.Map;
 final class Compiler {
     private final Map<Integer, Integer> positions = new HashMap<>();
 
-    Compiler(List<ColumnRef> layout) {
+    /** The layout holds columns and variables. */
+    Compiler(List<? extends Expression> layout) {
         for (int i = 0; i < layout.size(); i++) {
-            positions.putIfAbsent(layout.get(i).id(), i);
+            positions.putIfAbsent(key(layout.get(i)), i);
         }
     }
 
@@ -33,8 +35,11 @@ final class Compiler {
 
     Evaluator compile(Expression expression) {
         List<Expression> children = expression.children();
-        if (expression instanceof ColumnRef column) {
-            return new Column(positionOf(column));
+        if (expression instanceof ColumnRef || expression instanceof Variable) {
+            return new Column(positionOf(expression));
+        }
+        if (expression instanceof Expression.HigherOrder call) {
+            return higherOrder(call);
         }
         if (expression instanceof Literal literal) {
             return new Constant(ConstantVector.of(literal.type(), literal.value(), 1));
@@ -69,12 +74,35 @@ final class Compiler {
     }
 
     Branch branch(Expression expression) {
-        List<ColumnRef> read = List.copyOf(Expressions.referencedColumns(expression));
-        int[] readPositions = new int[read.size()];
-        for (int i = 0; i < readPositions.length; i++) {
-            readPositions[i] = positionOf(read.get(i));
-        }
-        return new Branch(new Compiler(read).compile(expression), readPositions);
+        List<Expression> read = Expressions.inputs(expression, List.of());
+        return new Branch(new Compiler(read).compile(expression), positionsOf(read));
+    }
+
+    private Evaluator higherOrder(Expression.HigherOrder call) {
+        List<Expression> children = call.children();
+        Evaluator array = compile(children.get(0));
+        LambdaBody body = lambda(call.variables(), children.get(call.firstBody()));
+        return switch (call.operation()) {
+            case TRANSFORM, FILTER ->
+                new ArrayMapping(call.type(), array, body, call.operation() == Expression.Operation.FILTER);
+            case EXISTS -> new ArraySearch(array, body);
+            case SORT -> new ArraySort(array, body);
+            case AGGREGATE ->
+                new ArrayFold(
+                        call.variables().get(0).type(),
+                        call.type(),
+                        array,
+                        branch(children.get(1)),
+                        body,
+                        lambda(call.variables().subList(0, 1), children.get(3)));
+        };
+    }
+
+    private LambdaBody lambda(List<Variable> parameters, Expression body) {
+        List<Expression> captured = Expressions.inputs(body, parameters);
+        List<Expression> layout = new ArrayList<>(parameters);
+        layout.addAll(captured);
+        return new LambdaBody(body.type(), new Compiler(layout).compile(body), positionsOf(captured));
     }
 
     private Evaluator in(Expression value, List<Expression> items) {
@@ -84,8 +112,16 @@ final class Compiler {
         return new ListSearch(compile(value), items.stream().map(this::branch).toList());
     }
 
-    private int positionOf(ColumnRef column) {
-        Integer position = positions.get(column.id());
+    private static int key(Expression input) {
+        return input instanceof Variable variable ? -1 - variable.id() : ((ColumnRef) input).id();
+    }
+
+    private int[] positionsOf(List<Expression> inputs) {
+        return inputs.stream().mapToInt(this::positionOf).toArray();
+    }
+
+    private int positionOf(Expression column) {
+        Integer position = positions.get(key(column));
         if (position == null) {
             throw Condition.INTERNAL_ERROR.error(
                     "The column " + ExpressionPrinter.print(column) + " is not in its operator's input.");

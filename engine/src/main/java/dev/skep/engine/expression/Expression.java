@@ -157,4 +157,32 @@ public sealed interface Expression {
             return new StructField(children.get(0), index);
         }
     }
+
+    /** A lambda's parameter. Ids count those of the lambdas around it, so that equal lambdas are equal trees. */
+    record Variable(int id, DataType type) implements Leaf {}
+
+    /** What a {@link HigherOrder} does with its array, which is its first child. */
+    enum Operation {
+        /** The lambda takes an element and its index, as does that of FILTER. */
+        TRANSFORM,
+        FILTER,
+        EXISTS,
+        /** The starting state comes next, then a lambda of the state and an element, and one of the last state. */
+        AGGREGATE,
+        /** The lambda takes two elements. */
+        SORT
+    }
+
+    /** The last children are the bodies of lambdas, in which alone the variables have a meaning. */
+    record HigherOrder(Operation operation, DataType type, List<Variable> variables, List<Expression> children)
+            implements Expression {
+        int firstBody() {
+            return operation == Operation.AGGREGATE ? 2 : 1;
+        }
+
+        @Override
+        public Expression withChildren(List<Expression> children) {
+            return new HigherOrder(operation, type, variables, children);
+        }
+    }
 }

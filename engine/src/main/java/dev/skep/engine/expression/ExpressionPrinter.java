@@ -8,6 +8,7 @@ import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.ConstantVector;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Writes expressions for EXPLAIN. A column is its name and id, and a timestamp is in UTC. */
@@ -20,6 +21,14 @@ public final class ExpressionPrinter {
         List<Expression> children = expression.children();
         if (expression instanceof ColumnRef column) {
             return column.name() + "#" + column.id();
+        }
+        if (expression instanceof Expression.Variable variable) {
+            return "$" + variable.id();
+        }
+        if (expression instanceof Expression.HigherOrder call) {
+            return call.operation().name().toLowerCase(Locale.ROOT) + "(" + print(children.subList(0, call.firstBody()))
+                    + ", (" + print(call.variables()) + ") -> "
+                    + print(children.subList(call.firstBody(), children.size())) + ")";
         }
         if (expression instanceof Literal literal) {
             return new ValueText(ZoneOffset.UTC).describe(ConstantVector.of(literal.type(), literal.value(), 1), 0);

@@ -4,12 +4,14 @@ import static dev.skep.connector.DataType.BOOLEAN;
 
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.expression.Expression.Variable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Walks and rewrites expression trees. */
 public final class Expressions {
@@ -44,7 +46,43 @@ public final class Expressions {
 
     /** Whether the value is the same for all rows. */
     public static boolean isConstant(Expression expression) {
-        return !anyMatch(expression, node -> node instanceof ColumnRef || isRandom(node));
+        return isConstant(expression, List.of());
+    }
+
+    private static boolean isConstant(Expression node, List<Variable> bound) {
+        if (node instanceof ColumnRef || isRandom(node) || (node instanceof Variable && !bound.contains(node))) {
+            return false;
+        }
+        List<Expression> children = node.children();
+        for (int i = 0; i < children.size(); i++) {
+            if (!isConstant(children.get(i), boundIn(node, i, bound))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** What an expression reads from outside itself: columns, and the variables of lambdas around it. */
+    static List<Expression> inputs(Expression expression, List<Variable> bound) {
+        Set<Expression> inputs = new LinkedHashSet<>();
+        collectInputs(expression, bound, inputs);
+        return List.copyOf(inputs);
+    }
+
+    private static void collectInputs(Expression node, List<Variable> bound, Set<Expression> inputs) {
+        if (node instanceof ColumnRef || (node instanceof Variable && !bound.contains(node))) {
+            inputs.add(node);
+        }
+        List<Expression> children = node.children();
+        for (int i = 0; i < children.size(); i++) {
+            collectInputs(children.get(i), boundIn(node, i, bound), inputs);
+        }
+    }
+
+    private static List<Variable> boundIn(Expression parent, int child, List<Variable> bound) {
+        return parent instanceof Expression.HigherOrder call && child >= call.firstBody()
+                ? Stream.concat(bound.stream(), call.variables().stream()).toList()
+                : bound;
     }
 
     /** The terms of a condition that must all be true. */

@@ -7,6 +7,7 @@ import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.grammar.SqlBaseVisitor;
 import dev.skep.engine.sql.grammar.SqlParser.ArgumentContext;
+import dev.skep.engine.sql.grammar.SqlParser.ArgumentsContext;
 import dev.skep.engine.sql.grammar.SqlParser.BinaryContext;
 import dev.skep.engine.sql.grammar.SqlParser.CallContext;
 import dev.skep.engine.sql.grammar.SqlParser.CaseContext;
@@ -94,6 +95,10 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     List<Expr> list(@Nullable ExpressionsContext context) {
         return context == null ? List.of() : each(context.expression(), this::build);
+    }
+
+    List<Expr> arguments(@Nullable ArgumentsContext context) {
+        return context == null ? List.of() : each(context.argument(), this::visitArgument);
     }
 
     List<Expr> items(@Nullable ItemsContext context) {

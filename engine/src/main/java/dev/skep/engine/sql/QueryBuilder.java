@@ -5,10 +5,10 @@ import static dev.skep.engine.sql.Syntax.identifier;
 import static dev.skep.engine.sql.Syntax.identifiers;
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.grammar.SqlParser.CtesContext;
 import dev.skep.engine.sql.grammar.SqlParser.DerivedRelationContext;
-import dev.skep.engine.sql.grammar.SqlParser.ExpressionsContext;
 import dev.skep.engine.sql.grammar.SqlParser.FromClauseContext;
 import dev.skep.engine.sql.grammar.SqlParser.FromFirstContext;
 import dev.skep.engine.sql.grammar.SqlParser.FunctionRelationContext;
@@ -19,7 +19,6 @@ import dev.skep.engine.sql.grammar.SqlParser.IdentifiersContext;
 import dev.skep.engine.sql.grammar.SqlParser.JoinContext;
 import dev.skep.engine.sql.grammar.SqlParser.LateralColumnsContext;
 import dev.skep.engine.sql.grammar.SqlParser.LateralViewContext;
-import dev.skep.engine.sql.grammar.SqlParser.NameContext;
 import dev.skep.engine.sql.grammar.SqlParser.NamedRelationContext;
 import dev.skep.engine.sql.grammar.SqlParser.NestedQueryContext;
 import dev.skep.engine.sql.grammar.SqlParser.NestedRelationContext;
@@ -297,7 +296,11 @@ final class QueryBuilder {
                     new Relation.Pivot(
                             input,
                             expressions.items(pivot.aggregates),
-                            columnNames(pivot.identifier(), pivot.identifiers()),
+                            each(
+                                    pivot.identifier() != null
+                                            ? List.of(pivot.identifier())
+                                            : pivot.identifiers().identifier(),
+                                    Syntax::simpleName),
                             expressions.items(pivot.pivots)),
                     pivot.tableAlias());
         }
@@ -326,7 +329,7 @@ final class QueryBuilder {
         } else if (context instanceof NestedRelationContext nested) {
             return alias(sample(relation(null, nested.relation()), nested.sample()), nested.tableAlias());
         } else if (context instanceof FunctionRelationContext function) {
-            return alias(tableFunction(function.name(), function.expressions()), function.tableAlias());
+            return alias(tableFunction(function), function.tableAlias());
         }
         NamedRelationContext named = (NamedRelationContext) context;
         Relation.Named table = new Relation.Named(expressions.name(named.name()), properties(named.properties()));
@@ -337,11 +340,13 @@ final class QueryBuilder {
     }
 
     /** {@code IDENTIFIER('t')} reads like a table function, and is a table's name. */
-    private Relation tableFunction(NameContext name, @Nullable ExpressionsContext arguments) {
-        Relation.TableFunction function =
-                new Relation.TableFunction(expressions.name(name), expressions.list(arguments));
+    private Relation tableFunction(FunctionRelationContext context) {
+        Relation.TableFunction function = new Relation.TableFunction(
+                expressions.name(context.name()),
+                expressions.arguments(context.arguments()),
+                context.LATERAL() != null);
         return function.name().is("identifier") && function.arguments().size() == 1
-                ? new Relation.Named(ExprBuilder.nameIn(function.arguments().get(0), name.start), Map.of())
+                ? new Relation.Named(ExprBuilder.nameIn(function.arguments().get(0), context.start), Map.of())
                 : function;
     }
 
@@ -349,14 +354,19 @@ final class QueryBuilder {
         if (context == null) {
             return input;
         }
-        if (context.expression() == null) {
-            throw Syntax.unsupported(context.start, "TABLESAMPLE by buckets");
-        }
         return new Relation.Sample(
                 input,
-                expressions.build(context.expression()),
+                context.expression() == null ? bucketShare(context) : expressions.build(context.expression()),
                 context.ROWS() != null,
                 context.seed == null ? null : Constants.integer(context.seed, Long.MAX_VALUE));
+    }
+
+    /** BUCKET x OUT OF y is a share of the rows, here as a percentage. */
+    private static Expr bucketShare(SampleContext context) {
+        double taken = (double) Constants.integer(context.INTEGER(0).getSymbol(), Integer.MAX_VALUE);
+        return new Expr.Constant(
+                DataType.DOUBLE,
+                100 * taken / Constants.integer(context.INTEGER(1).getSymbol(), Integer.MAX_VALUE));
     }
 
     private Relation lateralView(@Nullable Relation input, LateralViewContext context) {
@@ -364,7 +374,8 @@ final class QueryBuilder {
         return new Relation.LateralView(
                 input,
                 context.OUTER() != null,
-                new Relation.TableFunction(expressions.name(context.name()), expressions.list(context.expressions())),
+                new Relation.TableFunction(
+                        expressions.name(context.name()), expressions.arguments(context.arguments()), true),
                 identifier(context.table),
                 columns == null
                         ? List.of()

@@ -14,7 +14,7 @@ public sealed interface Relation {
 
     record Derived(Query query, boolean lateral) implements Relation {}
 
-    record TableFunction(Name name, List<Expr> arguments) implements Relation {}
+    record TableFunction(Name name, List<Expr> arguments, boolean lateral) implements Relation {}
 
     /** {@code columns} is empty if they keep their names. */
     record Aliased(Relation input, String alias, List<String> columns) implements Relation {}
@@ -43,7 +43,7 @@ public sealed interface Relation {
             @Nullable Relation input, boolean outer, TableFunction generator, String alias, List<String> columns)
             implements Relation {}
 
-    record Pivot(Relation input, List<Expr> aggregates, List<String> columns, List<Expr> values) implements Relation {}
+    record Pivot(Relation input, List<Expr> aggregates, List<Name> columns, List<Expr> values) implements Relation {}
 
     record Unpivot(
             Relation input, boolean includeNulls, List<String> valueColumns, String labelColumn, List<Expr> sources)

@@ -145,14 +145,14 @@ relationTerm
     : values                                                                                    # valuesRelation
     | LATERAL? '(' query ')' sample? tableAlias?                                                # derivedRelation
     | '(' relation ')' sample? tableAlias?                                                      # nestedRelation
-    | LATERAL? name '(' expressions? ')' tableAlias?                                            # functionRelation
+    | LATERAL? name '(' arguments? ')' tableAlias?                                              # functionRelation
     | name (FOR? travel=(VERSION | TIMESTAMP) AS OF operand)? (WITH properties)?
         sample? tableAlias?                                                                     # namedRelation
     ;
 sample
     : TABLESAMPLE '(' (expression (PERCENT | ROWS) | WORD INTEGER OUT OF INTEGER) ')' (REPEATABLE '(' seed=INTEGER ')')?
     ;
-lateralView : LATERAL VIEW OUTER? name '(' expressions? ')' table=identifier (AS? lateralColumns)? ;
+lateralView : LATERAL VIEW OUTER? name '(' arguments? ')' table=identifier (AS? lateralColumns)? ;
 lateralColumns : bareAlias (',' identifier)* ;
 tableAlias : (AS identifier | bareAlias) identifiers? ;
 values : VALUES valuesRow (',' valuesRow)* tableAlias? ;
@@ -208,6 +208,7 @@ primary
     | primary '::' dataType                                                                     # postfixCast
     | primary COLLATE name                                                                      # collate
     ;
+arguments : argument (',' argument)* ;
 argument : (identifier '=>')? expression ;
 nulls : (IGNORE | RESPECT) NULLS ;
 
