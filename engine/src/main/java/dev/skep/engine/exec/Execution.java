@@ -1,23 +1,71 @@
 package dev.skep.engine.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.memory.MemoryBudget;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** One run of one statement: its threads, its memory, and what must be freed when it ends. */
+/**
+ * One run of one statement, or a stage of it: its threads, its memory, and what must be freed when it ends. An operator
+ * that reads all its input starts that in a stage of its own, and so frees whatever the input held.
+ */
 public final class Execution implements AutoCloseable {
+    /** A task may always hold one such part of its thread's share of the budget, so that it gets on. */
+    private static final int ASSURED_PART = 8;
+
     private final TaskPool pool;
     private final MemoryBudget memory;
     private final Cancellation cancellation;
+    private final @Nullable Execution parent;
+    private final AtomicBoolean abandoned;
+    private final Map<Integer, Slice> previousRounds;
+    private final Set<Execution> stages = ConcurrentHashMap.newKeySet();
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
     public Execution(TaskPool pool, MemoryBudget memory, Cancellation cancellation) {
         this.pool = pool;
         this.memory = memory;
         this.cancellation = cancellation;
+        parent = null;
+        abandoned = new AtomicBoolean();
+        previousRounds = Map.of();
+    }
+
+    private Execution(Execution parent, Map<Integer, Slice> previousRounds) {
+        this.parent = parent;
+        this.previousRounds = previousRounds;
+        pool = parent.pool;
+        memory = parent.memory;
+        cancellation = parent.cancellation;
+        abandoned = parent.abandoned;
+    }
+
+    /** A part of this execution that can be closed sooner. */
+    public Execution newStage() {
+        return newStage(previousRounds);
+    }
+
+    /** A stage in which a recursion's step reads these rows. */
+    Execution newRound(int recursionId, Slice previous) {
+        Map<Integer, Slice> rounds = new HashMap<>(previousRounds);
+        rounds.put(recursionId, previous);
+        return newStage(rounds);
+    }
+
+    Slice previousRound(int recursionId) {
+        return requireNonNull(previousRounds.get(recursionId));
     }
 
     public int threads() {
@@ -28,9 +76,38 @@ public final class Execution implements AutoCloseable {
         return memory;
     }
 
+    /** A share of the budget that is given back when this execution ends, if not before. */
+    public MemoryBudget.Reservation newReservation() {
+        MemoryBudget.Reservation reservation = memory.newReservation();
+        onClose(reservation::close);
+        return reservation;
+    }
+
+    /** What a task may hold even when others have used up the budget. */
+    public long assuredBytes() {
+        return memory.limit() / ASSURED_PART / threads();
+    }
+
+    /** Changes a task's share to this total, or says that the task must spill. */
+    public boolean tryHold(MemoryBudget.Reservation reservation, long bytes) {
+        if (bytes > assuredBytes()) {
+            return reservation.tryResize(bytes);
+        }
+        reservation.resize(bytes);
+        return true;
+    }
+
     /** Throws if the statement was cancelled or one of its tasks failed. Sources call it for each batch. */
     public void checkRunning() {
         cancellation.check();
+        if (abandoned.get()) {
+            throw Condition.OPERATION_CANCELED.error("The statement's result was closed.");
+        }
+    }
+
+    /** Stops the work whose rows nobody will fetch. */
+    void abandon() {
+        abandoned.set(true);
     }
 
     /**
@@ -41,15 +118,25 @@ public final class Execution implements AutoCloseable {
         return pool.run(count, task, cancellation);
     }
 
-    /** Frees something when the statement ends, however it ends. */
+    /** Frees something when this execution ends, however it ends. */
     public synchronized void onClose(Runnable cleanUp) {
         cleanUps.push(cleanUp);
     }
 
     @Override
     public synchronized void close() {
+        stages.forEach(Execution::close);
         while (!cleanUps.isEmpty()) {
             cleanUps.pop().run();
         }
+        if (parent != null) {
+            parent.stages.remove(this);
+        }
+    }
+
+    private Execution newStage(Map<Integer, Slice> rounds) {
+        Execution stage = new Execution(this, rounds);
+        stages.add(stage);
+        return stage;
     }
 }

@@ -18,6 +18,11 @@ record FilterOperator(PhysicalPlan input, Plan.Where node) implements PhysicalPl
     }
 
     @Override
+    public PhysicalPlan within(KeyRange range) {
+        return new FilterOperator(input.within(range), node);
+    }
+
+    @Override
     public List<Slice> start(Execution execution) {
         return Streams.mapEach(
                 input.start(execution),

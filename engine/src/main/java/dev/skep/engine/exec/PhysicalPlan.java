@@ -16,6 +16,11 @@ public interface PhysicalPlan {
      */
     List<Slice> start(Execution execution);
 
+    /** This plan for a consumer that drops the rows outside a range, so that a scan may leave them out. */
+    default PhysicalPlan within(KeyRange range) {
+        return this;
+    }
+
     /** A part of a plan's output. Slices run in parallel, and one that is opened again starts over. */
     interface Slice {
         BatchStream open();

@@ -1,6 +1,10 @@
 package dev.skep.engine.exec;
 
+import dev.skep.engine.exec.join.JoinOperator;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
+import java.util.List;
 
 /** Chooses the operators that run a logical plan. */
 public final class PhysicalPlanner {
@@ -8,7 +12,7 @@ public final class PhysicalPlanner {
 
     public static PhysicalPlan plan(Plan node) {
         if (node instanceof Plan.TableScan scan) {
-            return new ScanOperator(scan);
+            return new ScanOperator(scan, List.of());
         }
         if (node instanceof Plan.Rows rows) {
             return new RowsOperator(rows);
@@ -20,7 +24,22 @@ public final class PhysicalPlanner {
             return new FilterOperator(plan(where.input()), where);
         }
         if (node instanceof Plan.Project project) {
-            return new ProjectOperator(plan(project.input()), project);
+            return project(project);
+        }
+        if (node instanceof Plan.Join join) {
+            return new JoinOperator(plan(join.left()), plan(join.right()), join, join.output());
+        }
+        if (node instanceof Plan.Expand expand) {
+            return new ExpandOperator(plan(expand.input()), expand);
+        }
+        if (node instanceof Plan.Unnest unnest) {
+            return new UnnestOperator(plan(unnest.input()), unnest);
+        }
+        if (node instanceof Plan.Recursion recursion) {
+            return new RecursionOperator(plan(recursion.anchor()), plan(recursion.step()), recursion);
+        }
+        if (node instanceof Plan.PreviousRound round) {
+            return new RecursionOperator.PreviousRound(round.recursionId());
         }
         if (node instanceof Plan.Aggregate aggregate) {
             return new AggregateOperator(plan(aggregate.input()), aggregate);
@@ -40,6 +59,17 @@ public final class PhysicalPlanner {
         return repartition((Plan.Repartition) node);
     }
 
+    /** A join below a projection gathers only the columns that the projection reads. */
+    private static PhysicalPlan project(Plan.Project node) {
+        if (!(node.input() instanceof Plan.Join join)) {
+            return new ProjectOperator(plan(node.input()), node);
+        }
+        List<Expression.ColumnRef> read = List.copyOf(Expressions.referencedColumns(node.expressions()));
+        return new ProjectOperator(
+                new JoinOperator(plan(join.left()), plan(join.right()), join, read),
+                new Plan.Project(new Plan.Project(join, List.copyOf(read), read), node.expressions(), node.output()));
+    }
+
     private static PhysicalPlan repartition(Plan.Repartition node) {
         if (node.onlyFewer()) {
             return new CoalesceOperator(plan(node.input()), Math.max(1, node.tasks()));
@@ -49,7 +79,7 @@ public final class PhysicalPlanner {
 
     /** Plans a node of which only the first rows are read, so that a sort need keep no others. */
     private static PhysicalPlan planFirstRows(Plan node, long count) {
-        if (node instanceof Plan.Project project) {
+        if (node instanceof Plan.Project project && !(project.input() instanceof Plan.Join)) {
             return new ProjectOperator(planFirstRows(project.input(), count), project);
         }
         return node instanceof Plan.Sort sort ? new SortOperator(plan(sort.input()), sort, count) : plan(node);

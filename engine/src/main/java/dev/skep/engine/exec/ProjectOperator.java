@@ -1,5 +1,6 @@
 package dev.skep.engine.exec;
 
+import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.ExpressionPrinter;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.plan.Plan;
@@ -15,6 +16,14 @@ record ProjectOperator(PhysicalPlan input, Plan.Project node) implements Physica
     @Override
     public String describe() {
         return "Project [" + ExpressionPrinter.print(node.expressions()) + "]";
+    }
+
+    @Override
+    public PhysicalPlan within(KeyRange range) {
+        int position = node.output().indexOf(range.column());
+        return position >= 0 && node.expressions().get(position) instanceof Expression.ColumnRef source
+                ? new ProjectOperator(input.within(new KeyRange(source, range.least(), range.greatest())), node)
+                : this;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.skep.engine.exec;
 import dev.skep.connector.BatchBuilder;
 import dev.skep.connector.BatchReader;
 import dev.skep.connector.Field;
+import dev.skep.connector.Filter;
 import dev.skep.connector.RowBatch;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
@@ -18,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table, with a slice for each of its splits. */
-record ScanOperator(Plan.TableScan node) implements PhysicalPlan {
+record ScanOperator(Plan.TableScan node, List<Filter> joinFilters) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of();
@@ -31,11 +32,26 @@ record ScanOperator(Plan.TableScan node) implements PhysicalPlan {
     }
 
     @Override
+    public PhysicalPlan within(KeyRange range) {
+        int position = node.output().indexOf(range.column());
+        if (position < 0) {
+            return this;
+        }
+        String name = node.output().get(position).name();
+        List<Filter> filters = new ArrayList<>(joinFilters);
+        filters.add(new Filter.Comparison(name, Filter.Operator.GREATER_OR_EQUAL, range.least()));
+        filters.add(new Filter.Comparison(name, Filter.Operator.LESS_OR_EQUAL, range.greatest()));
+        return new ScanOperator(node, filters);
+    }
+
+    @Override
     public List<Slice> start(Execution execution) {
         List<Field> columns = node.output().stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
-        Scan scan = node.table().newScan(new ScanRequest(columns, ScanFilters.of(node.hints()), execution.threads()));
+        List<Filter> filters = new ArrayList<>(ScanFilters.of(node.hints()));
+        filters.addAll(joinFilters);
+        Scan scan = node.table().newScan(new ScanRequest(columns, filters, execution.threads()));
         List<Slice> slices = new ArrayList<>();
         for (Split split : scan.splits()) {
             slices.add(() -> new Reader(split.open(new LazyBuilder(columns)), node, execution));

@@ -1,26 +1,29 @@
 package dev.skep.engine.exec;
 
+import dev.skep.connector.DataType;
+import dev.skep.engine.expression.Expression;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Ways to make streams of slices and of other streams. */
-final class Streams {
+public final class Streams {
     /** Makes a batch of some consecutive rows. */
-    interface Chunks {
+    public interface Chunks {
         Batch of(int first, int count);
     }
 
     private Streams() {}
 
     /** So many rows, in batches of the usual size. */
-    static BatchStream inChunks(int size, Execution execution, Chunks chunks) {
+    public static BatchStream inChunks(int size, Execution execution, Chunks chunks) {
         return new BatchStream() {
             private int done;
 
@@ -35,7 +38,8 @@ final class Streams {
     }
 
     /** Passes each batch of each slice through a function, which is made anew whenever a slice is opened. */
-    static List<PhysicalPlan.Slice> mapEach(List<PhysicalPlan.Slice> slices, Supplier<UnaryOperator<Batch>> functions) {
+    public static List<PhysicalPlan.Slice> mapEach(
+            List<PhysicalPlan.Slice> slices, Supplier<UnaryOperator<Batch>> functions) {
         List<PhysicalPlan.Slice> mapped = new ArrayList<>(slices.size());
         for (PhysicalPlan.Slice slice : slices) {
             mapped.add(() -> new Mapped(functions.get(), slice.open()));
@@ -43,13 +47,26 @@ final class Streams {
         return mapped;
     }
 
+    /** As {@link #mapEach}, for functions that make any number of batches of each. */
+    public static List<PhysicalPlan.Slice> flatMapEach(
+            List<PhysicalPlan.Slice> slices, Supplier<Function<Batch, BatchStream>> functions) {
+        return slices.stream()
+                .<PhysicalPlan.Slice>map(slice -> () -> new FlatMapped(functions.get(), slice.open()))
+                .toList();
+    }
+
+    /** The types of the batches that hold these columns. */
+    public static List<DataType> types(List<? extends Expression> columns) {
+        return columns.stream().map(Expression::type).toList();
+    }
+
     /** One slice after another, each open only while it is read. */
-    static BatchStream concat(List<PhysicalPlan.Slice> slices) {
+    public static BatchStream concat(List<PhysicalPlan.Slice> slices) {
         return new Concatenation(slices.iterator());
     }
 
     /** Shares slices among at most so many, keeping their order. */
-    static List<PhysicalPlan.Slice> coalesce(List<PhysicalPlan.Slice> slices, int most) {
+    public static List<PhysicalPlan.Slice> coalesce(List<PhysicalPlan.Slice> slices, int most) {
         if (slices.size() <= most) {
             return slices;
         }
@@ -62,12 +79,31 @@ final class Streams {
         return joined;
     }
 
-    static void drain(PhysicalPlan.Slice slice, Consumer<Batch> consumer) {
+    public static void drain(PhysicalPlan.Slice slice, Consumer<Batch> consumer) {
         try (BatchStream stream = slice.open()) {
             for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                 consumer.accept(batch);
             }
         }
+    }
+
+    /** A stream that is made in a stage of its own, which ends when the stream is closed. */
+    public static BatchStream staged(Execution execution, Function<Execution, BatchStream> opening) {
+        Execution stage = execution.newStage();
+        BatchStream stream = opening.apply(stage);
+        return new BatchStream() {
+            @Override
+            public @Nullable Batch next() {
+                return stream.next();
+            }
+
+            @Override
+            public void close() {
+                try (stage) {
+                    stream.close();
+                }
+            }
+        };
     }
 
     private record Mapped(UnaryOperator<Batch> function, BatchStream input) implements BatchStream {
@@ -80,6 +116,36 @@ final class Streams {
                 }
             }
             return null;
+        }
+
+        @Override
+        public void close() {
+            input.close();
+        }
+    }
+
+    private static final class FlatMapped implements BatchStream {
+        private final Function<Batch, BatchStream> function;
+        private final BatchStream input;
+        private BatchStream results = () -> null;
+
+        FlatMapped(Function<Batch, BatchStream> function, BatchStream input) {
+            this.function = function;
+            this.input = input;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch result = results.next();
+            while (result == null) {
+                Batch batch = input.next();
+                if (batch == null) {
+                    return null;
+                }
+                results = function.apply(batch);
+                result = results.next();
+            }
+            return result;
         }
 
         @Override

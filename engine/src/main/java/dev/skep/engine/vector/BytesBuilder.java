@@ -29,9 +29,7 @@ public final class BytesBuilder extends VectorBuilder {
 
     /** Adds bytes to the end of the value that was appended last. */
     public void extendLast(byte[] source, int start, int length) {
-        if (length > data.length - used) {
-            growData((long) used + length);
-        }
+        reserveBytes(length);
         System.arraycopy(source, start, data, used, length);
         used += length;
         lengths[size - 1] += length;
@@ -51,6 +49,37 @@ public final class BytesBuilder extends VectorBuilder {
     @Override
     public long retainedBytes() {
         return data.length + 2L * Integer.BYTES * starts.length;
+    }
+
+    void reserveBytes(long more) {
+        if (more > data.length - used) {
+            growData(used + more);
+        }
+    }
+
+    @Override
+    boolean copySlots(FlatVector source, int from, int count) {
+        BytesVector strings = source.asBytes();
+        int[] sourceStarts = strings.starts();
+        int[] sourceLengths = strings.lengths();
+        long total = 0;
+        boolean adjacent = count > 0;
+        for (int i = 0; i < count; i++) {
+            adjacent &= sourceStarts[from + i] == sourceStarts[from] + total;
+            starts[size + i] = (int) (used + total);
+            lengths[size + i] = strings.isNull(from + i) ? 0 : sourceLengths[from + i];
+            total += lengths[size + i];
+        }
+        reserveBytes(total);
+        if (adjacent) {
+            System.arraycopy(strings.data(), sourceStarts[from], data, used, (int) total);
+        } else {
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(strings.data(), sourceStarts[from + i], data, starts[size + i], lengths[size + i]);
+            }
+        }
+        used += (int) total;
+        return true;
     }
 
     private void growData(long needed) {

@@ -18,6 +18,13 @@ public final class RowHash {
     public static void hash(List<Vector> columns, int size, long[] hashesOut) {
         Arrays.fill(hashesOut, 0, size, 0);
         for (Vector column : columns) {
+            if (column instanceof LongVector longs && longs.nulls() == null) {
+                long[] values = longs.values();
+                for (int row = 0; row < size; row++) {
+                    hashesOut[row] = combine(hashesOut[row], values[row]);
+                }
+                continue;
+            }
             for (int row = 0; row < size; row++) {
                 hashesOut[row] = combine(hashesOut[row], value(column, row));
             }

@@ -61,7 +61,8 @@ public abstract sealed class VectorBuilder
     /** Copies consecutive rows of a vector of the same type. */
     public final void append(Vector source, int from, int count) {
         reserve(count);
-        if (source instanceof FlatVector flat && copySlots(flat, from, count)) {
+        Vector slots = count == source.size() && Layout.childTypes(type).isEmpty() ? source.flatten() : source;
+        if (slots instanceof FlatVector flat && copySlots(flat, from, count)) {
             boolean[] sourceNulls = flat.nulls();
             if (sourceNulls != null) {
                 if (nulls == null) {

@@ -17,7 +17,8 @@ final class GroupReader implements BatchStream {
     /** Keeps a batch of very long values small. */
     private static final int BATCH_BYTES = 1 << 20;
 
-    private final GroupedRows source;
+    private final RunStore source;
+    private final List<Integer> keyColumns;
     private final Batch keys;
     private final Iterator<Part> parts;
     private final Execution execution;
@@ -31,13 +32,14 @@ final class GroupReader implements BatchStream {
     /** One group's rows in some of the runs. */
     record Part(int group, List<Run> runs) {}
 
-    GroupReader(GroupedRows source, Batch keys, List<Part> parts, Execution execution) {
+    GroupReader(RunStore source, List<Integer> keyColumns, Batch keys, List<Part> parts, Execution execution) {
         this.source = source;
+        this.keyColumns = keyColumns;
         this.keys = keys;
         this.parts = parts.iterator();
         this.execution = execution;
-        valueReaders = source.storedTypes().stream().map(ChunkReader::new).toList();
-        idReaders = source.storedTypes().stream()
+        valueReaders = source.types().stream().map(ChunkReader::new).toList();
+        idReaders = source.types().stream()
                 .map(type -> new ChunkReader(DataType.INT))
                 .toList();
     }
@@ -103,7 +105,7 @@ final class GroupReader implements BatchStream {
     private Batch assemble(int group, BitSet idColumns, int rows) {
         List<Vector> columns = new ArrayList<>();
         for (int column = 0, stored = 0; column < keys.columnCount() + valueReaders.size(); column++) {
-            int key = source.keyColumns().indexOf(column);
+            int key = keyColumns.indexOf(column);
             if (key >= 0) {
                 columns.add(new ConstantVector(
                         keys.column(key).take(new int[] {group}, 1).flatten(), rows));

@@ -1,25 +1,18 @@
 package dev.skep.engine.exec.exchange;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.skep.connector.DataType;
 import dev.skep.engine.exec.Attempts;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.exchange.GroupReader.Part;
 import dev.skep.engine.memory.MemoryBudget;
-import dev.skep.engine.memory.SpillFile;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
-import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.GroupTable;
-import dev.skep.engine.vector.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,8 +21,8 @@ import java.util.stream.Stream;
  * whatever order their rows come. Within a group, rows keep the order of their slices.
  */
 public final class GroupedRows implements AutoCloseable {
-    private static final long SMALLEST_RUN = 1 << 18;
-    private static final long LARGEST_RUN = 12 << 20;
+    /** The rest of the budget is left to the consumers, such as file encoders. */
+    private static final double SHARE_OF_BUDGET = 0.7;
 
     /** Several tasks for each thread even out their unequal lengths. */
     private static final int TASKS_PER_THREAD = 4;
@@ -42,8 +35,6 @@ public final class GroupedRows implements AutoCloseable {
     private final List<DataType> keyTypes;
     private final List<Integer> keyColumns;
     private final List<Integer> storedColumns;
-    private final List<DataType> storedTypes;
-    private final Map<Integer, SharedDictionary> dictionaries = new HashMap<>();
     private final GroupTable groups;
     private final RunStore store;
     private final List<Run> runs = new ArrayList<>();
@@ -63,14 +54,8 @@ public final class GroupedRows implements AutoCloseable {
                 .boxed()
                 .filter(i -> !keyColumns.contains(i))
                 .toList();
-        storedTypes = storedColumns.stream().map(types::get).toList();
-        for (int i = 0; i < storedTypes.size(); i++) {
-            if (Layout.of(storedTypes.get(i)) == Layout.BYTES) {
-                dictionaries.put(i, new SharedDictionary(storedTypes.get(i)));
-            }
-        }
         groups = new GroupTable(keyTypes);
-        store = new RunStore(memory);
+        store = new RunStore(storedColumns.stream().map(types::get).toList(), memory, SHARE_OF_BUDGET);
     }
 
     /** Reads the slices in parallel and adds all their rows or, if that fails, none. Returns their number. */
@@ -171,22 +156,6 @@ public final class GroupedRows implements AutoCloseable {
         store.close();
     }
 
-    List<Integer> keyColumns() {
-        return keyColumns;
-    }
-
-    List<DataType> storedTypes() {
-        return storedTypes;
-    }
-
-    FlatVector dictionary(int storedColumn) {
-        return requireNonNull(dictionaries.get(storedColumn)).entries();
-    }
-
-    SpillFile spillFile() {
-        return store.spillFile();
-    }
-
     private List<Part> split(int group, long groupBytes, int pieces) {
         List<Part> parts = new ArrayList<>();
         long seen = 0;
@@ -202,7 +171,7 @@ public final class GroupedRows implements AutoCloseable {
     }
 
     private Slice slice(Batch keys, List<Part> parts, Execution execution) {
-        return () -> new GroupReader(this, keys, parts, execution);
+        return () -> new GroupReader(store, keyColumns, keys, parts, execution);
     }
 
     private static Batch keysOf(GroupTable table) {
@@ -232,11 +201,8 @@ public final class GroupedRows implements AutoCloseable {
             this.groupsBefore = groupsBefore;
             this.output = output;
             memory = execution.memory();
-            runBytes = Math.max(SMALLEST_RUN, Math.min(LARGEST_RUN, memory.limit() / execution.threads() / 12));
-            List<StagedColumn> columns = IntStream.range(0, storedTypes.size())
-                    .mapToObj(i -> new StagedColumn(storedTypes.get(i), dictionaries.get(i)))
-                    .toList();
-            writer = new RunWriter(columns, store, runBytes);
+            runBytes = RunStore.runBytes(execution);
+            writer = store.newWriter(runBytes);
         }
 
         void read(List<Slice> slices) {

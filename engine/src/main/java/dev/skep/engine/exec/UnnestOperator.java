@@ -1,0 +1,89 @@
+package dev.skep.engine.exec;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.expression.Evaluator;
+import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.ArrayVector;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.Layout;
+import dev.skep.engine.vector.LongVector;
+import dev.skep.engine.vector.Vector;
+import dev.skep.engine.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats each row for each element of an array, in batches of bounded size however long the arrays are. */
+record UnnestOperator(PhysicalPlan input, Plan.Unnest node) implements PhysicalPlan {
+    @Override
+    public List<PhysicalPlan> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public String describe() {
+        return "Unnest " + ExpressionPrinter.print(node.array()) + (node.outer() ? ", outer" : "");
+    }
+
+    @Override
+    public List<Slice> start(Execution execution) {
+        return Streams.flatMapEach(input.start(execution), () -> {
+            Evaluator arrays = Evaluator.compile(node.array(), node.input().output());
+            return batch -> new Elements(batch, arrays.evaluate(batch).asArrays(), node.outer(), execution);
+        });
+    }
+
+    private static final class Elements implements BatchStream {
+        private final Batch batch;
+        private final ArrayVector arrays;
+        private final boolean outer;
+        private final Execution execution;
+        private final int[] rows = new int[Batch.TARGET_ROWS];
+        private final long[] positions = new long[Batch.TARGET_ROWS];
+        private final boolean[] absent = new boolean[Batch.TARGET_ROWS];
+        private final VectorBuilder elements;
+        private int row;
+        private int position;
+
+        Elements(Batch batch, ArrayVector arrays, boolean outer, Execution execution) {
+            this.batch = batch;
+            this.arrays = arrays;
+            this.outer = outer;
+            this.execution = execution;
+            elements = VectorBuilder.of(Layout.childTypes(arrays.type()).get(0));
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            execution.checkRunning();
+            elements.reset();
+            int count = 0;
+            while (row < batch.size() && count < rows.length) {
+                int length = arrays.isNull(row) ? 0 : arrays.lengths()[row];
+                if (length > 0 || outer) {
+                    if (length > 0) {
+                        elements.append(arrays.elements(), arrays.starts()[row] + position);
+                    } else {
+                        elements.appendNull();
+                    }
+                    rows[count] = row;
+                    positions[count] = position;
+                    absent[count++] = length == 0;
+                }
+                if (++position >= length) {
+                    row++;
+                    position = 0;
+                }
+            }
+            if (count == 0) {
+                return null;
+            }
+            List<Vector> columns = new ArrayList<>(batch.take(rows, count).columns());
+            columns.add(new LongVector(DataType.INT, count, positions, outer ? absent : null));
+            columns.add(elements.build());
+            return new Batch(columns, count);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.skep.engine.exec.exchange;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.exec.Attempts;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.Streams;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.RowHash;
+import dev.skep.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Rows dealt among a fixed number of buckets, in memory while the budget allows and then on disk, until their execution
+ * ends. A bucket gives its rows in the order of the tasks that wrote them.
+ */
+public final class Buckets {
+    private static final double SHARE_OF_BUDGET = 0.5;
+
+    /** Staging more than the processor's cache holds only slows the dealing down. */
+    private static final long LARGEST_RUN = 2 << 20;
+
+    private final int count;
+    private final Execution execution;
+    private final RunStore store;
+    private final Map<Integer, List<Run>> runsByTask = new TreeMap<>();
+
+    public Buckets(List<DataType> types, int count, Execution execution) {
+        this.count = count;
+        this.execution = execution;
+        store = new RunStore(types, execution.memory(), SHARE_OF_BUDGET);
+        execution.onClose(store::close);
+    }
+
+    /** Reads slices in parallel, and deals their rows by the hash of some columns or, with none, in turn. */
+    public void deal(List<Slice> input, Supplier<UnaryOperator<Batch>> keyFunctions) {
+        List<Slice> shares = Streams.coalesce(input, execution.threads());
+        execution.runTasks(
+                shares.size(),
+                task -> Attempts.run(execution, attempt -> {
+                    UnaryOperator<Batch> keys = keyFunctions.get();
+                    try (Writer writer = new Writer(task)) {
+                        Streams.drain(
+                                shares.get(task),
+                                batch -> writer.add(batch, keys.apply(batch).columns(), 0));
+                        writer.commit();
+                    }
+                    return task;
+                }));
+    }
+
+    public Writer newWriter(int task) {
+        return new Writer(task);
+    }
+
+    /** One for each bucket, even an empty one. */
+    public List<Slice> slices() {
+        List<Run> runs = runs();
+        return IntStream.range(0, count)
+                .<Slice>mapToObj(bucket -> () -> new GroupReader(
+                        store,
+                        List.of(),
+                        new Batch(List.of(), 0),
+                        List.of(new GroupReader.Part(bucket, runs)),
+                        execution))
+                .toList();
+    }
+
+    public long rowCount() {
+        return runs().stream()
+                .flatMapToInt(run -> Arrays.stream(run.rowCounts()))
+                .asLongStream()
+                .sum();
+    }
+
+    /** The size of the packed rows. */
+    public long byteCount() {
+        return runs().stream()
+                .mapToLong(run -> run.offsets()[run.groups().length])
+                .sum();
+    }
+
+    private synchronized List<Run> runs() {
+        return runsByTask.values().stream().flatMap(List::stream).toList();
+    }
+
+    private synchronized void publish(int task, List<Run> runs) {
+        runsByTask.put(task, List.copyOf(runs));
+    }
+
+    /** One attempt of one task. Closing it drops the rows that it has not committed. */
+    public final class Writer implements AutoCloseable {
+        private final int task;
+        private final long runBytes = Math.min(LARGEST_RUN, RunStore.runBytes(execution));
+        private final RunWriter staged = store.newWriter(runBytes);
+        private final MemoryBudget.Reservation staging = execution.memory().newReservation();
+        private final List<Run> runs = new ArrayList<>();
+        private long[] hashes = {};
+        private int[] buckets = {};
+        private long dealt;
+
+        private Writer(int task) {
+            this.task = task;
+            dealt = task;
+        }
+
+        /** Rows that shared a bucket at one {@code depth} are spread anew at the next. */
+        public void add(Batch batch, List<Vector> keys, int depth) {
+            if (buckets.length < batch.size()) {
+                buckets = new int[batch.size()];
+                hashes = new long[batch.size()];
+                staging.resize(2 * runBytes);
+            }
+            RowHash.hash(keys, batch.size(), hashes);
+            for (int row = 0; row < batch.size(); row++) {
+                long bits = Long.rotateLeft(hashes[row], depth * Byte.SIZE) >>> Integer.SIZE;
+                buckets[row] = (int) (keys.isEmpty() ? dealt++ % count : (bits * count) >>> Integer.SIZE);
+            }
+            staged.add(batch, buckets);
+            if (staged.isFull()) {
+                finishRun();
+            }
+        }
+
+        public void commit() {
+            if (!staged.isEmpty()) {
+                finishRun();
+            }
+            publish(task, runs);
+            runs.clear();
+        }
+
+        @Override
+        public void close() {
+            store.discard(runs);
+            staging.close();
+        }
+
+        private void finishRun() {
+            runs.add(staged.finishRun(IntStream.range(0, count).toArray(), count));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.skep.engine.exec.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.memory.SpillFile;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.RowPile;
+import dev.skep.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Batches kept until their execution ends, in memory or on disk, to be read in any order. One thread adds them. */
+public final class Pages {
+    private final List<DataType> types;
+    private final Execution execution;
+    private final MemoryBudget.Reservation reservation;
+    private final List<Page> pages = new ArrayList<>();
+    private final ChunkWriter packer = new ChunkWriter();
+    private @Nullable SpillFile file;
+
+    private record Page(@Nullable Batch held, int rows, long position, int length) {}
+
+    public Pages(List<DataType> types, Execution execution) {
+        this.types = types;
+        this.execution = execution;
+        reservation = execution.newReservation();
+    }
+
+    public int count() {
+        return pages.size();
+    }
+
+    /** Copies a batch, to memory if the budget allows. */
+    public void add(Batch batch) {
+        RowPile copy = new RowPile(types);
+        copy.append(batch);
+        if (execution.tryHold(reservation, reservation.bytes() + copy.retainedBytes())) {
+            pages.add(new Page(copy.build(), batch.size(), 0, 0));
+        } else {
+            spill(batch);
+        }
+    }
+
+    /** Copies a batch to disk. */
+    public void spill(Batch batch) {
+        if (file == null) {
+            file = new SpillFile();
+            execution.onClose(file::close);
+        }
+        int[] rows = IntStream.range(0, batch.size()).toArray();
+        packer.reset();
+        batch.columns().forEach(column -> packer.write(column.flatten(), rows, 0, rows.length));
+        pages.add(new Page(null, rows.length, file.append(packer.bytes(), 0, packer.size()), packer.size()));
+    }
+
+    /** The pages from {@code from} until {@code to}. */
+    public Slice slice(int from, int to) {
+        return () -> new BatchStream() {
+            private final Reader reader = new Reader();
+            private int next = from;
+
+            @Override
+            public @Nullable Batch next() {
+                execution.checkRunning();
+                return next < to ? reader.read(next++) : null;
+            }
+        };
+    }
+
+    public Reader newReader() {
+        return new Reader();
+    }
+
+    /** Reads pages on one thread. A batch is valid until the next is read. */
+    public final class Reader {
+        private final List<ChunkReader> columns =
+                types.stream().map(ChunkReader::new).toList();
+        private byte[] bytes = {};
+
+        private Reader() {}
+
+        public Batch read(int number) {
+            Page page = pages.get(number);
+            if (page.held != null) {
+                return page.held;
+            }
+            if (bytes.length < page.length + ChunkWriter.PADDING) {
+                bytes = new byte[page.length + page.length / 8 + ChunkWriter.PADDING];
+            }
+            requireNonNull(file).read(page.position, bytes, 0, page.length);
+            List<Vector> vectors = new ArrayList<>();
+            int at = 0;
+            for (ChunkReader column : columns) {
+                at = column.read(bytes, at, page.rows);
+                vectors.add(column.build());
+            }
+            return new Batch(vectors, page.rows);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.skep.engine.exec.join;
+
+import dev.skep.engine.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A build side's rows, chained by key in their order. Any thread may read it. */
+final class JoinIndex {
+    private final KeyCodes coding;
+    private final KeySlots slots;
+    private final int @Nullable [] next;
+
+    /** The chains, by their first row, whose rows have all been flagged. Threads that race only repeat the work. */
+    private final boolean[] flaggedChains;
+
+    /** Indexes the listed rows, or all if there is no list. */
+    JoinIndex(Batch keys, List<Boolean> nullSafe, int @Nullable [] only, boolean flagsChains) {
+        coding = new KeyCodes(keys, nullSafe);
+        long[] codes = new long[keys.size()];
+        coding.encode(keys, codes);
+        if (only != null) {
+            long[] all = codes;
+            codes = new long[all.length];
+            Arrays.fill(codes, KeyCodes.NONE);
+            for (int row : only) {
+                codes[row] = all[row];
+            }
+        }
+        slots = KeySlots.of(coding, keys, codes);
+        int[] links = null;
+        for (int row = codes.length - 1; row >= 0; row--) {
+            int later = codes[row] == KeyCodes.NONE ? KeySlots.NO_ROW : slots.push(codes[row], row);
+            if (later != KeySlots.NO_ROW) {
+                if (links == null) {
+                    links = new int[codes.length];
+                    Arrays.fill(links, KeySlots.NO_ROW);
+                }
+                links[row] = later;
+            }
+        }
+        next = links;
+        flaggedChains = new boolean[flagsChains ? keys.size() : 0];
+    }
+
+    KeyCodes coding() {
+        return coding;
+    }
+
+    KeySlots slots() {
+        return slots;
+    }
+
+    /** For each row, the next with the same key; absent if no key comes twice. */
+    int @Nullable [] next() {
+        return next;
+    }
+
+    /** Flags all rows of one key, at no cost if that was done before. */
+    void flagChain(int first, boolean[] flags) {
+        if (!flaggedChains[first]) {
+            for (int row = first; row != KeySlots.NO_ROW; row = next == null ? KeySlots.NO_ROW : next[row]) {
+                flags[row] = true;
+            }
+            flaggedChains[first] = true;
+        }
+    }
+
+    long retainedBytes() {
+        return slots.retainedBytes() + flaggedChains.length + (next == null ? 0 : 4L * next.length);
+    }
+}
