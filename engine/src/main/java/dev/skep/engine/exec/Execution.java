@@ -118,6 +118,11 @@ public final class Execution implements AutoCloseable {
         return pool.run(count, task, cancellation);
     }
 
+    /** Hands work to the pool, which may never get to it. */
+    void runInBackground(Runnable work) {
+        pool.runInBackground(work);
+    }
+
     /** Frees something when this execution ends, however it ends. */
     public synchronized void onClose(Runnable cleanUp) {
         cleanUps.push(cleanUp);

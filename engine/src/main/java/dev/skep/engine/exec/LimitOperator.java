@@ -5,8 +5,11 @@ import dev.skep.engine.vector.BatchStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Skips some rows and passes on some more. It reads its input's slices in turn, and no further than it must. */
+/** Skips some rows and passes on some more. It reads its input's slices in turn, and stops when it has enough. */
 record LimitOperator(PhysicalPlan input, long offset, long count) implements PhysicalPlan {
+    /** Under a smaller limit, most of what other threads read ahead would be wasted. */
+    private static final long FEWEST_ROWS_TO_READ_AHEAD = 1 << 20;
+
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);
@@ -20,7 +23,9 @@ record LimitOperator(PhysicalPlan input, long offset, long count) implements Phy
     @Override
     public List<Slice> start(Execution execution) {
         List<Slice> slices = count == 0 ? List.of() : input.start(execution);
-        return List.of(() -> new Window(Streams.concat(slices), offset, count));
+        boolean large = Math.max(offset, count) >= FEWEST_ROWS_TO_READ_AHEAD;
+        return List.of(
+                () -> new Window(large ? new ReadAhead(slices, execution) : Streams.concat(slices), offset, count));
     }
 
     private static final class Window implements BatchStream {

@@ -1,6 +1,10 @@
 package dev.skep.engine.exec;
 
+import dev.skep.engine.exec.aggregate.AggregateOperator;
+import dev.skep.engine.exec.aggregate.DistinctAggregates;
 import dev.skep.engine.exec.join.JoinOperator;
+import dev.skep.engine.exec.sort.SortOperator;
+import dev.skep.engine.exec.window.WindowOperator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
@@ -42,7 +46,11 @@ public final class PhysicalPlanner {
             return new RecursionOperator.PreviousRound(round.recursionId());
         }
         if (node instanceof Plan.Aggregate aggregate) {
-            return new AggregateOperator(plan(aggregate.input()), aggregate);
+            Plan.Aggregate plain = DistinctAggregates.remove(aggregate);
+            return new AggregateOperator(plan(plain.input()), plain);
+        }
+        if (node instanceof Plan.Window window) {
+            return new WindowOperator(plan(WindowOperator.arrangedInput(window)), window);
         }
         if (node instanceof Plan.Sort sort) {
             return new SortOperator(plan(sort.input()), sort, Long.MAX_VALUE);

@@ -25,7 +25,7 @@ public final class ResultStream implements BatchStream {
         try {
             execution.checkRunning();
             if (rows == null) {
-                rows = Streams.concat(plan.start(execution));
+                rows = new ReadAhead(plan.start(execution), execution);
             }
             batch = rows.next();
             return batch;
@@ -39,6 +39,7 @@ public final class ResultStream implements BatchStream {
     @Override
     public void close() {
         closed = true;
+        execution.abandon();
         try (execution) {
             if (rows != null) {
                 rows.close();

@@ -24,13 +24,18 @@ public final class Streams {
 
     /** So many rows, in batches of the usual size. */
     public static BatchStream inChunks(int size, Execution execution, Chunks chunks) {
+        return inChunks(0, size, Batch.TARGET_ROWS, execution, chunks);
+    }
+
+    /** The rows from {@code from} until {@code to}, in batches of {@code step}. */
+    public static BatchStream inChunks(int from, int to, int step, Execution execution, Chunks chunks) {
         return new BatchStream() {
-            private int done;
+            private int done = from;
 
             @Override
             public @Nullable Batch next() {
                 execution.checkRunning();
-                int count = Math.min(Batch.TARGET_ROWS, size - done);
+                int count = Math.min(step, to - done);
                 done += count;
                 return count == 0 ? null : chunks.of(done - count, count);
             }
@@ -90,7 +95,13 @@ public final class Streams {
     /** A stream that is made in a stage of its own, which ends when the stream is closed. */
     public static BatchStream staged(Execution execution, Function<Execution, BatchStream> opening) {
         Execution stage = execution.newStage();
-        BatchStream stream = opening.apply(stage);
+        BatchStream stream;
+        try {
+            stream = opening.apply(stage);
+        } catch (RuntimeException e) {
+            stage.close();
+            throw e;
+        }
         return new BatchStream() {
             @Override
             public @Nullable Batch next() {

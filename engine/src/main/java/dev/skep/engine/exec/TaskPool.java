@@ -47,6 +47,10 @@ public final class TaskPool implements AutoCloseable {
         return stage.await();
     }
 
+    void runInBackground(Runnable work) {
+        helpers.execute(work);
+    }
+
     @Override
     public void close() {
         helpers.shutdown();

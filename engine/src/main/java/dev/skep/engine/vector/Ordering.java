@@ -60,28 +60,6 @@ public final class Ordering {
         return order;
     }
 
-    /** A long made of the start of a value that is not NULL. Values whose prefixes differ compare as those do. */
-    public static long prefix(FlatVector values, int slot) {
-        if (values instanceof LongVector longs) {
-            return longs.values()[slot];
-        }
-        if (values instanceof DoubleVector doubles) {
-            return orderedBits(doubles.values()[slot]);
-        }
-        if (values instanceof WideDecimalVector decimals) {
-            long high = decimals.high()[slot];
-            long low = decimals.low()[slot];
-            return high == low >> 63 ? low : (high >> 63) ^ Long.MAX_VALUE;
-        }
-        long prefix = 0;
-        if (values instanceof BytesVector strings) {
-            for (int i = 0; i < Math.min(Long.BYTES, strings.lengths()[slot]); i++) {
-                prefix |= (strings.data()[strings.starts()[slot] + i] & 0xFFL) << (56 - 8 * i);
-            }
-        }
-        return prefix ^ Long.MIN_VALUE;
-    }
-
     /** A long that compares as the double does. */
     public static long orderedBits(double value) {
         long bits = Double.doubleToLongBits(value + 0.0);

@@ -30,10 +30,14 @@ public final class RowBuffer implements BatchBuilder {
     }
 
     public void append(Batch batch) {
+        append(batch, 0, batch.size());
+    }
+
+    public void append(Batch batch, int from, int count) {
         for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).append(batch.column(i), 0, batch.size());
+            columns.get(i).append(batch.column(i), from, count);
         }
-        size += batch.size();
+        size += count;
     }
 
     @Override

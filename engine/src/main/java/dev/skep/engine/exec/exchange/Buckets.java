@@ -10,7 +10,6 @@ import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.RowHash;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,7 +39,7 @@ public final class Buckets {
         execution.onClose(store::close);
     }
 
-    /** Reads slices in parallel, and deals their rows by the hash of some columns or, with none, in turn. */
+    /** Reads slices in parallel, and deals their rows by the hash of the keys that a function gives or, with none, in turn. */
     public void deal(List<Slice> input, Supplier<UnaryOperator<Batch>> keyFunctions) {
         List<Slice> shares = Streams.coalesce(input, execution.threads());
         execution.runTasks(
@@ -72,13 +71,6 @@ public final class Buckets {
                         List.of(new GroupReader.Part(bucket, runs)),
                         execution))
                 .toList();
-    }
-
-    public long rowCount() {
-        return runs().stream()
-                .flatMapToInt(run -> Arrays.stream(run.rowCounts()))
-                .asLongStream()
-                .sum();
     }
 
     /** The size of the packed rows. */

@@ -1,0 +1,145 @@
+package dev.skep.engine.exec.aggregate;
+
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.Streams;
+import dev.skep.engine.exec.exchange.Buckets;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** One task's aggregation. Its groups stay in memory while they fit, and else go to buckets by the hash of their keys. */
+final class Aggregator {
+    /** At so many groups a task judges whether grouping its rows is worth the work. */
+    private static final int GROUPS_TO_JUDGE = 1 << 17;
+
+    private static final double LEAST_ROWS_PER_GROUP = 1.15;
+
+    /** Spreading fewer groups than this again would not make them fit. */
+    private static final int FEWEST_GROUPS_TO_SPREAD = 256;
+
+    /** Keeps every array of a table within its limits. */
+    private static final long MOST_BYTES = 1 << 30;
+
+    private final Plan.Aggregate node;
+    private final Buckets buckets;
+    private final int task;
+    private final int depth;
+    private final Execution execution;
+    private final MemoryBudget.Reservation reservation;
+    private GroupStates groups;
+    private Buckets.@Nullable Writer writer;
+    private long rowsInGroups;
+    private boolean grouping = true;
+
+    /** At depth 0 it reads the input's rows, and deeper the states in one bucket of the depth before. */
+    Aggregator(Plan.Aggregate node, Buckets buckets, int task, int depth, Execution execution) {
+        this.node = node;
+        this.buckets = buckets;
+        this.task = task;
+        this.depth = depth;
+        this.execution = execution;
+        reservation = execution.newReservation();
+        groups = new GroupStates(node);
+    }
+
+    /** Afterwards all groups are in the buckets if any is, or if there are more than {@code mostKept}. */
+    Aggregator read(Slice slice, int mostKept) {
+        try {
+            if (depth == 0) {
+                AggregateInput input = new AggregateInput(node);
+                Streams.drain(slice, batch -> add(input, batch));
+            } else {
+                Streams.drain(slice, this::merge);
+            }
+            if (hasSpilled() || groups.size() > mostKept) {
+                finishInBuckets();
+            }
+            return this;
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
+    }
+
+    boolean hasSpilled() {
+        return writer != null;
+    }
+
+    GroupStates groups() {
+        return groups;
+    }
+
+    /** Takes over another task's groups, which are few. */
+    void absorb(Aggregator other) {
+        Streams.drain(() -> other.groups.states(execution), groups::merge);
+        other.release();
+        reservation.resize(groups.retainedBytes());
+    }
+
+    void finishInBuckets() {
+        try {
+            spill();
+            writer().commit();
+        } finally {
+            release();
+        }
+    }
+
+    private void add(AggregateInput input, Batch batch) {
+        if (!grouping) {
+            write(GroupStates.ungrouped(node, input, batch));
+            return;
+        }
+        groups.add(input, batch);
+        rowsInGroups += batch.size();
+        grouping = groups.size() < GROUPS_TO_JUDGE || rowsInGroups > LEAST_ROWS_PER_GROUP * groups.size();
+        if (!grouping || !fits(2)) {
+            spill();
+        }
+    }
+
+    private void merge(Batch states) {
+        groups.merge(states);
+        if (!fits(FEWEST_GROUPS_TO_SPREAD)) {
+            spill();
+        }
+    }
+
+    private boolean fits(int fewestToSpill) {
+        // Arrays grow by doubling, and are held twice while they do.
+        long bytes = 2 * groups.retainedBytes();
+        if (groups.size() < fewestToSpill) {
+            reservation.resize(bytes);
+            return true;
+        }
+        return bytes < Math.min(MOST_BYTES, execution.memory().limit() / 4 * 3 / execution.threads())
+                && execution.tryHold(reservation, bytes);
+    }
+
+    private void spill() {
+        Streams.drain(() -> groups.states(execution), this::write);
+        groups = new GroupStates(node);
+        rowsInGroups = 0;
+        reservation.close();
+    }
+
+    private void write(Batch states) {
+        writer().add(states, states.columns().subList(0, node.keys().size()), depth);
+    }
+
+    private Buckets.Writer writer() {
+        if (writer == null) {
+            writer = buckets.newWriter(task);
+        }
+        return writer;
+    }
+
+    private void release() {
+        reservation.close();
+        if (writer != null) {
+            writer.close();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.skep.engine.exec.aggregate;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.Streams;
+import dev.skep.engine.function.Accumulator;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.GroupTable;
+import dev.skep.engine.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Groups, with the state of each aggregate call for each. A row of states holds the keys, then each call's state. */
+final class GroupStates {
+    private final GroupTable table;
+    private final int keyCount;
+    private final List<Accumulator> accumulators;
+    private int[] groups = {};
+
+    GroupStates(Plan.Aggregate node) {
+        table = new GroupTable(Streams.types(node.keys()));
+        keyCount = node.keys().size();
+        accumulators = newAccumulators(node);
+        if (keyCount == 0) {
+            assign(List.of(), 1);
+        }
+    }
+
+    static List<DataType> stateTypes(Plan.Aggregate node) {
+        List<DataType> types = new ArrayList<>(Streams.types(node.keys()));
+        newAccumulators(node).forEach(accumulator -> types.addAll(accumulator.stateTypes()));
+        return types;
+    }
+
+    /** Each row of a batch as the states of a group of its own. */
+    static Batch ungrouped(Plan.Aggregate node, AggregateInput input, Batch batch) {
+        List<Vector> columns = new ArrayList<>(input.keys(batch));
+        List<Accumulator> accumulators = newAccumulators(node);
+        accumulators.forEach(accumulator -> accumulator.ensureGroups(batch.size()));
+        input.accumulate(batch, IntStream.range(0, batch.size()).toArray(), accumulators);
+        accumulators.forEach(accumulator -> columns.addAll(accumulator.states(0, batch.size())));
+        return new Batch(columns, batch.size());
+    }
+
+    int size() {
+        return table.size();
+    }
+
+    void add(AggregateInput input, Batch batch) {
+        assign(input.keys(batch), batch.size());
+        input.accumulate(batch, groups, accumulators);
+    }
+
+    void merge(Batch states) {
+        assign(states.columns().subList(0, keyCount), states.size());
+        int column = keyCount;
+        for (Accumulator accumulator : accumulators) {
+            int end = column + accumulator.stateTypes().size();
+            accumulator.merge(states.columns().subList(column, end), groups, states.size());
+            column = end;
+        }
+    }
+
+    BatchStream states(Execution execution) {
+        return rows(true, execution);
+    }
+
+    BatchStream results(Execution execution) {
+        return rows(false, execution);
+    }
+
+    long retainedBytes() {
+        long bytes = table.retainedBytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.retainedBytes();
+        }
+        return bytes;
+    }
+
+    private static List<Accumulator> newAccumulators(Plan.Aggregate node) {
+        return node.calls().stream()
+                .map(call -> call.function().accumulators().get())
+                .toList();
+    }
+
+    private BatchStream rows(boolean asStates, Execution execution) {
+        Batch keys = new Batch(table.keys(), size());
+        return Streams.inChunks(size(), execution, (first, count) -> {
+            List<Vector> columns = new ArrayList<>(keys.slice(first, count).columns());
+            for (Accumulator accumulator : accumulators) {
+                columns.addAll(
+                        asStates ? accumulator.states(first, count) : List.of(accumulator.results(first, count)));
+            }
+            return new Batch(columns, count);
+        });
+    }
+
+    private void assign(List<Vector> keys, int size) {
+        if (groups.length < size) {
+            groups = new int[size];
+        }
+        table.assign(keys, size, groups);
+        for (Accumulator accumulator : accumulators) {
+            accumulator.ensureGroups(table.size());
+        }
+    }
+}

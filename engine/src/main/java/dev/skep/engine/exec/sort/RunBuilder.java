@@ -1,0 +1,135 @@
+package dev.skep.engine.exec.sort;
+
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.exec.Streams;
+import dev.skep.engine.exec.exchange.Pages;
+import dev.skep.engine.expression.Projection;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.RowPile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts one task's rows into runs of bounded size, which go to disk when the budget refuses them. */
+final class RunBuilder {
+    private static final int MOST_ROWS = 1 << 20;
+    private static final long MOST_BYTES = 64 << 20;
+
+    /** A merge holds one page of every run. */
+    private static final long PAGE_BYTES = 1 << 16;
+
+    private final SortOrder order;
+    private final long limit;
+    private final Execution execution;
+    private final Projection withKeys;
+    private final MemoryBudget.Reservation reservation;
+    private final Pages disk;
+    private final RowPile buffer;
+    private final List<SortedRun> runs = new ArrayList<>();
+    private int spilledRuns;
+    private long heldBytes;
+
+    /** Under a limit: a row that no later one is wanted unless it precedes. */
+    private @Nullable Batch cutOff;
+
+    RunBuilder(SortOrder order, long limit, Execution execution) {
+        this.order = order;
+        this.limit = limit;
+        this.execution = execution;
+        withKeys = order.newProjection();
+        buffer = new RowPile(order.types());
+        reservation = execution.newReservation();
+        disk = new Pages(order.types(), execution);
+    }
+
+    List<SortedRun> sort(PhysicalPlan.Slice slice) {
+        try {
+            Streams.drain(slice, this::add);
+            endRun();
+            if (spilledRuns > 0) {
+                spillRuns();
+            }
+            reservation.resize(heldBytes);
+            return runs;
+        } catch (RuntimeException e) {
+            reservation.close();
+            throw e;
+        }
+    }
+
+    private void add(Batch batch) {
+        Batch rows = withKeys.evaluate(batch);
+        Batch wanted = cutOff == null ? rows : before(cutOff, rows);
+        if (wanted.size() == 0) {
+            return;
+        }
+        buffer.append(wanted);
+        long bytes = heldBytes + buffer.retainedBytes() + (long) RowSorter.BYTES_PER_ROW * buffer.size();
+        if (buffer.size() / 2 >= Math.max(limit, Batch.TARGET_ROWS)) {
+            keepFirstRows();
+        } else if (bytes > execution.memory().limit() / 3 * 2 / execution.threads()
+                || !execution.tryHold(reservation, bytes)) {
+            endRun();
+            spillRuns();
+        } else if (buffer.size() >= MOST_ROWS || buffer.retainedBytes() >= MOST_BYTES) {
+            endRun();
+        }
+    }
+
+    private Batch before(Batch bound, Batch rows) {
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            kept[count] = row;
+            count += order.compare(rows, row, bound, 0) < 0 ? 1 : 0;
+        }
+        return rows.take(kept, count);
+    }
+
+    private void keepFirstRows() {
+        Batch rows = buffer.build();
+        Batch first = rows.take(order.sort(rows), (int) limit);
+        buffer.append(first);
+        cutOff = first.slice(first.size() - 1, 1).copy();
+    }
+
+    private void endRun() {
+        if (buffer.size() == 0) {
+            return;
+        }
+        long bytes = buffer.retainedBytes() + (long) Integer.BYTES * buffer.size();
+        heldBytes += bytes;
+        Batch rows = buffer.build();
+        int[] positions = order.sort(rows);
+        int size = (int) Math.min(limit, rows.size());
+        int pageRows = (int) Math.max(1, Math.min(Batch.TARGET_ROWS, PAGE_BYTES * rows.size() / bytes));
+        int[] firsts = IntStream.iterate(0, row -> row < size, row -> row + pageRows)
+                .map(row -> positions[row])
+                .toArray();
+        runs.add(new SortedRun(
+                size,
+                rows.take(firsts, firsts.length).copy(),
+                page -> () -> Streams.inChunks(
+                        page * pageRows,
+                        size,
+                        pageRows,
+                        execution,
+                        (first, count) -> rows.take(Arrays.copyOfRange(positions, first, first + count), count))));
+    }
+
+    private void spillRuns() {
+        for (; spilledRuns < runs.size(); spilledRuns++) {
+            SortedRun run = runs.get(spilledRuns);
+            int first = disk.count();
+            Streams.drain(run.fromPage().apply(0), disk::spill);
+            int end = disk.count();
+            runs.set(spilledRuns, new SortedRun(run.size(), run.fences(), page -> disk.slice(first + page, end)));
+        }
+        heldBytes = 0;
+        reservation.close();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.skep.engine.exec.window;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.exchange.Pages;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.RowBuffer;
+import java.util.List;
+
+/** Rows that are found by their number, in pages of one size. */
+final class PagedRows {
+    static final int PAGE_ROWS = 1 << 10;
+
+    private final Pages pages;
+    private final RowBuffer unfinished;
+    private int size;
+
+    PagedRows(List<DataType> types, Execution execution) {
+        pages = new Pages(types, execution);
+        unfinished = new RowBuffer(types);
+    }
+
+    /** Where a row lies in its page. */
+    static int offset(int row) {
+        return row & (PAGE_ROWS - 1);
+    }
+
+    int size() {
+        return size;
+    }
+
+    void append(Batch batch) {
+        if (batch.size() >= Integer.MAX_VALUE - PAGE_ROWS - size) {
+            throw Condition.LIMIT_EXCEEDED.error("One task of a window function has more than 2 billion rows.");
+        }
+        size += batch.size();
+        for (int from = 0, count; from < batch.size(); from += count) {
+            count = Math.min(batch.size() - from, PAGE_ROWS - unfinished.size());
+            unfinished.append(batch, from, count);
+            if (unfinished.size() == PAGE_ROWS) {
+                endPage();
+            }
+        }
+    }
+
+    /** Makes the last rows readable. */
+    void endPage() {
+        if (unfinished.size() > 0) {
+            pages.add(unfinished.build());
+        }
+    }
+
+    Cursor newCursor() {
+        return new Cursor();
+    }
+
+    final class Cursor {
+        private final Pages.Reader reader = pages.newReader();
+        private Batch page = new Batch(List.of(), 0);
+        private int number = -1;
+
+        /** Valid until the cursor moves to another page. */
+        Batch pageOf(int row) {
+            if (row / PAGE_ROWS != number) {
+                number = row / PAGE_ROWS;
+                page = reader.read(number);
+            }
+            return page;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.skep.engine.exec;
+
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.DOUBLE;
+import static dev.skep.connector.DataType.INT;
+import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.expression.Trees.aggregate;
+import static dev.skep.engine.expression.Trees.call;
+import static dev.skep.engine.expression.Trees.column;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.memory.MemoryBudget;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plan.AggregateCall;
+import dev.skep.engine.plan.Plan.SortKey;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Sorts and aggregates give the same within any budget. */
+class SpillTest extends PlanCase {
+    private static final ColumnRef KEY = column(0, INT);
+    private static final ColumnRef WORD = column(1, STRING);
+    private static final ColumnRef ID = column(2, BIGINT);
+
+    @ParameterizedTest
+    @ValueSource(longs = {AMPLE, 1 << 19})
+    void aLargeSortIsStableAcrossItsRanges(long budget) {
+        List<List<Object>> rows = rows(140_000, 50);
+        Plan sort = new Plan.Sort(
+                table(List.of(KEY, WORD, ID), rows),
+                List.of(new SortKey(WORD, true, false), new SortKey(KEY, false, true)),
+                true);
+        Comparator<List<Object>> order = Comparator.comparing(
+                        (List<Object> row) -> (String) row.get(1), Comparator.nullsLast(Comparator.reverseOrder()))
+                .thenComparing(row -> (Integer) row.get(0), Comparator.nullsFirst(Comparator.naturalOrder()));
+        assertThat(run(sort, budget)).isEqualTo(rows.stream().sorted(order).toList());
+    }
+
+    @Test
+    void sortsEveryLayout() {
+        checkOrder(DOUBLE, () -> random.nextGaussian() * 1e9, Comparator.naturalOrder());
+        checkOrder(BIGINT, () -> random.nextLong(), Comparator.naturalOrder());
+        checkOrder(
+                new DataType.DecimalType(30, 0),
+                () -> new BigDecimal(new BigInteger(66, random).subtract(BigInteger.ONE.shiftLeft(65))),
+                Comparator.naturalOrder());
+        checkOrder(
+                STRING,
+                () -> "x".repeat(random.nextInt(3) * 250) + "\0".repeat(random.nextInt(9)),
+                Comparator.naturalOrder());
+        checkOrder(
+                new DataType.ArrayType(INT),
+                () -> List.of(random.nextInt(99)),
+                Comparator.comparing(list -> list.get(0)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4096,5", "4096,30000", "300000,30000"})
+    void aggregates(long budget, int keys) {
+        List<List<Object>> rows = rows(35_000, keys);
+        Plan plan = grouped(
+                table(List.of(KEY, WORD, ID), rows),
+                List.of(KEY),
+                aggregate("count", true, null, WORD),
+                aggregate("collect_list", false, null, ID),
+                aggregate("count", true, call("<", ID, 9000L), call("%", ID, 7L)));
+        Map<Object, List<List<Object>>> groups = new HashMap<>();
+        rows.forEach(row ->
+                groups.computeIfAbsent(row.get(0), key -> new ArrayList<>()).add(row));
+        List<List<Object>> expected = new ArrayList<>();
+        groups.forEach((key, group) -> {
+            List<Long> ids = group.stream().map(row -> (Long) row.get(2)).toList();
+            expected.add(Arrays.asList(
+                    key,
+                    group.stream()
+                            .map(row -> row.get(1))
+                            .filter(Objects::nonNull)
+                            .distinct()
+                            .count(),
+                    ids,
+                    ids.stream()
+                            .filter(id -> id < 9000)
+                            .map(id -> id % 7)
+                            .distinct()
+                            .count()));
+        });
+        assertThat(counted(run(plan, budget))).isEqualTo(counted(expected));
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {AMPLE, 1 << 20})
+    void countsRowsThatGroupingDoesNotReduce(long budget) {
+        Plan range = new Plan.Range(ID, 0, 500_000, 1, 3);
+        Plan counts = grouped(range, List.of(call("%", ID, 400_000L)), aggregate("count", false, null, ID));
+        ColumnRef count = counts.output().get(1);
+        assertThat(run(grouped(counts, List.of(count), aggregate("count", false, null, count)), budget))
+                .containsExactlyInAnyOrder(List.of(1L, 300_000L), List.of(2L, 100_000L));
+        assertThat(run(grouped(range, List.of(), aggregate("count", true, null, ID)), budget))
+                .containsExactly(List.of(500_000L));
+    }
+
+    @Test
+    void anInputsMemoryIsGivenBackOnceItIsRead() {
+        Plan sorted = new Plan.Sort(new Plan.Range(ID, 0, 100_000, 1, 2), List.of(new SortKey(ID, true, true)), true);
+        MemoryBudget memory = new MemoryBudget(AMPLE);
+        try (Execution execution = new Execution(pool, memory, Cancellation.withoutTimeout())) {
+            PhysicalPlanner.plan(grouped(sorted, List.of(), aggregate("max", false, null, ID)))
+                    .start(execution);
+            assertThat(memory.used()).isLessThan(10_000);
+        }
+    }
+
+    private <T> void checkOrder(DataType type, Supplier<T> values, Comparator<T> order) {
+        ColumnRef column = column(0, type);
+        List<T> unsorted = Stream.generate(values).limit(3000).toList();
+        Plan input = table(
+                List.of(column),
+                unsorted.stream().map(value -> List.<Object>of(value)).toList());
+        assertThat(run(new Plan.Sort(input, List.of(new SortKey(column, true, true)), true), TINY))
+                .isEqualTo(unsorted.stream()
+                        .sorted(order.reversed())
+                        .map(value -> List.<Object>of(value))
+                        .toList());
+    }
+
+    private List<List<Object>> rows(int count, int keys) {
+        return LongStream.range(0, count)
+                .mapToObj(id -> Arrays.<Object>asList(
+                        sometimesNull(random.nextInt(keys)), sometimesNull("prefix-" + random.nextInt(40)), id))
+                .toList();
+    }
+
+    private static Plan grouped(Plan input, List<Expression> keys, AggregateCall... calls) {
+        List<ColumnRef> output = new ArrayList<>();
+        Stream.concat(
+                        keys.stream().map(Expression::type),
+                        Arrays.stream(calls).map(call -> call.function().type()))
+                .forEach(type -> output.add(column(10 + output.size(), type)));
+        return new Plan.Aggregate(input, keys, List.of(calls), output);
+    }
+}
