@@ -26,7 +26,9 @@ final class Aggregation {
     /** A call of grouping or grouping_id. */
     private record Grouping(SpecialForm form, List<Expression> keys) {}
 
-    private final Analysis analysis;
+    private static final Set<String> COMMUTATIVE = Set.of("+", "*", "=", "!=", "<=>", "&", "|", "^");
+
+private final Analysis analysis;
     private final Map<Expression, ColumnRef> keys = new LinkedHashMap<>();
     private final Map<Plan.AggregateCall, ColumnRef> calls = new LinkedHashMap<>();
     private final Map<Grouping, ColumnRef> groupings = new LinkedHashMap<>();
@@ -111,8 +113,8 @@ final class Aggregation {
 
     /** Replaces the largest parts that some column already holds. Literals stay, since functions may need them so. */
     static Expression replace(Expression value, Map<Expression, ColumnRef> known) {
-        ColumnRef column = Expressions.isConstant(value) ? null : known.get(value);
-        if (column != null) {
+        ColumnRef column = known.getOrDefault(value, known.get(commuted(value)));
+if (column != null && !Expressions.isConstant(value)) {
             return column;
         }
         List<Expression> children = new ArrayList<>();
@@ -120,6 +122,15 @@ final class Aggregation {
             children.add(replace(child, known));
         }
         return value.withChildren(children);
+    }
+
+    /** The same value with its two operands swapped, where their order does not matter. */
+    private static Expression commuted(Expression value) {
+        List<Expression> operands = value.children();
+        boolean commutes = value instanceof Expression.Call call
+                ? COMMUTATIVE.contains(call.function().name())
+                : value instanceof Expression.And || value instanceof Expression.Or;
+        return commutes && operands.size() == 2 ? value.withChildren(List.of(operands.get(1), operands.get(0))) : value;
     }
 
     /** The keys, and all that the calls read. */

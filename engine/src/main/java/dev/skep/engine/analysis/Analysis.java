@@ -11,6 +11,7 @@ import dev.skep.engine.function.Coercion;
 import dev.skep.engine.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +27,8 @@ final class Analysis {
     private final boolean onlyDescribes;
     private final Map<Integer, DataType> parameterTypes = new HashMap<>();
     private final Map<ColumnRef, Integer> charLengths = new HashMap<>();
-    private List<? extends Expression> parameters;
+    private final IdentityHashMap<Object, List<? extends Expression>> operands = new IdentityHashMap<>();
+private List<? extends Expression> parameters;
     private int columnCount;
     private int queryDepth;
 
@@ -106,6 +108,15 @@ final class Analysis {
             output.add(columnFor(values.get(i), names.get(i)));
         }
         return new Plan.Project(input, List.copyOf(values), output);
+    }
+
+    /** Keeps what a column's name may depend on: an operator's operands, or the outer columns of a subquery. */
+    void noteOperands(Object syntax, List<? extends Expression> values) {
+        operands.put(syntax, values);
+    }
+
+    List<? extends Expression> operandsOf(Object syntax) {
+        return operands.getOrDefault(syntax, List.of());
     }
 
     void enterQuery() {

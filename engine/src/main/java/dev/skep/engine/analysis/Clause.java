@@ -36,7 +36,10 @@ interface Clause {
         return null;
     }
 
-    /** How many variables the lambdas around the expression have. */
+    /** Whether the clause is GROUP BY, whose subqueries must be those of the select list where they read alike. */
+default boolean groups() { return false; }
+
+/** How many variables the lambdas around the expression have. */
     default int variableCount() {
         return 0;
     }

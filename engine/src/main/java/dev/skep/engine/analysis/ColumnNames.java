@@ -1,9 +1,14 @@
 package dev.skep.engine.analysis;
 
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.Window;
 import dev.skep.engine.vector.Vector;
 import java.math.BigDecimal;
@@ -12,17 +17,27 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a result column with no alias the name that Spark gives it, which is its expression in a normal form. */
 final class ColumnNames {
+    private static final Set<String> CASTS = Set.of("boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string");
+
     private final Analysis analysis;
     private final Scope scope;
 
     private final Map<String, Window> windows;
+private final Predicate<Name> isLateralAlias;
 
-    ColumnNames(Analysis analysis, Scope scope, Map<String, Window> windows) {
+/** Those of the lambdas around the part that is being written. */
+private final List<String> parameters = new ArrayList<>();
+
+    ColumnNames(Analysis analysis, Scope scope, Map<String, Window> windows, Predicate<Name> isLateralAlias) {
+this.isLateralAlias = isLateralAlias;
         this.windows = windows;
         this.analysis = analysis;
         this.scope = scope;
@@ -37,9 +52,20 @@ final class ColumnNames {
     }
 
     String of(Expr item) {
-        Expr named = item instanceof Expr.Cast cast && cast.value() instanceof Expr.Reference ? cast.value() : item;
-        String given = isBareFunction(named) ? null : given(named);
+        Expr named = item instanceof Expr.Cast cast ? cast.value() : item;
+        if (item instanceof Expr.Call call && isCast(call)) {
+            named = call.arguments().get(0);
+        }
+        if (named != item && named instanceof Expr.Reference reference && !isBareFunction(named) && withoutQualifier(reference.name()).length() > reference.name().last().length()) {
+            return text(item);
+        }
+boolean lateral = named instanceof Expr.Reference reference && isLateralAlias.test(reference.name());
+String given = lateral || isBareFunction(named) ? null : given(named);
         return given != null ? given : text(item);
+    }
+
+    private static boolean isCast(Expr.Call call) {
+        return call.arguments().size() == 1 && CASTS.contains(CallResolver.functionName(call.name()));
     }
 
     private boolean isBareFunction(Expr expr) {
@@ -49,22 +75,22 @@ final class ColumnNames {
                 && scope.find(reference.name()) == null;
     }
 
-    private String text(Expr expr) {
+    String text(Expr expr) {
         if (expr instanceof Expr.Reference reference) {
-            return isBareFunction(expr)
-                    ? reference.name().last().toLowerCase(Locale.ROOT) + "()"
-                    : withoutQualifier(reference.name());
+            return reference(reference);
         } else if (expr instanceof Expr.Operator operator) {
-            return operator(operator.name(), texts(operator.operands()));
+            return dateArithmetic(operator, texts(operator.operands()));
         } else if (expr instanceof Expr.Call call) {
-            return call.modifiers().window() == null
-                    ? call(call)
-                    : call(call)
-                            + over(WindowResolver.specification(call.modifiers().window(), windows));
+            return isCast(call) ? text(call.arguments().get(0)) : new CallNames(this, call).text(windows);
+        } else if (expr instanceof Expr.Row row) {
+            return row.keyword() ? text(row.asCall()) : namedStruct(row.fields(), "");
+        } else if (expr instanceof Expr.LikeList like) {
+            String value = text(like.value());
+            return (like.negated() ? "notlike" : "like") + (like.all() ? "all(" : "any(") + (like.operator().equals("ilike") ? "lower(" + value + ")" : value) + ")";
         } else if (expr instanceof Expr.Cast cast) {
-            return (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.value()) + " AS "
+            return cast.type().kind().isNested() ? text(cast.value()) : (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.value()) + " AS "
                     + cast.type().toString().toUpperCase(Locale.ROOT) + ")";
-        } else if (expr instanceof Expr.And and) {
+} else if (expr instanceof Expr.And and) {
             return chain(texts(and.terms()), "(", " AND ");
         } else if (expr instanceof Expr.Or or) {
             return chain(texts(or.terms()), "(", " OR ");
@@ -75,16 +101,17 @@ final class ColumnNames {
         } else if (expr instanceof Expr.InList in) {
             return "(" + text(in.value()) + " IN " + list(texts(in.candidates())) + ")";
         } else if (expr instanceof Expr.Lambda lambda) {
-            return "lambdafunction(" + text(lambda.body()) + ")";
-        } else if (expr instanceof Expr.NamedArgument named) {
-            return text(named.value());
-        } else if (expr instanceof Expr.Subquery) {
-            return "scalarsubquery()";
-        } else if (expr instanceof Expr.Exists) {
-            return "exists()";
+            parameters.addAll(lambda.parameters());
+            String body = text(lambda.body());
+            parameters.subList(parameters.size() - lambda.parameters().size(), parameters.size()).clear();
+            return CallNames.lambda(body, lambda.parameters().size());
+        } else if (expr instanceof Expr.Subquery subquery) {
+            return "scalarsubquery" + outerColumns(subquery.query());
+        } else if (expr instanceof Expr.Exists exists) {
+            return "exists" + outerColumns(exists.query());
         } else if (expr instanceof Expr.InQuery in) {
-            return "(" + text(in.value()) + " IN (listquery()))";
-        } else if (expr instanceof Expr.Member member) {
+            return "(" + (in.value() instanceof Expr.Row row ? namedStruct(row.fields(), "'") : text(in.value())) + " IN (listquery" + outerColumns(in.query()) + "))";
+} else if (expr instanceof Expr.Member member) {
             return text(member.base()) + "." + member.field().last();
         } else if (expr instanceof Expr.Alias alias) {
             return text(alias.value()) + " AS " + alias.names().get(0);
@@ -98,7 +125,51 @@ final class ColumnNames {
         return literal((Literal) resolver.resolve(expr));
     }
 
-    private List<String> texts(List<Expr> exprs) {
+    private String reference(Expr.Reference reference) {
+        List<String> parts = new ArrayList<>(reference.name().parts());
+        if (parameters.stream().anyMatch(parts.get(0)::equalsIgnoreCase)) {
+            parts.set(0, CallNames.variable());
+            return String.join(".", parts);
+        }
+        if (isLateralAlias.test(reference.name())) { return "lateralAliasReference(" + reference.name().dotted() + ")"; }
+if (!isBareFunction(reference)) { return withoutQualifier(reference.name());
+        }
+        return parts.get(0).toLowerCase(Locale.ROOT).replaceFirst(".*user", "current_user") + "()";
+    }
+
+    private String outerColumns(Query subquery) {
+        return list(analysis.operandsOf(subquery).stream().map(column -> ((Expression.ColumnRef) column).name()).toList());
+    }
+
+    private String namedStruct(List<Expr> fields, String quote) {
+        List<String> parts = new ArrayList<>();
+        for (Expr field : fields) {
+            parts.add(quote + Objects.requireNonNullElse(given(field), "col" + (parts.size() / 2 + 1)) + quote);
+            parts.add(text(field));
+        }
+        return "named_struct" + list(parts);
+    }
+
+    /** Spark names + and - of dates and timestamps after what it rewrites them to. */
+    private String dateArithmetic(Expr.Operator operator, List<String> operands) {
+        List<? extends Expression> values = analysis.operandsOf(operator);
+        Kind left = values.isEmpty() ? Kind.VOID : values.get(0).type().kind();
+        if (left != Kind.DATE && left != Kind.TIMESTAMP && left != Kind.TIMESTAMP_NTZ) {
+            return operator(operator.name(), operands);
+        }
+        boolean adds = operator.name().equals("+");
+        DataType right = values.get(1).type();
+        if (!(right instanceof IntervalType interval)) {
+            return right.kind().isIntegral() ? (adds ? "date_add" : "date_sub") + list(operands) : operator(operator.name(), operands);
+        }
+        if (left == Kind.DATE && interval.end() == DataType.IntervalUnit.DAY) {
+            String days = "extractansiintervaldays(" + operands.get(1) + ")";
+            return "date_add" + list(List.of(operands.get(0), adds ? days : operator("negative", List.of(days))));
+        }
+        return String.join(" " + operator.name() + " ", operands);
+    }
+
+    List<String> texts(List<Expr> exprs) {
         List<String> texts = new ArrayList<>();
         for (Expr expr : exprs) {
             texts.add(text(expr));
@@ -130,7 +201,7 @@ final class ColumnNames {
         return new ValueText(analysis.binder().context().zone()).describe(Vector.of(literal.type(), List.of(value)), 0);
     }
 
-    private static String operator(String name, List<String> operands) {
+    static String operator(String name, List<String> operands) {
         String first = operands.get(0);
         return switch (name) {
             case "not" -> "(NOT " + first + ")";
@@ -153,38 +224,8 @@ final class ColumnNames {
         };
     }
 
-    private String call(Expr.Call call) {
-        String name = call.name().last().toLowerCase(Locale.ROOT);
-        List<String> arguments = CallResolver.countsRows(call) ? List.of("1") : texts(call.arguments());
-        Expr filter = call.modifiers().filter();
-        return switch (name) {
-            case "if" -> "(IF" + list(arguments) + ")";
-            case "extract" -> "extract(" + String.join(" FROM ", arguments) + ")";
-            case "round", "bround" -> name + list(arguments.size() == 1 ? List.of(arguments.get(0), "0") : arguments);
-            case "isnull", "isnotnull", "negative", "positive" -> operator(name, arguments);
-            case "ceil",
-                    "floor",
-                    "sqrt",
-                    "exp",
-                    "power",
-                    "sin",
-                    "cos",
-                    "tan",
-                    "sign",
-                    "signum",
-                    "log10",
-                    "log2",
-                    "cbrt" -> name.toUpperCase(Locale.ROOT) + list(arguments);
-            default -> name + modified(call, arguments, filter);
-        };
-    }
-
-    private String modified(Expr.Call call, List<String> arguments, @Nullable Expr filter) {
-        return (call.modifiers().distinct() ? "(DISTINCT " : "(") + String.join(", ", arguments) + ")"
-                + (filter == null ? "" : " FILTER (WHERE " + text(filter) + ")");
-    }
-
-    private String choice(Expr.Case choice) {
+    
+private String choice(Expr.Case choice) {
         StringBuilder text = new StringBuilder("CASE");
         List<String> branches = texts(choice.branches());
         for (int i = 0; i < branches.size(); i += 2) {
@@ -209,7 +250,4 @@ final class ColumnNames {
         return "(" + String.join(", ", items) + ")";
     }
 
-    private String over(Window.Specified window) {
-        return " OVER (" + String.join(", ", texts(window.partitionBy())) + ")";
     }
-}

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -32,7 +33,9 @@ final class DerivedColumns {
     private final QueryAnalyzer queries;
     private final Map<Plan.Window, ColumnRef> windowColumns = new HashMap<>();
 
-    /** A step needs only those before it. */
+    private final Map<List<Object>, Expression> subqueryColumns = new HashMap<>();
+
+/** A step needs only those before it. */
     private List<Step> waiting = new ArrayList<>();
 
     DerivedColumns(QueryAnalyzer queries) {
@@ -45,10 +48,8 @@ final class DerivedColumns {
 
     /** Takes a node whose first input is {@link #INPUT}. */
     void add(Plan node) {
-        Set<ColumnRef> needs = new HashSet<>();
-        PlanWalk.nodes(node).forEach(part -> needs.addAll(Expressions.referencedColumns(Plans.expressions(part))));
-        waiting.add(new Step(node, node.output(), needs));
-    }
+        waiting.add(new Step(node, node.output(), PlanWalk.columns(node)));
+}
 
     /** The column of a window function, which equal calls share. */
     ColumnRef addWindow(ColumnRef column, Function<ColumnRef, Plan.Window> node) {
@@ -56,6 +57,14 @@ final class DerivedColumns {
             add(node.apply(column));
             return column;
         });
+    }
+
+    /** The column of a subquery, which {@code adding} adds unless an earlier one with this identity may be shared. */
+    Expression addSubquery(List<Object> identity, boolean share, Supplier<Expression> adding) {
+        Expression earlier = share ? subqueryColumns.get(identity) : null;
+        Expression column = earlier != null ? earlier : adding.get();
+        subqueryColumns.put(identity, column);
+        return column;
     }
 
     boolean hasWindows() {

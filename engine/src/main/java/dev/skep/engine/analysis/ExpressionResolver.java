@@ -54,9 +54,16 @@ final class ExpressionResolver {
             return reference(reference.name());
         } else if (expr instanceof Expr.Operator operator) {
             List<Expression> operands = resolveAll(operator.operands());
+            if (operator.name().equals("+") || operator.name().equals("-")) {
+                analysis.noteOperands(operator, operands);
+            }
             return at(operator.position(), () -> operator(operator.name(), operands));
         } else if (expr instanceof Expr.Call call) {
             return new CallResolver(analysis, clause, call).resolve();
+        } else if (expr instanceof Expr.Row row) {
+            return resolve(row.asCall());
+        } else if (expr instanceof Expr.LikeList like) {
+            return at(like.position(), () -> likeList(like));
         } else if (expr instanceof Expr.Parameter parameter) {
             return analysis.parameter(parameter.index());
         } else if (expr instanceof Expr.TypedLiteral typed) {
@@ -98,9 +105,9 @@ final class ExpressionResolver {
             }
             return resolve(alias.value());
         } else if (expr instanceof Expr.Subquery subquery) {
-            return new Subqueries(analysis, clause).scalar(subquery.query());
+            return new Subqueries(analysis, clause).scalar(subquery);
         } else if (expr instanceof Expr.Exists exists) {
-            return new Subqueries(analysis, clause).exists(exists.query());
+            return new Subqueries(analysis, clause).exists(exists);
         } else if (expr instanceof Expr.InQuery in) {
             return new Subqueries(analysis, clause).in(in);
         }
@@ -255,6 +262,16 @@ final class ExpressionResolver {
             return binder.member(operands.get(0), field);
         }
         return binder.operator(name, COMPARISONS.contains(name) ? CharPadding.align(analysis, operands) : operands);
+    }
+
+    private Expression likeList(Expr.LikeList like) {
+        Expression value = Binder.repeatable(resolve(like.value()), "LIKE");
+        List<Expression> terms = new ArrayList<>();
+        for (Expression pattern : resolveAll(like.patterns())) {
+            Expression matches = binder.operator(like.operator(), List.of(value, pattern));
+            terms.add(like.negated() ? binder.operator("not", List.of(matches)) : matches);
+        }
+        return like.all() ? new Expression.And(terms) : new Expression.Or(terms);
     }
 
     private Expression cast(Expr.Cast cast) {

@@ -82,7 +82,7 @@ final class Pivots {
         boolean nullIfAbsent = measures.stream()
                 .allMatch(measure ->
                         measure.type().kind().isNumeric() || measure.type().kind() == Kind.BOOLEAN);
-        ColumnNames measureNames = new ColumnNames(analysis, input.scope(), Map.of());
+        ColumnNames measureNames = new ColumnNames(analysis, input.scope(), Map.of(), name -> false);
         for (Expr item : pivot.values()) {
             Expression value = pivotValue(item, key.type());
             Expression matches = binder.operator("<=>", List.of(key, binder.cast(value, key.type())));

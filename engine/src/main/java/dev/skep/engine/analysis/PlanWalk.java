@@ -1,9 +1,14 @@
 package dev.skep.engine.analysis;
 
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.plan.Plans;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Looks over plans that may be too high to recurse over. */
 final class PlanWalk {
@@ -18,6 +23,13 @@ final class PlanWalk {
             nodes.addAll(nodes.get(i).inputs());
         }
         return nodes;
+    }
+
+    /** The columns that any of the nodes reads. */
+    static Set<ColumnRef> columns(Plan plan) {
+        Set<ColumnRef> columns = new HashSet<>();
+        nodes(plan).forEach(node -> columns.addAll(Expressions.referencedColumns(Plans.expressions(node))));
+        return columns;
     }
 
     static Plan checkHeight(Plan plan) {

@@ -57,21 +57,22 @@ final class QueryAnalyzer {
             return defining(with).analyze(with.body(), assignments);
         }
         analysis.enterQuery();
-        Plan plan;
+        ScopedPlan result;
         if (query instanceof Query.Select select) {
-            plan = block(select, Map.of(), assignments).plan();
+            result = block(select, Map.of(), assignments).finish();
         } else if (query instanceof Query.Organized organized) {
-            plan = organized(organized, assignments);
+            result = organized(organized, assignments);
         } else if (query instanceof Query.Values values) {
-            plan = new InlineTable(analysis, values, assignments).rows();
+            result = ScopedPlan.of(List.of(), new InlineTable(analysis, values, assignments).rows());
         } else {
-            plan = setOperation((Query.SetOperation) query);
+            result = ScopedPlan.of(List.of(), setOperation((Query.SetOperation) query));
         }
         analysis.leaveQuery();
-        return ScopedPlan.of(List.of(), PlanWalk.checkHeight(plan));
+        PlanWalk.checkHeight(result.plan());
+        return result;
     }
 
-    Plan plan(Query query) {
+Plan plan(Query query) {
         return analyze(query, Assignments.NONE).plan();
     }
 
@@ -95,21 +96,20 @@ final class QueryAnalyzer {
                 .select(select, assignments);
     }
 
-    private Plan organized(Query.Organized query, Assignments assignments) {
+    private ScopedPlan organized(Query.Organized query, Assignments assignments) {
         SelectBlock block = query.body() instanceof Query.Select select
                 ? block(select, query.windows(), assignments)
                 : new SelectBlock(analysis, this, analyze(query.body(), assignments), query.windows()).selectAll();
-        Plan plan = block.arrange(query).plan();
+        ScopedPlan rows = block.arrange(query).finish();
         if (query.limit() == null && query.offset() == null) {
-            return plan;
+            return rows;
         }
-        return new Plan.Limit(
-                plan,
-                query.offset() == null ? 0 : rowCount(query.offset(), "OFFSET"),
-                query.limit() == null ? Long.MAX_VALUE : rowCount(query.limit(), "LIMIT"));
+        long offset = query.offset() == null ? 0 : rowCount(query.offset(), "OFFSET");
+        long count = query.limit() == null ? Long.MAX_VALUE : rowCount(query.limit(), "LIMIT");
+        return new ScopedPlan(new Plan.Limit(rows.plan(), offset, count), rows.scope());
     }
 
-    long rowCount(Expr expr, String clause) {
+long rowCount(Expr expr, String clause) {
         Expression count = new ExpressionResolver(analysis, Clause.Plain.constant(clause)).resolve(expr);
         Condition invalid = Condition.INVALID_LIMIT_LIKE_EXPRESSION;
         if (!Expressions.isConstant(count)) {

@@ -60,10 +60,10 @@ final class Scope {
         List<String> parts = name.parts();
         for (int at = parts.size() - 1; at >= 0; at--) {
             List<Column> found = named(parts.subList(0, at), parts.get(at));
-            if (found.size() > 1) {
+            if (found.stream().anyMatch(column -> !column.ref().equals(found.get(0).ref()))) {
                 throw ambiguous(name);
             }
-            if (found.size() == 1) {
+            if (!found.isEmpty()) {
                 return new Match(found.get(0).ref(), parts.subList(at + 1, parts.size()));
             }
         }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Analyses one SELECT with the clauses that arrange its rows. Those may use columns and aggregates that the select
- * list leaves out, so all clauses are resolved first, and {@link #plan} then stacks the nodes.
+ * list leaves out, so all clauses are resolved first, and {@link #finish} then stacks the nodes.
  */
 final class SelectBlock {
     static final int MAX_TASKS = 100_000;
@@ -66,7 +66,7 @@ final class SelectBlock {
     }
 
     SelectBlock selectAll() {
-        input.output().forEach(column -> add(column, column.name()));
+        scope.visible().forEach(column -> add(column, column.name()));
         return this;
     }
 
@@ -127,8 +127,13 @@ final class SelectBlock {
                     assignments.assign(list.items().size(), item, resolver),
                     "col" + (list.items().size() + 1));
         } else {
-            add(resolver.resolve(item), new ColumnNames(analysis, scope, windows).of(item));
+            add(resolver.resolve(item), new ColumnNames(analysis, scope, windows, this::isLateralAlias).of(item));
         }
+    }
+
+    private boolean isLateralAlias(Name name) {
+        SelectList.Item item = scope.find(name) == null ? list.find(name) : null;
+        return item != null && !generated.contains(item.value());
     }
 
     private void add(Expression value, String name) {
@@ -236,7 +241,7 @@ final class SelectBlock {
         }
     }
 
-    Plan plan() {
+    ScopedPlan finish() {
         Plan source = aggregates ? derived.provide(input, aggregation.inputs()) : input;
         Set<ColumnRef> inputColumns = new HashSet<>(source.output());
         UnaryOperator<Expression> grouped = value -> aggregates ? aggregation.restate(value, inputColumns) : value;
@@ -258,8 +263,8 @@ final class SelectBlock {
             plan.output().stream().filter(column -> !list.holds(column)).forEach(dropped::add);
             plan = SetOperations.distinct(plan, output);
         }
-        return new Plan.Project(
-                laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped), List.copyOf(output), output);
+        plan = laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped);
+return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope());
     }
 
     private Plan arranged(Plan rows, UnaryOperator<Expression> grouped, Set<ColumnRef> dropped) {
@@ -366,8 +371,9 @@ final class SelectBlock {
     /** GROUP BY, which is computed before the select list, and so takes an alias as its value. */
     private final class KeyClause extends ListClause {
         KeyClause() {
-            super(Precedence.INPUT, "GROUP BY", null);
-        }
+            super(Precedence.INPUT, "GROUP BY", null); }
+
+@Override public boolean groups() { return true; }
 
         @Override
         Expression standIn(SelectList.Item item) {

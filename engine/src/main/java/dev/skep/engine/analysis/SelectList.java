@@ -6,6 +6,7 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,5 +63,15 @@ final class SelectList {
                     "Position " + ordinal + " is not in the select list, which has " + items.size() + " items.");
         }
         return items.get(ordinal - 1);
+    }
+
+/** The columns as an enclosing query names them: one that is selected twice is not ambiguous. */
+    Scope scope() {
+        Map<List<Object>, ColumnRef> firsts = new HashMap<>();
+        return Scope.of(List.of(), items.stream()
+                .map(item -> item.value() instanceof ColumnRef
+                        ? firsts.computeIfAbsent(List.of(item.value(), item.column().name()), key -> item.column())
+                        : item.column())
+                .toList());
     }
 }

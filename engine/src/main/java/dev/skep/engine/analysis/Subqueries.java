@@ -10,6 +10,7 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Query;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /** Turns the subqueries of a clause into joins, each of which adds the column that holds its value. */
@@ -28,7 +29,11 @@ final class Subqueries {
         derived = columns;
     }
 
-    Expression scalar(Query query) {
+    Expression scalar(Expr.Subquery subquery) {
+        return derived.addSubquery(List.of(subquery.text()), clause.groups(), () -> single(subquery.query()));
+    }
+
+    private Expression single(Query query) {
         Plan plan = plan(query);
         if (plan.output().size() != 1) {
             throw Condition.INVALID_SUBQUERY_EXPRESSION.subclassError(
@@ -40,19 +45,17 @@ final class Subqueries {
         return plan.output().get(0);
     }
 
-    Expression exists(Query query) {
-        return mark(plan(query), Binder.TRUE, "exists");
+    Expression exists(Expr.Exists exists) { return derived.addSubquery(List.of(exists.text(), List.of()), clause.groups(), () -> mark(plan(exists.query()), Binder.TRUE, "exists"));
     }
 
     Expression in(Expr.InQuery in) {
-        ExpressionResolver resolver = new ExpressionResolver(analysis, clause);
-        List<Expression> values = resolver.resolveAll(in.value().fields());
-        Plan plan = plan(in.query());
+        List<Expression> values = new ExpressionResolver(analysis, clause).resolveAll(in.value().fields());
+        return derived.addSubquery(List.of(in.text(), values), clause.groups(), () -> membership(values, plan(in.query())));
+    }
+
+    private Expression membership(List<Expression> values, Plan plan) {
         List<ColumnRef> columns = plan.output();
-        if (values.size() > 1 && columns.size() == 1 && columns.get(0).type() instanceof StructType) {
-            values = List.of(analysis.binder().function("struct", values));
-        }
-        if (values.size() != columns.size()) {
+if (values.size() != columns.size()) {
             throw Condition.DATATYPE_MISMATCH.subclassError(
                     "IN_SUBQUERY_LENGTH_MISMATCH",
                     "IN tests " + values.size() + " values against a subquery of " + columns.size() + " columns.");
@@ -81,7 +84,10 @@ final class Subqueries {
     }
 
     private Plan plan(Query query) {
-        return derived.queries().inside(clause).plan(query);
+        int firstInnerId = analysis.nextColumnId();
+        Plan plan = derived.queries().inside(clause).plan(query);
+        analysis.noteOperands(query, PlanWalk.columns(plan).stream().filter(column -> column.id() < firstInnerId).sorted(Comparator.comparingInt(ColumnRef::id)).toList());
+        return plan;
     }
 
     private Expression mark(Plan plan, Expression test, String name) {

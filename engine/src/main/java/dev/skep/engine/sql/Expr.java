@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expr {
     /** The fields of a row constructor, or else the expression alone. */
     default List<Expr> fields() {
-        return this instanceof Call call && call.name().is("struct") ? call.arguments() : List.of(this);
+        return List.of(this);
     }
 
     /** A number, string, binary, boolean or NULL. The value is of the Java class that the type's kind names. */
@@ -34,7 +34,7 @@ public sealed interface Expr {
     /** An operator, under the name of the function that computes it. */
     record Operator(String name, List<Expr> operands, Position position) implements Expr {}
 
-    /** Special forms such as {@code TRIM(.. FROM ..)} and row constructors become ordinary calls. */
+    /** Special forms such as {@code TRIM(.. FROM ..)} become ordinary calls. */
     record Call(Name name, List<Expr> arguments, Modifiers modifiers) implements Expr {}
 
     record Modifiers(
@@ -66,13 +66,24 @@ public sealed interface Expr {
 
     record Between(Expr value, Expr low, Expr high) implements Expr {}
 
+    /** LIKE or ILIKE with ANY or ALL. A NOT applies to each pattern. */
+    record LikeList(String operator, Expr value, List<Expr> patterns, boolean all, boolean negated, Position position) implements Expr {}
+
+    /** Values in parentheses, or STRUCT(..) if {@code keyword}. */
+    record Row(List<Expr> fields, boolean keyword, Position position) implements Expr {
+        public Call asCall() {
+            return new Call(new Name(List.of("struct"), position), fields, Modifiers.NONE);
+        }
+    }
+
     record InList(Expr value, List<Expr> candidates) implements Expr {}
 
-    record InQuery(Expr value, Query query) implements Expr {}
+    /** {@code text} is the query's, here and below; GROUP BY knows a subquery of the select list by it. */
+record InQuery(Expr value, Query query, String text) implements Expr {}
 
-    record Exists(Query query) implements Expr {}
+    record Exists(Query query, String text) implements Expr {}
 
-    record Subquery(Query query) implements Expr {}
+    record Subquery(Query query, String text) implements Expr {}
 
     record Lambda(List<String> parameters, Expr body) implements Expr {}
 

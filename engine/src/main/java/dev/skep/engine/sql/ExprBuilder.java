@@ -184,7 +184,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
             case "BETWEEN" -> new Expr.Between(value, build(predicate.operand(0)), build(predicate.operand(1)));
             case "IN" ->
                 predicate.query() != null
-                        ? new Expr.InQuery(value, queries.query(predicate.query()))
+                        ? new Expr.InQuery(value, queries.query(predicate.query()), source(predicate.query()))
                         : new Expr.InList(value, list(predicate.expressions()));
             case "TRUE" -> operator("<=>", kind, value, Constants.TRUE);
             case "FALSE" -> operator("<=>", kind, value, Constants.FALSE);
@@ -195,16 +195,12 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         return negated != word.equals("DISTINCT") && predicate.quantifier == null ? operator("not", kind, test) : test;
     }
 
-    /** With ANY or ALL, a NOT applies to each pattern. */
+    
     private Expr match(String name, Expr value, PredicateContext predicate, boolean negated) {
         Token where = predicate.kind;
         if (predicate.quantifier != null) {
-            List<Expr> terms = each(list(predicate.expressions()), pattern -> {
-                Expr term = operator(name, where, value, pattern);
-                return negated ? operator("not", where, term) : term;
-            });
-            return predicate.ALL() != null ? new Expr.And(terms) : new Expr.Or(terms);
-        }
+            return new Expr.LikeList(name, value, list(predicate.expressions()), predicate.ALL() != null, negated, position(where));
+}
         Expr pattern = build(predicate.operand(0));
         return predicate.string() == null
                 ? operator(name, where, value, pattern)
@@ -270,17 +266,17 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     @Override
     public Expr visitExists(ExistsContext context) {
-        return new Expr.Exists(queries.query(context.query()));
+        return new Expr.Exists(queries.query(context.query()), source(context.query()));
     }
 
     @Override
     public Expr visitSubquery(SubqueryContext context) {
-        return new Expr.Subquery(queries.query(context.query()));
+        return new Expr.Subquery(queries.query(context.query()), source(context.query()));
     }
 
     @Override
     public Expr visitStruct(StructContext context) {
-        return call("struct", context.start, items(context.items()));
+        return new Expr.Row(items(context.items()), true, position(context.start));
     }
 
     @Override
@@ -288,7 +284,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         List<Expr> items = items(context.items());
         return items.size() == 1 && !(items.get(0) instanceof Expr.Alias)
                 ? items.get(0)
-                : call("struct", context.start, items);
+                : new Expr.Row(items, false, position(context.start));
     }
 
     @Override
@@ -435,7 +431,10 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         return Constants.typed(context.type, context.stop);
     }
 
-    private static Expr text(String value) {
+    /** Two markers differ though they read alike, so the place of a query that holds one is part of its text. */
+private String source(ParserRuleContext query) { return Syntax.source(query.start, query.stop) + (queries.holdsMarker(query) ? position(query.start) : ""); }
+
+private static Expr text(String value) {
         return new Expr.Constant(DataType.STRING, value);
     }
 
