@@ -28,7 +28,7 @@ final class Aggregation {
 
     private static final Set<String> COMMUTATIVE = Set.of("+", "*", "=", "!=", "<=>", "&", "|", "^");
 
-private final Analysis analysis;
+    private final Analysis analysis;
     private final Map<Expression, ColumnRef> keys = new LinkedHashMap<>();
     private final Map<Plan.AggregateCall, ColumnRef> calls = new LinkedHashMap<>();
     private final Map<Grouping, ColumnRef> groupings = new LinkedHashMap<>();
@@ -114,7 +114,7 @@ private final Analysis analysis;
     /** Replaces the largest parts that some column already holds. Literals stay, since functions may need them so. */
     static Expression replace(Expression value, Map<Expression, ColumnRef> known) {
         ColumnRef column = known.getOrDefault(value, known.get(commuted(value)));
-if (column != null && !Expressions.isConstant(value)) {
+        if (column != null && !Expressions.isConstant(value)) {
             return column;
         }
         List<Expression> children = new ArrayList<>();

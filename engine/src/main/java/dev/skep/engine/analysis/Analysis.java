@@ -28,7 +28,7 @@ final class Analysis {
     private final Map<Integer, DataType> parameterTypes = new HashMap<>();
     private final Map<ColumnRef, Integer> charLengths = new HashMap<>();
     private final IdentityHashMap<Object, List<? extends Expression>> operands = new IdentityHashMap<>();
-private List<? extends Expression> parameters;
+    private List<? extends Expression> parameters;
     private int columnCount;
     private int queryDepth;
 

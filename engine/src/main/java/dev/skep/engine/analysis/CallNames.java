@@ -25,7 +25,10 @@ final class CallNames {
         this.parts = parts;
         this.call = call;
         name = CallResolver.functionName(call.name());
-        arguments = new ArrayList<>(CallResolver.countsRows(call) ? List.of("1") : parts.texts(NamedArguments.inOrder(name, call.arguments())));
+        arguments = new ArrayList<>(
+                CallResolver.countsRows(call)
+                        ? List.of("1")
+                        : parts.texts(NamedArguments.inOrder(name, call.arguments())));
         List<String> defaults = defaults();
         int required = defaults.lastIndexOf("?") + 1;
         if (arguments.size() >= required) {
@@ -44,44 +47,49 @@ final class CallNames {
     /** An entry for each parameter, with {@code ?} for one that has no default. */
     private List<String> defaults() {
         return List.of((switch (name) {
-            case "round", "bround" -> "?|0";
-            case "substr", "substring" -> "?|?|2147483647";
-            case "locate", "position", "regexp_extract", "regexp_extract_all", "percentile" -> "?|?|1";
-            case "regexp_replace" -> "?|?|?|1";
-            case "regexp_instr" -> "?|?|0";
-            case "replace" -> "?|?|";
-            case "overlay" -> "?|?|?|-1";
-            case "split" -> "?|?|-1";
-            case "lpad", "rpad" -> "?|?| ";
-            case "str_to_map" -> "?|,|:";
-            case "sentences" -> "?||";
-            case "mask" -> "?|X|x|n|NULL";
-            case "sort_array" -> "?|true";
-            case "months_between" -> "?|?|true";
-            case "from_unixtime", "to_unix_timestamp" -> "?|yyyy-MM-dd HH:mm:ss";
-            case "unix_timestamp" -> "current_timestamp()|yyyy-MM-dd HH:mm:ss";
-            case "make_ym_interval" -> "0|0";
-            case "make_dt_interval" -> "0|0|0|0.000000";
-            case "make_interval", "try_make_interval" -> "0|0|0|0|0|0|0.000000";
-            case "aes_encrypt" -> "?|?|GCM|DEFAULT||";
-            case "aes_decrypt", "try_aes_decrypt" -> "?|?|GCM|DEFAULT|";
-            case "listagg", "string_agg" -> "?|NULL";
-            case "approx_percentile", "percentile_approx" -> "?|?|10000";
-            case "lag", "lead" -> "?|1|NULL";
-            case "ntile" -> "1";
-            case "array_sort" -> "?|" + lambda(DEFAULT_COMPARATOR.replace("v", VARIABLE), 2);
-            case "aggregate", "reduce" -> "?|?|?|" + lambda(VARIABLE, 1);
-            default -> "?";
-        }).split("\\|", -1));
+                    case "round", "bround" -> "?|0";
+                    case "substr", "substring" -> "?|?|2147483647";
+                    case "locate", "position", "regexp_extract", "regexp_extract_all", "percentile" -> "?|?|1";
+                    case "regexp_replace" -> "?|?|?|1";
+                    case "regexp_instr" -> "?|?|0";
+                    case "replace" -> "?|?|";
+                    case "overlay" -> "?|?|?|-1";
+                    case "split" -> "?|?|-1";
+                    case "lpad", "rpad" -> "?|?| ";
+                    case "str_to_map" -> "?|,|:";
+                    case "sentences" -> "?||";
+                    case "mask" -> "?|X|x|n|NULL";
+                    case "sort_array" -> "?|true";
+                    case "months_between" -> "?|?|true";
+                    case "from_unixtime", "to_unix_timestamp" -> "?|yyyy-MM-dd HH:mm:ss";
+                    case "unix_timestamp" -> "current_timestamp()|yyyy-MM-dd HH:mm:ss";
+                    case "make_ym_interval" -> "0|0";
+                    case "make_dt_interval" -> "0|0|0|0.000000";
+                    case "make_interval", "try_make_interval" -> "0|0|0|0|0|0|0.000000";
+                    case "aes_encrypt" -> "?|?|GCM|DEFAULT||";
+                    case "aes_decrypt", "try_aes_decrypt" -> "?|?|GCM|DEFAULT|";
+                    case "listagg", "string_agg" -> "?|NULL";
+                    case "approx_percentile", "percentile_approx" -> "?|?|10000";
+                    case "lag", "lead" -> "?|1|NULL";
+                    case "ntile" -> "1";
+                    case "array_sort" -> "?|" + lambda(DEFAULT_COMPARATOR.replace("v", VARIABLE), 2);
+                    case "aggregate", "reduce" -> "?|?|?|" + lambda(VARIABLE, 1);
+                    default -> "?";
+                })
+                .split("\\|", -1));
     }
 
     String text(Map<String, Window> windows) {
         Expr.Modifiers modifiers = call.modifiers();
         return function()
                 + (modifiers.ignoreNulls() && name.equals("nth_value") ? " ignore nulls" : "")
-                + (modifiers.withinGroup().isEmpty() ? "" : " WITHIN GROUP (" + withinGroup(modifiers.withinGroup()) + ")")
+                + (modifiers.withinGroup().isEmpty()
+                        ? ""
+                        : " WITHIN GROUP (" + withinGroup(modifiers.withinGroup()) + ")")
                 + (modifiers.filter() == null ? "" : " FILTER (WHERE " + parts.text(modifiers.filter()) + ")")
-                + (modifiers.window() == null ? "" : " OVER (" + window(WindowResolver.specification(modifiers.window(), windows)) + ")");
+                + (modifiers.window() == null
+                        ? ""
+                        : " OVER (" + window(WindowResolver.specification(modifiers.window(), windows)) + ")");
     }
 
     private String function() {
@@ -90,23 +98,69 @@ final class CallNames {
             case "if" -> "(" + plain("IF") + ")";
             case "extract", "datepart" -> name + "(" + String.join(" FROM ", arguments) + ")";
             case "isnull", "isnotnull", "negative", "positive", "like", "not" -> ColumnNames.operator(name, arguments);
-            case "trim", "ltrim", "rtrim" -> count == 1
-                    ? plain(name)
-                    : "TRIM(" + (name.equals("trim") ? "BOTH " : name.equals("ltrim") ? "LEADING " : "TRAILING ") + String.join(" FROM ", arguments) + ")";
+            case "trim", "ltrim", "rtrim" ->
+                count == 1
+                        ? plain(name)
+                        : "TRIM(" + (name.equals("trim") ? "BOTH " : name.equals("ltrim") ? "LEADING " : "TRAILING ")
+                                + String.join(" FROM ", arguments) + ")";
             case "log" -> count == 1 ? "LOG(E(), " + arguments.get(0) + ")" : plain("LOG");
             case "ceil", "floor" -> plain(count == 1 ? name.toUpperCase(Locale.ROOT) : name);
             case "dateadd", "date_add" -> plain(count == 3 ? "timestampadd" : "date_add");
             case "datediff", "date_diff", "timediff" -> plain(count == 3 ? "timestampdiff" : name);
-            case "first", "first_value", "last", "last_value", "any_value", "mode", "approx_count_distinct", "from_json", "from_csv", "to_json", "to_csv", "schema_of_json" ->
-                list(name, arguments.subList(0, Math.min(count, 1)));
+            case "first",
+                    "first_value",
+                    "last",
+                    "last_value",
+                    "any_value",
+                    "mode",
+                    "approx_count_distinct",
+                    "from_json",
+                    "from_csv",
+                    "to_json",
+                    "to_csv",
+                    "schema_of_json" -> list(name, arguments.subList(0, Math.min(count, 1)));
             case "array_agg" -> plain("collect_list");
             case "curdate" -> plain("current_date");
             case "current_database" -> plain("current_schema");
             case "random" -> plain("rand");
             case "to_varchar" -> plain("to_char");
-            case "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "cot", "csc", "degrees", "dense_rank", "e", "exp", "expm1",
-                    "hypot", "log10", "log1p", "log2", "percent_rank", "pi", "power", "radians", "rank", "regexp", "regexp_like", "rlike", "sec", "signum", "sin", "sinh",
-                    "spark_partition_id", "sqrt", "tan", "tanh" -> plain(name.toUpperCase(Locale.ROOT));
+            case "acos",
+                    "acosh",
+                    "asin",
+                    "asinh",
+                    "atan",
+                    "atan2",
+                    "atanh",
+                    "cbrt",
+                    "cos",
+                    "cosh",
+                    "cot",
+                    "csc",
+                    "degrees",
+                    "dense_rank",
+                    "e",
+                    "exp",
+                    "expm1",
+                    "hypot",
+                    "log10",
+                    "log1p",
+                    "log2",
+                    "percent_rank",
+                    "pi",
+                    "power",
+                    "radians",
+                    "rank",
+                    "regexp",
+                    "regexp_like",
+                    "rlike",
+                    "sec",
+                    "signum",
+                    "sin",
+                    "sinh",
+                    "spark_partition_id",
+                    "sqrt",
+                    "tan",
+                    "tanh" -> plain(name.toUpperCase(Locale.ROOT));
             default -> plain(name);
         };
     }
@@ -124,17 +178,22 @@ final class CallNames {
             return orderBy(keys);
         }
         // Spark shows the direction of mode the wrong way round.
-        return "ORDER BY " + parts.text(keys.get(0).value()) + (keys.get(0).descending() != name.equals("mode") ? " DESC" : "");
+        return "ORDER BY " + parts.text(keys.get(0).value())
+                + (keys.get(0).descending() != name.equals("mode") ? " DESC" : "");
     }
 
     private String orderBy(List<SortItem> keys) {
         return keys.stream()
-                .map(key -> parts.text(key.value()) + (key.descending() ? " DESC" : " ASC") + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
+                .map(key -> parts.text(key.value())
+                        + (key.descending() ? " DESC" : " ASC")
+                        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
                 .collect(Collectors.joining(", ", "ORDER BY ", ""));
     }
 
     private String window(Window.Specified window) {
-        return (window.partitionBy().isEmpty() ? "" : "PARTITION BY " + String.join(", ", parts.texts(window.partitionBy())) + " ")
+        return (window.partitionBy().isEmpty()
+                        ? ""
+                        : "PARTITION BY " + String.join(", ", parts.texts(window.partitionBy())) + " ")
                 + (window.orderBy().isEmpty() ? "" : orderBy(window.orderBy()) + " ")
                 + frame(window);
     }
@@ -142,17 +201,20 @@ final class CallNames {
     private String frame(Window.Specified window) {
         Window.Frame frame = window.frame();
         if (frame != null) {
-            return (frame.rows() ? "ROWS" : "RANGE") + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end());
+            return (frame.rows() ? "ROWS" : "RANGE") + " BETWEEN " + bound(frame.start()) + " AND "
+                    + bound(frame.end());
         }
         return switch (name) {
             case "lag", "lead" -> {
                 String row = ((name.equals("lag") ? "-" : "") + arguments.get(1)).replace("--", "") + " FOLLOWING";
                 yield "ROWS BETWEEN " + row + " AND " + row;
             }
-            case "row_number", "rank", "dense_rank", "percent_rank", "ntile" -> "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
-            default -> window.orderBy().isEmpty()
-                    ? "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
-                    : "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
+            case "row_number", "rank", "dense_rank", "percent_rank", "ntile" ->
+                "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
+            default ->
+                window.orderBy().isEmpty()
+                        ? "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+                        : "RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
         };
     }
 

@@ -19,13 +19,9 @@ interface Clause {
     @Nullable
     DerivedColumns derived();
 
-    /**
-     * What a name's first part means as an alias of the select list or a lambda's parameter, or null.
-     *
-     * @param input the input's column that the name means otherwise, if there is one
-     */
-    default @Nullable Expression alias(Name name, Scope.@Nullable Match input) {
-        return null;
+    /** What a name's first part means as an alias of the select list or a lambda's parameter, if that wins; else null. */
+default @Nullable Expression alias(Name name) {
+return null;
     }
 
     /** What gathers the clause's aggregates. Throws if it allows none. */
@@ -37,9 +33,11 @@ interface Clause {
     }
 
     /** Whether the clause is GROUP BY, whose subqueries must be those of the select list where they read alike. */
-default boolean groups() { return false; }
+    default boolean groups() {
+        return false;
+    }
 
-/** How many variables the lambdas around the expression have. */
+    /** How many variables the lambdas around the expression have. */
     default int variableCount() {
         return 0;
     }

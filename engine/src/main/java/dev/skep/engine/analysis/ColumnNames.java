@@ -25,19 +25,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a result column with no alias the name that Spark gives it, which is its expression in a normal form. */
 final class ColumnNames {
-    private static final Set<String> CASTS = Set.of("boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string");
+    private static final Set<String> CASTS = Set.of(
+            "boolean",
+            "tinyint",
+            "smallint",
+            "int",
+            "bigint",
+            "float",
+            "double",
+            "decimal",
+            "date",
+            "timestamp",
+            "binary",
+            "string");
 
     private final Analysis analysis;
     private final Scope scope;
 
     private final Map<String, Window> windows;
-private final Predicate<Name> isLateralAlias;
+    private final Predicate<Name> isLateralAlias;
 
-/** Those of the lambdas around the part that is being written. */
-private final List<String> parameters = new ArrayList<>();
+    /** Those of the lambdas around the part that is being written. */
+    private final List<String> parameters = new ArrayList<>();
 
     ColumnNames(Analysis analysis, Scope scope, Map<String, Window> windows, Predicate<Name> isLateralAlias) {
-this.isLateralAlias = isLateralAlias;
+        this.isLateralAlias = isLateralAlias;
         this.windows = windows;
         this.analysis = analysis;
         this.scope = scope;
@@ -56,11 +68,15 @@ this.isLateralAlias = isLateralAlias;
         if (item instanceof Expr.Call call && isCast(call)) {
             named = call.arguments().get(0);
         }
-        if (named != item && named instanceof Expr.Reference reference && !isBareFunction(named) && withoutQualifier(reference.name()).length() > reference.name().last().length()) {
+        if (named != item
+                && named instanceof Expr.Reference reference
+                && !isBareFunction(named)
+                && withoutQualifier(reference.name()).length()
+                        > reference.name().last().length()) {
             return text(item);
         }
-boolean lateral = named instanceof Expr.Reference reference && isLateralAlias.test(reference.name());
-String given = lateral || isBareFunction(named) ? null : given(named);
+        boolean lateral = named instanceof Expr.Reference reference && isLateralAlias.test(reference.name());
+        String given = lateral || isBareFunction(named) ? null : given(named);
         return given != null ? given : text(item);
     }
 
@@ -86,11 +102,14 @@ String given = lateral || isBareFunction(named) ? null : given(named);
             return row.keyword() ? text(row.asCall()) : namedStruct(row.fields(), "");
         } else if (expr instanceof Expr.LikeList like) {
             String value = text(like.value());
-            return (like.negated() ? "notlike" : "like") + (like.all() ? "all(" : "any(") + (like.operator().equals("ilike") ? "lower(" + value + ")" : value) + ")";
+            return (like.negated() ? "notlike" : "like") + (like.all() ? "all(" : "any(")
+                    + (like.operator().equals("ilike") ? "lower(" + value + ")" : value) + ")";
         } else if (expr instanceof Expr.Cast cast) {
-            return cast.type().kind().isNested() ? text(cast.value()) : (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.value()) + " AS "
-                    + cast.type().toString().toUpperCase(Locale.ROOT) + ")";
-} else if (expr instanceof Expr.And and) {
+            return cast.type().kind().isNested()
+                    ? text(cast.value())
+                    : (cast.orNull() ? "TRY_CAST(" : "CAST(") + text(cast.value()) + " AS "
+                            + cast.type().toString().toUpperCase(Locale.ROOT) + ")";
+        } else if (expr instanceof Expr.And and) {
             return chain(texts(and.terms()), "(", " AND ");
         } else if (expr instanceof Expr.Or or) {
             return chain(texts(or.terms()), "(", " OR ");
@@ -103,15 +122,18 @@ String given = lateral || isBareFunction(named) ? null : given(named);
         } else if (expr instanceof Expr.Lambda lambda) {
             parameters.addAll(lambda.parameters());
             String body = text(lambda.body());
-            parameters.subList(parameters.size() - lambda.parameters().size(), parameters.size()).clear();
+            parameters
+                    .subList(parameters.size() - lambda.parameters().size(), parameters.size())
+                    .clear();
             return CallNames.lambda(body, lambda.parameters().size());
         } else if (expr instanceof Expr.Subquery subquery) {
             return "scalarsubquery" + outerColumns(subquery.query());
         } else if (expr instanceof Expr.Exists exists) {
             return "exists" + outerColumns(exists.query());
         } else if (expr instanceof Expr.InQuery in) {
-            return "(" + (in.value() instanceof Expr.Row row ? namedStruct(row.fields(), "'") : text(in.value())) + " IN (listquery" + outerColumns(in.query()) + "))";
-} else if (expr instanceof Expr.Member member) {
+            return "(" + (in.value() instanceof Expr.Row row ? namedStruct(row.fields(), "'") : text(in.value()))
+                    + " IN (listquery" + outerColumns(in.query()) + "))";
+        } else if (expr instanceof Expr.Member member) {
             return text(member.base()) + "." + member.field().last();
         } else if (expr instanceof Expr.Alias alias) {
             return text(alias.value()) + " AS " + alias.names().get(0);
@@ -131,14 +153,19 @@ String given = lateral || isBareFunction(named) ? null : given(named);
             parts.set(0, CallNames.variable());
             return String.join(".", parts);
         }
-        if (isLateralAlias.test(reference.name())) { return "lateralAliasReference(" + reference.name().dotted() + ")"; }
-if (!isBareFunction(reference)) { return withoutQualifier(reference.name());
+        if (isLateralAlias.test(reference.name())) {
+            return "lateralAliasReference(" + reference.name().dotted() + ")";
+        }
+        if (!isBareFunction(reference)) {
+            return withoutQualifier(reference.name());
         }
         return parts.get(0).toLowerCase(Locale.ROOT).replaceFirst(".*user", "current_user") + "()";
     }
 
     private String outerColumns(Query subquery) {
-        return list(analysis.operandsOf(subquery).stream().map(column -> ((Expression.ColumnRef) column).name()).toList());
+        return list(analysis.operandsOf(subquery).stream()
+                .map(column -> ((Expression.ColumnRef) column).name())
+                .toList());
     }
 
     private String namedStruct(List<Expr> fields, String quote) {
@@ -160,7 +187,9 @@ if (!isBareFunction(reference)) { return withoutQualifier(reference.name());
         boolean adds = operator.name().equals("+");
         DataType right = values.get(1).type();
         if (!(right instanceof IntervalType interval)) {
-            return right.kind().isIntegral() ? (adds ? "date_add" : "date_sub") + list(operands) : operator(operator.name(), operands);
+            return right.kind().isIntegral()
+                    ? (adds ? "date_add" : "date_sub") + list(operands)
+                    : operator(operator.name(), operands);
         }
         if (left == Kind.DATE && interval.end() == DataType.IntervalUnit.DAY) {
             String days = "extractansiintervaldays(" + operands.get(1) + ")";
@@ -224,8 +253,7 @@ if (!isBareFunction(reference)) { return withoutQualifier(reference.name());
         };
     }
 
-    
-private String choice(Expr.Case choice) {
+    private String choice(Expr.Case choice) {
         StringBuilder text = new StringBuilder("CASE");
         List<String> branches = texts(choice.branches());
         for (int i = 0; i < branches.size(); i += 2) {
@@ -249,5 +277,4 @@ private String choice(Expr.Case choice) {
     private static String list(List<String> items) {
         return "(" + String.join(", ", items) + ")";
     }
-
-    }
+}

@@ -35,7 +35,7 @@ final class DerivedColumns {
 
     private final Map<List<Object>, Expression> subqueryColumns = new HashMap<>();
 
-/** A step needs only those before it. */
+    /** A step needs only those before it. */
     private List<Step> waiting = new ArrayList<>();
 
     DerivedColumns(QueryAnalyzer queries) {
@@ -49,7 +49,7 @@ final class DerivedColumns {
     /** Takes a node whose first input is {@link #INPUT}. */
     void add(Plan node) {
         waiting.add(new Step(node, node.output(), PlanWalk.columns(node)));
-}
+    }
 
     /** The column of a window function, which equal calls share. */
     ColumnRef addWindow(ColumnRef column, Function<ColumnRef, Plan.Window> node) {

@@ -163,13 +163,12 @@ final class ExpressionResolver {
     }
 
     private @Nullable Expression lookUp(Name name) {
-        Scope.Match input = clause.scope().find(name);
-        Expression alias = clause.alias(name, input);
+        Expression alias = clause.alias(name);
         if (alias != null) {
             return members(alias, name.parts().subList(1, name.parts().size()), name);
         }
-        if (input != null) {
-            return members(input.column(), input.fields(), name);
+        Scope.Match input = clause.scope().find(name);
+if (input != null) { return members(input.column(), input.fields(), name);
         }
         OuterQuery outer = outerOf(clause);
         return outer == null ? null : new ExpressionResolver(analysis, outer.clause()).lookUp(name);

@@ -45,9 +45,9 @@ final class LambdaResolver {
         }
 
         @Override
-        public @Nullable Expression alias(Name name, Scope.@Nullable Match input) {
+        public @Nullable Expression alias(Name name) {
             Expression parameter = parameters.get(name.parts().get(0));
-            return parameter != null ? parameter : enclosing.alias(name, input);
+            return parameter != null ? parameter : enclosing.alias(name);
         }
 
         @Override

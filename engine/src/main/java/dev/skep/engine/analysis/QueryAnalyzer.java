@@ -72,7 +72,7 @@ final class QueryAnalyzer {
         return result;
     }
 
-Plan plan(Query query) {
+    Plan plan(Query query) {
         return analyze(query, Assignments.NONE).plan();
     }
 
@@ -109,7 +109,7 @@ Plan plan(Query query) {
         return new ScopedPlan(new Plan.Limit(rows.plan(), offset, count), rows.scope());
     }
 
-long rowCount(Expr expr, String clause) {
+    long rowCount(Expr expr, String clause) {
         Expression count = new ExpressionResolver(analysis, Clause.Plain.constant(clause)).resolve(expr);
         Condition invalid = Condition.INVALID_LIMIT_LIKE_EXPRESSION;
         if (!Expressions.isConstant(count)) {

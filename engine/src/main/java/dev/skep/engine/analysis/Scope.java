@@ -60,7 +60,8 @@ final class Scope {
         List<String> parts = name.parts();
         for (int at = parts.size() - 1; at >= 0; at--) {
             List<Column> found = named(parts.subList(0, at), parts.get(at));
-            if (found.stream().anyMatch(column -> !column.ref().equals(found.get(0).ref()))) {
+            if (found.stream()
+                    .anyMatch(column -> !column.ref().equals(found.get(0).ref()))) {
                 throw ambiguous(name);
             }
             if (!found.isEmpty()) {

@@ -264,7 +264,7 @@ final class SelectBlock {
             plan = SetOperations.distinct(plan, output);
         }
         plan = laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped);
-return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope());
+        return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope());
     }
 
     private Plan arranged(Plan rows, UnaryOperator<Expression> grouped, Set<ColumnRef> dropped) {
@@ -342,22 +342,19 @@ return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.
         }
 
         @Override
-        public @Nullable Expression alias(Name name, Scope.@Nullable Match match) {
-            if (match != null && inputWins(name, match)) {
-                return null;
-            }
-            SelectList.Item item = list.find(name);
+        public @Nullable Expression alias(Name name) {
+            SelectList.Item item = inputWins(name) ? null : list.find(name);
             return item == null ? null : standIn(item);
         }
 
-        private boolean inputWins(Name name, Scope.Match match) {
-            boolean qualified = name.parts().size() > match.fields().size() + 1;
-            return qualified
-                    || precedence == Precedence.INPUT
-                    || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(match.column()));
+        private boolean inputWins(Name name) {
+            Scope.Match match = name.parts().size() > 1 ? scope.find(name) : null;
+            boolean qualified = match != null && name.parts().size() > match.fields().size() + 1;
+            return qualified || scope.named(List.of(), name.parts().get(0)).stream()
+                    .anyMatch(column -> precedence == Precedence.INPUT || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(column.ref())));
         }
 
-        /** A plain column stands for itself, so that an expression over it still matches one in GROUP BY. */
+/** A plain column stands for itself, so that an expression over it still matches one in GROUP BY. */
         Expression standIn(SelectList.Item item) {
             return item.value() instanceof ColumnRef ? item.value() : item.column();
         }
@@ -371,9 +368,13 @@ return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.
     /** GROUP BY, which is computed before the select list, and so takes an alias as its value. */
     private final class KeyClause extends ListClause {
         KeyClause() {
-            super(Precedence.INPUT, "GROUP BY", null); }
+            super(Precedence.INPUT, "GROUP BY", null);
+        }
 
-@Override public boolean groups() { return true; }
+        @Override
+        public boolean groups() {
+            return true;
+        }
 
         @Override
         Expression standIn(SelectList.Item item) {

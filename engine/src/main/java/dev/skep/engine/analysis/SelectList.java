@@ -65,13 +65,16 @@ final class SelectList {
         return items.get(ordinal - 1);
     }
 
-/** The columns as an enclosing query names them: one that is selected twice is not ambiguous. */
+    /** The columns as an enclosing query names them: one that is selected twice is not ambiguous. */
     Scope scope() {
         Map<List<Object>, ColumnRef> firsts = new HashMap<>();
-        return Scope.of(List.of(), items.stream()
-                .map(item -> item.value() instanceof ColumnRef
-                        ? firsts.computeIfAbsent(List.of(item.value(), item.column().name()), key -> item.column())
-                        : item.column())
-                .toList());
+        return Scope.of(
+                List.of(),
+                items.stream()
+                        .map(item -> item.value() instanceof ColumnRef
+                                ? firsts.computeIfAbsent(
+                                        List.of(item.value(), item.column().name()), key -> item.column())
+                                : item.column())
+                        .toList());
     }
 }

@@ -45,17 +45,23 @@ final class Subqueries {
         return plan.output().get(0);
     }
 
-    Expression exists(Expr.Exists exists) { return derived.addSubquery(List.of(exists.text(), List.of()), clause.groups(), () -> mark(plan(exists.query()), Binder.TRUE, "exists"));
+    Expression exists(Expr.Exists exists) {
+        return derived.addSubquery(
+                List.of(exists.text(), List.of()),
+                clause.groups(),
+                () -> mark(plan(exists.query()), Binder.TRUE, "exists"));
     }
 
     Expression in(Expr.InQuery in) {
-        List<Expression> values = new ExpressionResolver(analysis, clause).resolveAll(in.value().fields());
-        return derived.addSubquery(List.of(in.text(), values), clause.groups(), () -> membership(values, plan(in.query())));
+        List<Expression> values =
+                new ExpressionResolver(analysis, clause).resolveAll(in.value().fields());
+        return derived.addSubquery(
+                List.of(in.text(), values), clause.groups(), () -> membership(values, plan(in.query())));
     }
 
     private Expression membership(List<Expression> values, Plan plan) {
         List<ColumnRef> columns = plan.output();
-if (values.size() != columns.size()) {
+        if (values.size() != columns.size()) {
             throw Condition.DATATYPE_MISMATCH.subclassError(
                     "IN_SUBQUERY_LENGTH_MISMATCH",
                     "IN tests " + values.size() + " values against a subquery of " + columns.size() + " columns.");
@@ -86,7 +92,12 @@ if (values.size() != columns.size()) {
     private Plan plan(Query query) {
         int firstInnerId = analysis.nextColumnId();
         Plan plan = derived.queries().inside(clause).plan(query);
-        analysis.noteOperands(query, PlanWalk.columns(plan).stream().filter(column -> column.id() < firstInnerId).sorted(Comparator.comparingInt(ColumnRef::id)).toList());
+        analysis.noteOperands(
+                query,
+                PlanWalk.columns(plan).stream()
+                        .filter(column -> column.id() < firstInnerId)
+                        .sorted(Comparator.comparingInt(ColumnRef::id))
+                        .toList());
         return plan;
     }
 

@@ -67,7 +67,8 @@ public sealed interface Expr {
     record Between(Expr value, Expr low, Expr high) implements Expr {}
 
     /** LIKE or ILIKE with ANY or ALL. A NOT applies to each pattern. */
-    record LikeList(String operator, Expr value, List<Expr> patterns, boolean all, boolean negated, Position position) implements Expr {}
+    record LikeList(String operator, Expr value, List<Expr> patterns, boolean all, boolean negated, Position position)
+            implements Expr {}
 
     /** Values in parentheses, or STRUCT(..) if {@code keyword}. */
     record Row(List<Expr> fields, boolean keyword, Position position) implements Expr {
@@ -79,7 +80,7 @@ public sealed interface Expr {
     record InList(Expr value, List<Expr> candidates) implements Expr {}
 
     /** {@code text} is the query's, here and below; GROUP BY knows a subquery of the select list by it. */
-record InQuery(Expr value, Query query, String text) implements Expr {}
+    record InQuery(Expr value, Query query, String text) implements Expr {}
 
     record Exists(Query query, String text) implements Expr {}
 

@@ -195,12 +195,12 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         return negated != word.equals("DISTINCT") && predicate.quantifier == null ? operator("not", kind, test) : test;
     }
 
-    
     private Expr match(String name, Expr value, PredicateContext predicate, boolean negated) {
         Token where = predicate.kind;
         if (predicate.quantifier != null) {
-            return new Expr.LikeList(name, value, list(predicate.expressions()), predicate.ALL() != null, negated, position(where));
-}
+            return new Expr.LikeList(
+                    name, value, list(predicate.expressions()), predicate.ALL() != null, negated, position(where));
+        }
         Expr pattern = build(predicate.operand(0));
         return predicate.string() == null
                 ? operator(name, where, value, pattern)
@@ -432,9 +432,11 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
     }
 
     /** Two markers differ though they read alike, so the place of a query that holds one is part of its text. */
-private String source(ParserRuleContext query) { return Syntax.source(query.start, query.stop) + (queries.holdsMarker(query) ? position(query.start) : ""); }
+    private String source(ParserRuleContext query) {
+        return Syntax.source(query.start, query.stop) + (queries.holdsMarker(query) ? position(query.start) : "");
+    }
 
-private static Expr text(String value) {
+    private static Expr text(String value) {
         return new Expr.Constant(DataType.STRING, value);
     }
 

@@ -33,7 +33,8 @@ class LambdaTest {
             map_zip_with(map(2, 1), map(n, 4), (k, x, y) -> x + y) | {2=5}; {2=null, 5=null}; {2=null, 7=null}
             """)
     void answersAlikeWithAndWithoutTheOptimizer(String items, String rows) {
-        Plan plan = ANSI.analyze("SELECT " + items + " FROM VALUES (array(3, NULL, 1), 2), (array(), 5), (NULL, 7) v(a, n)");
+        Plan plan = ANSI.analyze(
+                "SELECT " + items + " FROM VALUES (array(3, NULL, 1), 2), (array(), 5), (NULL, 7) v(a, n)");
         assertThat(run(plan)).isEqualTo(rows);
         assertThat(run(Optimizer.optimize(plan))).isEqualTo(rows);
     }
@@ -56,25 +57,40 @@ class LambdaTest {
     @Test
     void sortsStablyAndFoldsArraysOfManyLengthsInOneBatch() {
         Random random = new Random(7);
-        List<List<Integer>> arrays = Stream.generate(() -> random.ints(1 + random.nextInt(40), 0, 100).boxed().toList()).limit(200).toList();
-        String rows = arrays.stream().map(array -> "(" + array.toString().replace("[", "array(").replace(']', ')') + ")").collect(Collectors.joining(", "));
+        List<List<Integer>> arrays = Stream.generate(() ->
+                        random.ints(1 + random.nextInt(40), 0, 100).boxed().toList())
+                .limit(200)
+                .toList();
+        String rows = arrays.stream()
+                .map(array -> "(" + array.toString().replace("[", "array(").replace(']', ')') + ")")
+                .collect(Collectors.joining(", "));
         String expected = arrays.stream()
-                .map(array -> array.stream().sorted(Comparator.comparing(x -> x % 10)).toList() + " " + array.stream().map(String::valueOf).collect(Collectors.joining()))
+                .map(array ->
+                        array.stream().sorted(Comparator.comparing(x -> x % 10)).toList() + " "
+                                + array.stream().map(String::valueOf).collect(Collectors.joining()))
                 .collect(Collectors.joining("; "));
-        assertThat(run(ANSI.analyze("SELECT array_sort(col1, (x, y) -> x % 10 - y % 10), aggregate(col1, '', (s, x) -> s || x) FROM VALUES " + rows)))
+        assertThat(run(ANSI.analyze(
+                        "SELECT array_sort(col1, (x, y) -> x % 10 - y % 10), aggregate(col1, '', (s, x) -> s || x) FROM VALUES "
+                                + rows)))
                 .isEqualTo(expected);
     }
 
     @Test
     void keepsVariablesApartWhenTheOptimizerPutsOneLambdaInAnother() {
-        assertThat(run(Optimizer.optimize(ANSI.analyze(
-                "SELECT transform(array(1L, 2L), x -> x + inside[0]) FROM (SELECT transform(array(id), x -> x * 10) inside FROM range(1, 3))"))))
+        assertThat(
+                        run(
+                                Optimizer.optimize(
+                                        ANSI.analyze(
+                                                "SELECT transform(array(1L, 2L), x -> x + inside[0]) FROM (SELECT transform(array(id), x -> x * 10) inside FROM range(1, 3))"))))
                 .isEqualTo("[11, 12]; [21, 22]");
     }
 
     @Test
     void matchesStructFieldsByNameInsideArraysAndMaps() {
-        assertThat(run(ANSI.analyze("INSERT INTO collections BY NAME SELECT array(s, NULL) a, map(0, s) m FROM (SELECT named_struct('y', 1, 'x', 2) s)")))
+        assertThat(
+                        run(
+                                ANSI.analyze(
+                                        "INSERT INTO collections BY NAME SELECT array(s, NULL) a, map(0, s) m FROM (SELECT named_struct('y', 1, 'x', 2) s)")))
                 .isEqualTo("[[2, 1], null] {0=[2, 1]}");
     }
 }

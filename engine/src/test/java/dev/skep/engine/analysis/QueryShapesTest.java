@@ -28,6 +28,7 @@ class QueryShapesTest {
             SELECT * FROM l JOIN r USING (k) | 1 10 5; 1 20 5
             SELECT k, l.k, r.k FROM l NATURAL FULL JOIN r WHERE k > 1 | 2 2 null; 3 null 3; 3 null 3
             SELECT r.* FROM l LEFT JOIN r USING (k) WHERE v IN (10, 30) | 1 5; null null
+            SELECT l.k FROM l, r WHERE w = 5 ORDER BY k DESC LIMIT 1 | 2
             SELECT * FROM l ANTI JOIN r USING (k) | 2 30; null 40
             SELECT v, w FROM l LEFT JOIN r ON l.k = r.k AND v IN (SELECT 20) AND w IN (SELECT 5) | 10 null; 20 5; 30 null; 40 null
             SELECT v, n FROM l, LATERAL (SELECT count(*) n FROM r WHERE r.k > l.k) WHERE v > 20 | 30 2; 40 0
@@ -64,7 +65,8 @@ class QueryShapesTest {
             SELECT decode(k, 2, 'two', NULL, 'none'), typeof(v div 0) FROM l WHERE v > 10 | null bigint; two bigint; none bigint
             """)
     void answers(String query, String rows) {
-        assertThat(SampleCatalog.run(Optimizer.optimize(analyze(query))).split("; ", -1)).containsExactlyInAnyOrder(rows.split("; ", -1));
+        assertThat(SampleCatalog.run(Optimizer.optimize(analyze(query))).split("; ", -1))
+                .containsExactlyInAnyOrder(rows.split("; ", -1));
     }
 
     @ParameterizedTest
@@ -103,7 +105,9 @@ class QueryShapesTest {
             SELECT * FROM l TABLESAMPLE (101 PERCENT) | from 0 to 100
             """)
     void refuses(String query, String message) {
-        assertThatThrownBy(() -> analyze(query)).isInstanceOf(SkepException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> analyze(query))
+                .isInstanceOf(SkepException.class)
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
@@ -118,18 +122,24 @@ class QueryShapesTest {
             int(v) | v
             """)
     void namesColumnsAsSparkDoes(String item, String name) {
-        assertThat(analyze("SELECT " + item + " FROM l").output()).extracting(ColumnRef::name).containsExactly(name);
+        assertThat(analyze("SELECT " + item + " FROM l").output())
+                .extracting(ColumnRef::name)
+                .containsExactly(name);
     }
 
     @Test
     void sharesOneWindowNodeAmongCallsThatArrangeRowsAlike() {
-        Plan plan = analyze("SELECT rank() OVER (ORDER BY v), sum(k) OVER (ORDER BY v), rank() OVER (ORDER BY v) + 1, sum(k) OVER () FROM l");
-        assertThat(PlanWalk.nodes(plan).stream().filter(Plan.Window.class::isInstance).map(node -> ((Plan.Window) node).calls().size()))
+        Plan plan = analyze(
+                "SELECT rank() OVER (ORDER BY v), sum(k) OVER (ORDER BY v), rank() OVER (ORDER BY v) + 1, sum(k) OVER () FROM l");
+        assertThat(PlanWalk.nodes(plan).stream()
+                        .filter(Plan.Window.class::isInstance)
+                        .map(node -> ((Plan.Window) node).calls().size()))
                 .containsExactlyInAnyOrder(2, 1);
     }
 
     @Test
     void refusesAPlanTooHighToWalk() {
-        assertThatThrownBy(() -> ANSI.analyze("SELECT (SELECT 1)" + ", (SELECT 1)".repeat(5000))).hasMessageContaining("STATEMENT_TOO_COMPLEX");
+        assertThatThrownBy(() -> ANSI.analyze("SELECT (SELECT 1)" + ", (SELECT 1)".repeat(5000)))
+                .hasMessageContaining("STATEMENT_TOO_COMPLEX");
     }
 }

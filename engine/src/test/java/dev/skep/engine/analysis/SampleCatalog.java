@@ -28,10 +28,14 @@ public record SampleCatalog(StoreAssignmentPolicy storeAssignmentPolicy, List<Li
     public static final SampleCatalog ANSI = new SampleCatalog(StoreAssignmentPolicy.ANSI, List.of());
 
     private static final Map<String, String> TABLES = Map.of(
-            "t", "a INT, b STRING, c CHAR(3), s STRUCT<x:INT,y:INT>",
-            "p", "id INT, note VARCHAR(4) DEFAULT 'new', day DATE, h INT",
-            "nested", "s STRUCT<x:INT,y:INT>",
-"collections", "a ARRAY<STRUCT<x:INT,y:INT>>, m MAP<INT,STRUCT<x:INT,y:INT>>");
+            "t",
+            "a INT, b STRING, c CHAR(3), s STRUCT<x:INT,y:INT>",
+            "p",
+            "id INT, note VARCHAR(4) DEFAULT 'new', day DATE, h INT",
+            "nested",
+            "s STRUCT<x:INT,y:INT>",
+            "collections",
+            "a ARRAY<STRUCT<x:INT,y:INT>>, m MAP<INT,STRUCT<x:INT,y:INT>>");
 
     @Override
     public ResolvedTable resolve(Name name, Map<String, String> options) {
