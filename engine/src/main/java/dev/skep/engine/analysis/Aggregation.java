@@ -1,6 +1,7 @@
 package dev.skep.engine.analysis;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
@@ -63,12 +64,14 @@ final class Aggregation {
         return filtered;
     }
 
-    void groupBy(Expression key) {
-        keys.computeIfAbsent(
-                key, value -> analysis.columnFor(value, value instanceof ColumnRef column ? column.name() : "key"));
+    /** Returns the key in the form in which it was first given. */
+    Expression groupBy(Expression key) {
+        Expression known = keys.containsKey(commuted(key)) ? commuted(key) : key;
+        keys.computeIfAbsent(known, value -> analysis.columnFor(value, value instanceof ColumnRef column ? column.name() : "key"));
+        return known;
     }
 
-    void groupBySets(List<Set<Expression>> groupingSets) {
+void groupBySets(List<Set<Expression>> groupingSets) {
         sets = groupingSets;
     }
 
@@ -140,8 +143,14 @@ final class Aggregation {
     }
 
     Plan over(Plan input) {
-        if (!sets.isEmpty()) {
-            return overSets(input);
+        if (keys.isEmpty() && sets.size() == 1) {
+            // The grand total alone has its row even where the input has none.
+            return DerivedColumns.append(
+                    aggregate(input, List.of(), List.of()),
+                    groupings.keySet().stream().map(grouping -> valueIn(Set.of(), grouping, List.of())).toList(),
+                    List.copyOf(groupings.values()));
+        }
+        if (!sets.isEmpty()) { return overSets(input);
         }
         if (!groupings.isEmpty()) {
             throw Condition.UNSUPPORTED_GROUPING_EXPRESSION.error(
@@ -153,7 +162,21 @@ final class Aggregation {
     private Plan aggregate(Plan input, List<Expression> values, List<ColumnRef> columns) {
         List<ColumnRef> output = new ArrayList<>(columns);
         output.addAll(calls.values());
-        return new Plan.Aggregate(input, values, List.copyOf(calls.keySet()), output);
+        return new Plan.Aggregate(input, values.stream().map(this::withSortedMaps).toList(), List.copyOf(calls.keySet()), output);
+    }
+
+    /** Maps with the same entries belong to one group, whatever their order. */
+    private Expression withSortedMaps(Expression key) {
+        Binder binder = analysis.binder();
+        if (!Binder.holds(key.type(), DataType.Kind.MAP)) {
+            return key;
+        } else if (key.type() instanceof DataType.StructType struct) {
+            return binder.rebuilt(key, Field.names(struct.fields()), ExpressionResolver.fieldsOf(key).stream().map(field -> withSortedMaps(field.value())).toList());
+        } else if (key.type() instanceof DataType.ArrayType) {
+            return LambdaResolver.eachElement(key, this::withSortedMaps);
+        }
+        Expression entries = withSortedMaps(binder.function("map_entries", List.of(key)));
+        return binder.function("map_from_entries", List.of(LambdaResolver.sortedByKey(binder, entries)));
     }
 
     /** Repeats each row for each set, with the set's number, its keys and the values of the grouping functions. */

@@ -109,7 +109,7 @@ final class CommonTable {
     private int references(Plan plan, int id, boolean allowed) {
         if (plan instanceof Plan.PreviousRound round && round.recursionId() == id) {
             if (!allowed) {
-                throw invalid("PLACE", "cannot read itself in an aggregate, a subquery or the optional side of a join");
+                throw invalid("PLACE", "cannot read itself in an aggregate, a window, a subquery or the optional side of a join");
             }
             return 1;
         }
@@ -118,8 +118,7 @@ final class CommonTable {
             return references(join.left(), id, allowed && type != JoinType.RIGHT && type != JoinType.FULL)
                     + references(join.right(), id, allowed && (type == JoinType.INNER || type == JoinType.RIGHT));
         }
-        boolean aggregates =
-                plan instanceof Plan.Aggregate aggregate && !aggregate.calls().isEmpty();
+        boolean aggregates = plan instanceof Plan.Window || (plan instanceof Plan.Aggregate aggregate && !aggregate.calls().isEmpty());
         int count = 0;
         for (Plan input : plan.inputs()) {
             count += references(input, id, allowed && !aggregates);

@@ -106,13 +106,18 @@ final class DerivedColumns {
             if (layer == layers.size()) {
                 layers.add(new ArrayList<>());
             }
-            layers.get(layer).add(Plans.rewrite(step.node(), node -> Plans.mapExpressions(node, restate)));
+            layers.get(layer).add(restated(step.node(), restate));
         }
         Plan plan = input;
         for (List<Plan> layer : layers) {
             plan = stack(plan, layer);
         }
         return plan;
+    }
+
+    /** A constant that is also a grouping key means that key only as a whole select item. */
+    private static Plan restated(Plan step, UnaryOperator<Expression> restate) {
+        return Plans.rewrite(step, node -> Plans.mapExpressions(node, value -> step instanceof Plan.Project || !Expressions.isConstant(value) ? restate.apply(value) : value));
     }
 
     private Deque<Step> take(Set<ColumnRef> wanted) {

@@ -159,6 +159,9 @@ final class ExpressionResolver {
         if (BARE_FUNCTIONS.contains(name.dotted().toLowerCase(Locale.ROOT))) {
             return binder.function(name.last(), List.of());
         }
+        if (name.is("grouping__id")) {
+            return clause.aggregation(name.last()).grouping(SpecialForm.GROUPING_ID, List.of());
+        }
         throw Scope.unresolved(name, clause.scope().names());
     }
 
@@ -196,6 +199,10 @@ if (input != null) { return members(input.column(), input.fields(), name);
         }
         if (qualifier != null && columns.isEmpty()) {
             Expression base = lookUp(qualifier);
+            OuterQuery outer = outerOf(clause);
+            if (base == null && outer != null) {
+                return new ExpressionResolver(analysis, outer.clause()).expand(star);
+            }
             if (base == null || !(base.type() instanceof StructType)) {
                 throw Condition.CANNOT_RESOLVE_STAR_EXPAND.error(qualifier + " at " + qualifier.position()
                         + " is neither a table nor a struct, so it has no *.");

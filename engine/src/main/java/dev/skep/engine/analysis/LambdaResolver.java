@@ -78,6 +78,12 @@ final class LambdaResolver {
         return transform(array, List.of(element, new Variable(1, DataType.INT)), mapping.apply(element));
     }
 
+    static Expression sortedByKey(Binder binder, Expression entries) {
+        List<Variable> pair = List.of(new Variable(0, elementType(entries)), new Variable(1, elementType(entries)));
+        Expression sign = risingWithNullsLast(binder, List.of(new StructField(pair.get(0), 0), new StructField(pair.get(1), 0)));
+        return new HigherOrder(Operation.SORT, entries.type(), pair, List.of(entries, sign));
+    }
+
     Expression resolve() {
         return switch (form) {
             case TRANSFORM, FILTER -> mapping();
@@ -139,7 +145,7 @@ final class LambdaResolver {
     private Expression sort() {
         Expression array = value(0, Kind.ARRAY);
         List<Expression> pair = List.of(declare(elementType(array)), declare(elementType(array)));
-        Expression sign = arguments.size() > 1 ? body(1, pair) : risingWithNullsLast(pair);
+        Expression sign = arguments.size() > 1 ? body(1, pair) : risingWithNullsLast(binder, pair);
         if (sign.type().kind() != Kind.INT) {
             throw mismatch("needs a comparator that gives an INT, not " + ValueText.quoted(sign.type()));
         }
@@ -147,8 +153,7 @@ final class LambdaResolver {
     }
 
     /** The sort asks only whether the first comes before the second. */
-    private Expression risingWithNullsLast(List<Expression> pair) {
-        binder.requireOrdering(pair.get(0).type(), form.sqlName());
+    private static Expression risingWithNullsLast(Binder binder, List<Expression> pair) { binder.requireOrdering(pair.get(0).type(), "A sort");
         Expression before = new Expression.Coalesce(
                 List.of(binder.operator("<", pair), binder.operator("isnotnull", pair.subList(0, 1))));
         return new Expression.Case(List.of(before, new Literal(DataType.INT, -1), new Literal(DataType.INT, 0)));

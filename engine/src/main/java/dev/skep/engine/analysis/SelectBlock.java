@@ -1,10 +1,13 @@
 package dev.skep.engine.analysis;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Coercion;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Expr;
@@ -82,7 +85,10 @@ final class SelectBlock {
         groupBy(select.groupBy());
         distinct = select.distinct();
         if (select.having() != null) {
-            having = condition(select.having(), new ListClause(Precedence.GROUPING_KEY, "HAVING", null));
+            Expression test = new ExpressionResolver(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null)).resolve(select.having());
+            // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
+            Coercion.checkCast(test.type(), DataType.BOOLEAN, CastMode.ANSI);
+            having = analysis.binder().cast(test, DataType.BOOLEAN);
         }
         aggregates = !select.groupBy().isEmpty() || having != null || aggregation.hasCalls();
         if (select.qualify() != null) {
@@ -162,15 +168,14 @@ final class SelectBlock {
             throw (item != null ? Condition.GROUP_BY_POS_AGGREGATE : Condition.GROUP_BY_AGGREGATE)
                     .error("GROUP BY cannot hold an aggregate or a window function.");
         }
-        addKey(value);
-        return value;
+        return addKey(value);
     }
 
-    private void addKey(Expression key) {
+    private Expression addKey(Expression key) {
         if (Expressions.referencedColumns(key).stream().anyMatch(list::holds)) {
             throw Analysis.unsupported("GROUP BY of an item that uses a lateral alias");
         }
-        aggregation.groupBy(key);
+        return aggregation.groupBy(key);
     }
 
     private boolean meansAll(Expr expr) {

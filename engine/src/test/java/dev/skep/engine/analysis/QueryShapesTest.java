@@ -47,6 +47,9 @@ class QueryShapesTest {
             SELECT k, grouping(k), sum(v), max(k) FROM l GROUP BY ROLLUP (k) | 1 0 30 1; 2 0 30 2; null 0 40 null; null 1 100 2
             SELECT grouping_id(), count(*) FROM l WHERE k = 2 GROUP BY CUBE (k, v) | 0 1; 1 1; 2 1; 3 1
             SELECT count(*) FROM l GROUP BY GROUPING SETS ((), ()) | 4; 4
+            SELECT count(*), grouping__id FROM l WHERE false GROUP BY GROUPING SETS (()) | 0 0
+            SELECT 1 + 1, (SELECT 1 + 1) FROM l GROUP BY ROLLUP (1 + 1) | 2 2; null 2
+            SELECT count(*) FROM VALUES (array(map(1, 2, 3, 4))), (array(map(3, 4, 1, 2))) GROUP BY col1 | 2
             SELECT k + v FROM l WHERE k = 2 GROUP BY v + k | 32
             SELECT k, k FROM (SELECT k, k FROM l WHERE v = 30) | 2 2
             SELECT k, sum(sum(v)) OVER (), rank() OVER w FROM l GROUP BY k HAVING k > 0 WINDOW w AS (ORDER BY k DESC) | 1 60 2; 2 60 1
