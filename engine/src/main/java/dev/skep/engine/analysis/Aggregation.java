@@ -67,11 +67,12 @@ final class Aggregation {
     /** Returns the key in the form in which it was first given. */
     Expression groupBy(Expression key) {
         Expression known = keys.containsKey(commuted(key)) ? commuted(key) : key;
-        keys.computeIfAbsent(known, value -> analysis.columnFor(value, value instanceof ColumnRef column ? column.name() : "key"));
+        keys.computeIfAbsent(
+                known, value -> analysis.columnFor(value, value instanceof ColumnRef column ? column.name() : "key"));
         return known;
     }
 
-void groupBySets(List<Set<Expression>> groupingSets) {
+    void groupBySets(List<Set<Expression>> groupingSets) {
         sets = groupingSets;
     }
 
@@ -147,10 +148,13 @@ void groupBySets(List<Set<Expression>> groupingSets) {
             // The grand total alone has its row even where the input has none.
             return DerivedColumns.append(
                     aggregate(input, List.of(), List.of()),
-                    groupings.keySet().stream().map(grouping -> valueIn(Set.of(), grouping, List.of())).toList(),
+                    groupings.keySet().stream()
+                            .map(grouping -> valueIn(Set.of(), grouping, List.of()))
+                            .toList(),
                     List.copyOf(groupings.values()));
         }
-        if (!sets.isEmpty()) { return overSets(input);
+        if (!sets.isEmpty()) {
+            return overSets(input);
         }
         if (!groupings.isEmpty()) {
             throw Condition.UNSUPPORTED_GROUPING_EXPRESSION.error(
@@ -162,7 +166,8 @@ void groupBySets(List<Set<Expression>> groupingSets) {
     private Plan aggregate(Plan input, List<Expression> values, List<ColumnRef> columns) {
         List<ColumnRef> output = new ArrayList<>(columns);
         output.addAll(calls.values());
-        return new Plan.Aggregate(input, values.stream().map(this::withSortedMaps).toList(), List.copyOf(calls.keySet()), output);
+        return new Plan.Aggregate(
+                input, values.stream().map(this::withSortedMaps).toList(), List.copyOf(calls.keySet()), output);
     }
 
     /** Maps with the same entries belong to one group, whatever their order. */
@@ -171,7 +176,12 @@ void groupBySets(List<Set<Expression>> groupingSets) {
         if (!Binder.holds(key.type(), DataType.Kind.MAP)) {
             return key;
         } else if (key.type() instanceof DataType.StructType struct) {
-            return binder.rebuilt(key, Field.names(struct.fields()), ExpressionResolver.fieldsOf(key).stream().map(field -> withSortedMaps(field.value())).toList());
+            return binder.rebuilt(
+                    key,
+                    Field.names(struct.fields()),
+                    ExpressionResolver.fieldsOf(key).stream()
+                            .map(field -> withSortedMaps(field.value()))
+                            .toList());
         } else if (key.type() instanceof DataType.ArrayType) {
             return LambdaResolver.eachElement(key, this::withSortedMaps);
         }

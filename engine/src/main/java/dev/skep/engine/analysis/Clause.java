@@ -20,8 +20,8 @@ interface Clause {
     DerivedColumns derived();
 
     /** What a name's first part means as an alias of the select list or a lambda's parameter, if that wins; else null. */
-default @Nullable Expression alias(Name name) {
-return null;
+    default @Nullable Expression alias(Name name) {
+        return null;
     }
 
     /** What gathers the clause's aggregates. Throws if it allows none. */

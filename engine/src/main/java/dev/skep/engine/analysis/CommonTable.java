@@ -55,7 +55,7 @@ final class CommonTable {
 
     private Plan recursion() {
         QueryAnalyzer anchoring = surroundings.defining(definition.name(), () -> {
-            throw invalid("PLACE", "may read itself only after the last UNION ALL of its query");
+            throw invalid("may read itself only after the last UNION ALL of its query");
         });
         Query.With inner = definition.query() instanceof Query.With with
                 ? with
@@ -78,12 +78,11 @@ final class CommonTable {
                 .defining(definition.name(), () -> named(new Plan.PreviousRound(id, copies(anchor))))
                 .defining(inner)
                 .plan(union.inputs().get(last));
-        int references = references(step, id, true);
-        if (references == 0) {
+        if (references(step, id, true) == 0) {
             return SetOperations.combine(analysis, union.operator(), union.all(), List.of(anchor, step));
         }
-        if (references > 1 || !union.all()) {
-            throw references > 1 ? invalid("NUMBER", "may read itself only once") : invalid("PLACE", "needs UNION ALL");
+        if (!union.all()) {
+            throw invalid("needs UNION ALL");
         }
         List<Plan> parts = SetOperations.align(analysis, "UNION", List.of(anchor, step));
         if (!types(parts.get(0)).equals(types(anchor))) {
@@ -109,7 +108,8 @@ final class CommonTable {
     private int references(Plan plan, int id, boolean allowed) {
         if (plan instanceof Plan.PreviousRound round && round.recursionId() == id) {
             if (!allowed) {
-                throw invalid("PLACE", "cannot read itself in an aggregate, a window, a subquery or the optional side of a join");
+                throw invalid(
+                        "cannot read itself in an aggregate, a window, a subquery or the optional side of a join");
             }
             return 1;
         }
@@ -118,7 +118,9 @@ final class CommonTable {
             return references(join.left(), id, allowed && type != JoinType.RIGHT && type != JoinType.FULL)
                     + references(join.right(), id, allowed && (type == JoinType.INNER || type == JoinType.RIGHT));
         }
-        boolean aggregates = plan instanceof Plan.Window || (plan instanceof Plan.Aggregate aggregate && !aggregate.calls().isEmpty());
+        boolean aggregates = plan instanceof Plan.Window
+                || (plan instanceof Plan.Aggregate aggregate
+                        && !aggregate.calls().isEmpty());
         int count = 0;
         for (Plan input : plan.inputs()) {
             count += references(input, id, allowed && !aggregates);
@@ -126,8 +128,8 @@ final class CommonTable {
         return count;
     }
 
-    private SkepException invalid(String subclass, String rule) {
+    private SkepException invalid(String rule) {
         return Condition.INVALID_RECURSIVE_REFERENCE.subclassError(
-                subclass, "The recursive table " + Name.quote(definition.name()) + " " + rule + ".");
+                "PLACE", "The recursive table " + Name.quote(definition.name()) + " " + rule + ".");
     }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -67,12 +68,33 @@ final class DerivedColumns {
         return column;
     }
 
-    boolean hasWindows() {
-        return !windowColumns.isEmpty();
+    List<ColumnRef> windowColumns() {
+        return List.copyOf(windowColumns.values());
     }
 
     boolean holdsWindow(Expression value) {
-        return hasWindows() && !Collections.disjoint(Expressions.referencedColumns(value), windowColumns.values());
+        return !windowColumns.isEmpty()
+                && !Collections.disjoint(Expressions.referencedColumns(value), windowColumns.values());
+    }
+
+    /** The waiting columns that are computed, directly or not, from columns that pass the test. */
+    Set<ColumnRef> computedFrom(Predicate<Expression> test) {
+        Set<ColumnRef> found = new HashSet<>();
+        for (Step step : waiting) {
+            if (step.needs().stream().anyMatch(column -> test.test(column) || found.contains(column))) {
+                found.addAll(step.gives());
+            }
+        }
+        return found;
+    }
+
+    /** The arrays that the waiting generators unnest. */
+    List<Expression> unnested() {
+        return waiting.stream()
+                .map(Step::node)
+                .filter(Plan.Unnest.class::isInstance)
+                .map(node -> ((Plan.Unnest) node).array())
+                .toList();
     }
 
     boolean isEmpty() {
@@ -117,7 +139,13 @@ final class DerivedColumns {
 
     /** A constant that is also a grouping key means that key only as a whole select item. */
     private static Plan restated(Plan step, UnaryOperator<Expression> restate) {
-        return Plans.rewrite(step, node -> Plans.mapExpressions(node, value -> step instanceof Plan.Project || !Expressions.isConstant(value) ? restate.apply(value) : value));
+        return Plans.rewrite(
+                step,
+                node -> Plans.mapExpressions(
+                        node,
+                        value -> step instanceof Plan.Project || !Expressions.isConstant(value)
+                                ? restate.apply(value)
+                                : value));
     }
 
     private Deque<Step> take(Set<ColumnRef> wanted) {

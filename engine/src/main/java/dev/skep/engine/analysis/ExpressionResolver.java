@@ -10,6 +10,7 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.DateTimeLiterals;
@@ -171,10 +172,18 @@ final class ExpressionResolver {
             return members(alias, name.parts().subList(1, name.parts().size()), name);
         }
         Scope.Match input = clause.scope().find(name);
-if (input != null) { return members(input.column(), input.fields(), name);
+        if (input != null) {
+            return members(input.column(), input.fields(), name);
         }
         OuterQuery outer = outerOf(clause);
-        return outer == null ? null : new ExpressionResolver(analysis, outer.clause()).lookUp(name);
+        if (outer == null) {
+            return null;
+        }
+        Expression found = new ExpressionResolver(analysis, outer.clause()).lookUp(name);
+        if (found != null) {
+            outer.uses().addAll(Expressions.referencedColumns(found));
+        }
+        return found;
     }
 
     static @Nullable OuterQuery outerOf(Clause clause) {

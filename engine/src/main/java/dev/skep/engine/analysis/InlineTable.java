@@ -37,8 +37,10 @@ final class InlineTable {
         this.assignments = assignments;
         rows = values.rows();
         resolver = new ExpressionResolver(analysis, Clause.Plain.constant("VALUES"));
-        while (names.size() < rows.get(0).size()) { names.add("col" + (names.size() + 1)); }
-for (int row = 1; row < rows.size(); row++) {
+        while (names.size() < rows.get(0).size()) {
+            names.add("col" + (names.size() + 1));
+        }
+        for (int row = 1; row < rows.size(); row++) {
             if (rows.get(row).size() != names.size()) {
                 throw Condition.INVALID_INLINE_TABLE.subclassError(
                         "NUM_COLUMNS_MISMATCH",

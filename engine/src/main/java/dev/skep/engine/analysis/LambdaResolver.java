@@ -80,7 +80,8 @@ final class LambdaResolver {
 
     static Expression sortedByKey(Binder binder, Expression entries) {
         List<Variable> pair = List.of(new Variable(0, elementType(entries)), new Variable(1, elementType(entries)));
-        Expression sign = risingWithNullsLast(binder, List.of(new StructField(pair.get(0), 0), new StructField(pair.get(1), 0)));
+        Expression sign =
+                risingWithNullsLast(binder, List.of(new StructField(pair.get(0), 0), new StructField(pair.get(1), 0)));
         return new HigherOrder(Operation.SORT, entries.type(), pair, List.of(entries, sign));
     }
 
@@ -153,7 +154,8 @@ final class LambdaResolver {
     }
 
     /** The sort asks only whether the first comes before the second. */
-    private static Expression risingWithNullsLast(Binder binder, List<Expression> pair) { binder.requireOrdering(pair.get(0).type(), "A sort");
+    private static Expression risingWithNullsLast(Binder binder, List<Expression> pair) {
+        binder.requireOrdering(pair.get(0).type(), "A sort");
         Expression before = new Expression.Coalesce(
                 List.of(binder.operator("<", pair), binder.operator("isnotnull", pair.subList(0, 1))));
         return new Expression.Case(List.of(before, new Literal(DataType.INT, -1), new Literal(DataType.INT, 0)));

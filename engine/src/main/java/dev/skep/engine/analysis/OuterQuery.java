@@ -10,8 +10,9 @@ import java.util.Set;
  * The clause that holds a subquery, whose names the subquery sees behind its own.
  *
  * @param firstInnerId columns are numbered as they are made, so those with lower ids come from outside
+ * @param uses gathers the outer columns, once for each time that the subquery names one
  */
-record OuterQuery(Clause clause, int firstInnerId) {
+record OuterQuery(Clause clause, int firstInnerId, List<ColumnRef> uses) {
     /** Whether the values use columns, and only ones from outside. */
     boolean owns(List<Expression> values) {
         Set<ColumnRef> columns = Expressions.referencedColumns(values);

@@ -44,7 +44,8 @@ final class QueryAnalyzer {
 
     /** The analyser for a subquery of a clause. */
     QueryAnalyzer inside(Clause clause) {
-        return new QueryAnalyzer(analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId()));
+        return new QueryAnalyzer(
+                analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId(), new ArrayList<>()));
     }
 
     @Nullable

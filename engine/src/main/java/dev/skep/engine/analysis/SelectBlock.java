@@ -16,6 +16,7 @@ import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.SortItem;
 import dev.skep.engine.sql.Window;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +52,7 @@ final class SelectBlock {
     /** The sorts and repartitionings, each over {@link DerivedColumns#INPUT}. */
     private final List<Plan> laterSteps = new ArrayList<>();
 
-    /** The values of generators, whose rows the window functions must see. */
+    /** The values of the select list's generators. */
     private final List<Expression> generated = new ArrayList<>();
 
     private Plan input;
@@ -85,7 +87,8 @@ final class SelectBlock {
         groupBy(select.groupBy());
         distinct = select.distinct();
         if (select.having() != null) {
-            Expression test = new ExpressionResolver(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null)).resolve(select.having());
+            Expression test = new ExpressionResolver(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
+                    .resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
             Coercion.checkCast(test.type(), DataType.BOOLEAN, CastMode.ANSI);
             having = analysis.binder().cast(test, DataType.BOOLEAN);
@@ -95,7 +98,7 @@ final class SelectBlock {
             qualify = condition(
                     select.qualify(),
                     new ListClause(aggregates ? Precedence.GROUPING_KEY : Precedence.INPUT, "QUALIFY", windows));
-            if (!derived.hasWindows()) {
+            if (derived.windowColumns().isEmpty()) {
                 throw Condition.INVALID_WHERE_CONDITION.error(
                         "QUALIFY needs a window function, in itself or in the select list.");
             }
@@ -150,9 +153,15 @@ final class SelectBlock {
 
     private void groupBy(List<Expr> keys) {
         if (keys.size() == 1 && meansAll(keys.get(0))) {
-            list.items().stream()
-                    .map(SelectList.Item::value)
-                    .filter(value -> !aggregation.occursIn(value) && !derived.holdsWindow(value))
+            Set<ColumnRef> late = derived.computedFrom(aggregation::occursIn);
+            Stream.concat(
+                            list.items().stream()
+                                    .map(SelectList.Item::value)
+                                    .filter(value -> !generated.contains(value)),
+                            derived.unnested().stream())
+                    .filter(value -> !aggregation.occursIn(value)
+                            && !derived.holdsWindow(value)
+                            && Collections.disjoint(late, Expressions.referencedColumns(value)))
                     .forEach(this::addKey);
         } else if (GroupingSets.occurIn(keys)) {
             aggregation.groupBySets(new GroupingSets(this::key).of(keys));
@@ -247,7 +256,7 @@ final class SelectBlock {
     }
 
     ScopedPlan finish() {
-        Plan source = aggregates ? derived.provide(input, aggregation.inputs()) : input;
+        Plan source = aggregates ? derived.provide(input, aggregation.inputs(), this::checkUnaggregated) : input;
         Set<ColumnRef> inputColumns = new HashSet<>(source.output());
         UnaryOperator<Expression> grouped = value -> aggregates ? aggregation.restate(value, inputColumns) : value;
         Plan plan = aggregates ? aggregation.over(source) : source;
@@ -259,7 +268,9 @@ final class SelectBlock {
         if (qualify != null) {
             needed.add(qualify);
         }
-        plan = derived.provide(derived.provide(plan, generated, grouped), needed, grouped);
+        // In Spark, window functions see the rows of generators unless the query aggregates.
+        plan = derived.provide(plan, aggregates ? derived.windowColumns() : generated, grouped);
+        plan = derived.provide(plan, needed, grouped);
         if (qualify != null) {
             plan = new Plan.Where(plan, grouped.apply(qualify));
         }
@@ -270,6 +281,14 @@ final class SelectBlock {
         }
         plan = laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped);
         return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope());
+    }
+
+    private Expression checkUnaggregated(Expression value) {
+        if (aggregation.occursIn(value)) {
+            throw Condition.GROUP_BY_AGGREGATE.error(
+                    "A key of GROUP BY or an aggregate's argument depends on an aggregate.");
+        }
+        return value;
     }
 
     private Plan arranged(Plan rows, UnaryOperator<Expression> grouped, Set<ColumnRef> dropped) {
@@ -354,12 +373,15 @@ final class SelectBlock {
 
         private boolean inputWins(Name name) {
             Scope.Match match = name.parts().size() > 1 ? scope.find(name) : null;
-            boolean qualified = match != null && name.parts().size() > match.fields().size() + 1;
-            return qualified || scope.named(List.of(), name.parts().get(0)).stream()
-                    .anyMatch(column -> precedence == Precedence.INPUT || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(column.ref())));
+            boolean qualified =
+                    match != null && name.parts().size() > match.fields().size() + 1;
+            return qualified
+                    || scope.named(List.of(), name.parts().get(0)).stream()
+                            .anyMatch(column -> precedence == Precedence.INPUT
+                                    || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(column.ref())));
         }
 
-/** A plain column stands for itself, so that an expression over it still matches one in GROUP BY. */
+        /** A plain column stands for itself, so that an expression over it still matches one in GROUP BY. */
         Expression standIn(SelectList.Item item) {
             return item.value() instanceof ColumnRef ? item.value() : item.column();
         }

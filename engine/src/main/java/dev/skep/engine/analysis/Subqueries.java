@@ -1,5 +1,7 @@
 package dev.skep.engine.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.engine.error.Condition;
@@ -10,7 +12,6 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Query;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** Turns the subqueries of a clause into joins, each of which adds the column that holds its value. */
@@ -90,15 +91,9 @@ final class Subqueries {
     }
 
     private Plan plan(Query query) {
-        int firstInnerId = analysis.nextColumnId();
-        Plan plan = derived.queries().inside(clause).plan(query);
-        analysis.noteOperands(
-                query,
-                PlanWalk.columns(plan).stream()
-                        .filter(column -> column.id() < firstInnerId)
-                        .sorted(Comparator.comparingInt(ColumnRef::id))
-                        .toList());
-        return plan;
+        QueryAnalyzer inner = derived.queries().inside(clause);
+        analysis.noteOperands(query, requireNonNull(inner.outer()).uses());
+        return inner.plan(query);
     }
 
     private Expression mark(Plan plan, Expression test, String name) {

@@ -113,7 +113,10 @@ final class WindowFrames {
         boolean interval = offset.type() instanceof IntervalType;
         boolean number = offset.type().kind().isNumeric();
         boolean fits = switch (type.kind()) {
-            case DATE -> offset.type() instanceof IntervalType span ? span.end().compareTo(DataType.IntervalUnit.DAY) <= 0 : offset.type().kind() == Kind.INT;
+            case DATE ->
+                offset.type() instanceof IntervalType span
+                        ? span.end().compareTo(DataType.IntervalUnit.DAY) <= 0
+                        : offset.type().kind() == Kind.INT;
             case TIMESTAMP, TIMESTAMP_NTZ -> !number && offset.type().kind() != Kind.STRING;
             default -> type instanceof IntervalType ? interval : type.kind().isNumeric() && !interval;
         };

@@ -50,6 +50,8 @@ class QueryShapesTest {
             SELECT count(*), grouping__id FROM l WHERE false GROUP BY GROUPING SETS (()) | 0 0
             SELECT 1 + 1, (SELECT 1 + 1) FROM l GROUP BY ROLLUP (1 + 1) | 2 2; null 2
             SELECT count(*) FROM VALUES (array(map(1, 2, 3, 4))), (array(map(3, 4, 1, 2))) GROUP BY col1 | 2
+            SELECT explode(array(min(v))), sum(v) IN (SELECT 100) FROM l GROUP BY ALL | 10 true
+            WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT c.n + d.n FROM c, c d WHERE c.n < 4) TABLE c | 1; 2; 4
             SELECT k + v FROM l WHERE k = 2 GROUP BY v + k | 32
             SELECT k, k FROM (SELECT k, k FROM l WHERE v = 30) | 2 2
             SELECT k, sum(sum(v)) OVER (), rank() OVER w FROM l GROUP BY k HAVING k > 0 WINDOW w AS (ORDER BY k DESC) | 1 60 2; 2 60 1
@@ -86,7 +88,6 @@ class QueryShapesTest {
             WITH c AS (SELECT rand()) SELECT * FROM c, c d | common table `c`, whose rows are random
             WITH RECURSIVE c AS (TABLE c) TABLE c | INVALID_RECURSIVE_REFERENCE.PLACE
             WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT max(n) FROM c) TABLE c | INVALID_RECURSIVE_REFERENCE.PLACE
-            WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT c.n FROM c, c d) TABLE c | INVALID_RECURSIVE_REFERENCE.NUMBER
             WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1L FROM c) TABLE c | Add a CAST
             SELECT grouping(k) FROM l GROUP BY k | UNSUPPORTED_GROUPING_EXPRESSION
             SELECT grouping(v) FROM l GROUP BY CUBE (k) | GROUPING_COLUMN_MISMATCH
