@@ -6,6 +6,7 @@ import dev.skep.connector.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns with the partition columns last
  * @param location as {@code Warehouse.toLocation} records it
  * @param external whether the files outlive the table
+ * @param view set if this is a view
  */
 public record TableDefinition(
         TableId id,
@@ -27,7 +29,12 @@ public record TableDefinition(
         boolean external,
         Map<String, String> options,
         Map<String, String> properties,
-        @Nullable String comment) {
+        @Nullable String comment,
+        @Nullable View view) {
+
+    /** A view's query, and the database in which its names resolve. */
+    public record View(String sql, String database) {}
+
     public TableDefinition {
         requireNonNull(id, "id");
         requireNonNull(provider, "provider");
@@ -35,6 +42,27 @@ public record TableDefinition(
         columns = List.copyOf(columns);
         options = new TreeMap<>(options);
         properties = new TreeMap<>(properties);
+    }
+
+    /** A view has no files. Its location only gives it a lock and a log, and is never created. */
+    public static TableDefinition ofView(
+            TableName name,
+            List<ColumnDefinition> columns,
+            View view,
+            Map<String, String> properties,
+            @Nullable String comment) {
+        return new TableDefinition(
+                new TableId(name, UUID.randomUUID().toString()),
+                "view",
+                false,
+                columns,
+                0,
+                "./.skep/views/" + name,
+                true,
+                Map.of(),
+                properties,
+                comment,
+                view);
     }
 
     public TableName name() {

@@ -33,7 +33,8 @@ import org.apache.hadoop.fs.Path;
 /** Checks a CREATE TABLE statement and works out the table that it declares. */
 final class TableDeclaration {
     private static final String PATH = "path";
-    private static final Set<String> UNSUPPORTED_FORMATS = Set.of("orc", "json", "text", "avro", "xml", "hive");
+    private static final String DELIMITED_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
+    private static final Set<String> UNSUPPORTED_FORMATS = Set.of("orc", "json", "avro", "xml", "hive");
 
     private final Statement.CreateTable statement;
     private final TableName name;
@@ -53,7 +54,9 @@ final class TableDeclaration {
         Path database = warehouse.toPath(
                 context.tables().catalog().requireDatabase(name.database()).location());
         provider = provider();
-        options = SessionSettings.ignoringCase(statement.options());
+        Statement.RowFormat rowFormat = statement.rowFormat();
+        options = SessionSettings.ignoringCase(
+                statement.options(), rowFormat == null ? Map.of() : rowFormat.properties());
         String path = FileFormats.isKnown(provider) ? options.remove(PATH) : null;
         String declared = statement.location();
         if (path != null && declared != null) {
@@ -117,22 +120,38 @@ final class TableDeclaration {
     }
 
     private String provider() {
-        Statement.StoredAs storedAs = statement.storedAs();
-        if (statement.buckets() != null || statement.rowFormat() != null) {
-            throw Condition.UNSUPPORTED_FEATURE.error(
-                    "Skep does not support " + (statement.buckets() != null ? "bucketed tables." : "ROW FORMAT."));
+        if (statement.buckets() != null) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support bucketed tables.");
         }
-        if (storedAs != null && !"parquet".equalsIgnoreCase(storedAs.format())) {
-            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support STORED AS "
-                    + Objects.requireNonNullElse(storedAs.format(), "INPUTFORMAT") + ". Use STORED AS PARQUET.");
-        }
-        String named = storedAs != null ? storedAs.format() : statement.using();
+        String named = isHiveSyntax() ? hiveFormat() : statement.using();
         String lower = (named != null ? named : context.session().settings().get(Setting.DEFAULT_PROVIDER))
                 .toLowerCase(Locale.ROOT);
         if (UNSUPPORTED_FORMATS.contains(lower)) {
             throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support USING " + lower + ".");
         }
         return lower;
+    }
+
+    private boolean isHiveSyntax() {
+        return statement.storedAs() != null || statement.rowFormat() != null;
+    }
+
+    private String hiveFormat() {
+        Statement.StoredAs storedAs = statement.storedAs();
+        Statement.RowFormat rowFormat = statement.rowFormat();
+        String format = storedAs == null ? "TEXTFILE" : Objects.requireNonNullElse(storedAs.format(), "INPUTFORMAT");
+        boolean text = format.equalsIgnoreCase("TEXTFILE");
+        if (!text && !format.equalsIgnoreCase("PARQUET")) {
+            throw Condition.UNSUPPORTED_FEATURE.error(
+                    "Skep does not support STORED AS " + format + ". Use PARQUET or TEXTFILE.");
+        }
+        if (rowFormat != null && !text) {
+            throw Condition.INVALID_TABLE_DEFINITION.error("ROW FORMAT goes only with STORED AS TEXTFILE.");
+        }
+        if (rowFormat != null && rowFormat.serde() != null && !rowFormat.serde().equals(DELIMITED_SERDE)) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the serde " + rowFormat.serde() + ".");
+        }
+        return format;
     }
 
     private PathTable existingFiles() {
@@ -149,14 +168,15 @@ final class TableDeclaration {
         return new TableDefinition(
                 new TableId(name, UUID.randomUUID().toString()),
                 provider,
-                statement.storedAs() != null,
+                isHiveSyntax(),
                 columns,
                 partitionColumnCount,
                 warehouse.toLocation(location),
                 external,
                 options,
                 statement.properties(),
-                statement.comment());
+                statement.comment(),
+                null);
     }
 
     private int partitionColumnIndex(List<ColumnDefinition> columns, String partitionName) {

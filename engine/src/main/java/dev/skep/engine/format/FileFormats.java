@@ -2,13 +2,15 @@ package dev.skep.engine.format;
 
 import dev.skep.engine.format.csv.CsvFormat;
 import dev.skep.engine.format.parquet.ParquetFormat;
+import dev.skep.engine.format.text.HiveTextFormat;
+import dev.skep.engine.format.text.PlainTextFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Finds a format by name, and loads no other's classes. */
 public final class FileFormats {
-    public static final List<String> NAMES = List.of("parquet", "csv");
+    public static final List<String> NAMES = List.of("parquet", "csv", "text", "textfile");
 
     private FileFormats() {}
 
@@ -21,6 +23,8 @@ public final class FileFormats {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "parquet" -> Optional.of(new ParquetFormat(context));
             case "csv" -> Optional.of(new CsvFormat(context));
+            case "text" -> Optional.of(new PlainTextFormat(context));
+            case "textfile" -> Optional.of(new HiveTextFormat(context));
             default -> Optional.empty();
         };
     }

@@ -6,31 +6,27 @@ import com.univocity.parsers.csv.CsvWriter;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.format.text.TextOutput;
 import dev.skep.engine.function.value.DateTimePattern;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.Vector;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CSV files. Text gathers in memory, so that only this class meets the file's stream and its failures. */
+/** Writes CSV files. */
 final class CsvEncoder implements FileEncoder {
-    private static final int WRITE_BYTES = 1 << 18;
 
     private final List<Field> columns;
     private final CsvOptions options;
     private final List<Optional<DateTimePattern>> patterns;
     private final ValueText valueText;
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    private OutputStream out = OutputStream.nullOutputStream();
+    private @Nullable TextOutput output;
     private @Nullable CsvWriter writer;
-    private long written;
 
     CsvEncoder(List<Field> columns, CsvOptions options) {
         this.columns = columns;
@@ -55,11 +51,8 @@ final class CsvEncoder implements FileEncoder {
 
     @Override
     public void begin(OutputStream out) throws IOException {
-        this.out = out;
-        written = 0;
-        writer = new CsvWriter(
-                new OutputStreamWriter(options.gzip ? new GZIPOutputStream(buffer) : buffer, options.charset),
-                options.writerSettings());
+        output = new TextOutput(out, options.codec);
+        writer = new CsvWriter(new OutputStreamWriter(output.text(), options.charset), options.writerSettings());
         if (options.header) {
             writer.writeRow(Field.names(columns).toArray(String[]::new));
         }
@@ -77,26 +70,18 @@ final class CsvEncoder implements FileEncoder {
                         : pattern.get().format(values.type(), values.getLong(row), options.zone);
             }
             requireNonNull(writer).writeRow(fields);
-            if (buffer.size() >= WRITE_BYTES) {
-                flush();
-            }
+            requireNonNull(output).drain();
         }
-    }
-
-    private void flush() throws IOException {
-        buffer.writeTo(out);
-        written += buffer.size();
-        buffer.reset();
     }
 
     @Override
     public long estimatedSize() {
-        return written + buffer.size();
+        return requireNonNull(output).size();
     }
 
     @Override
     public void end() throws IOException {
         requireNonNull(writer).close();
-        flush();
+        requireNonNull(output).end();
     }
 }

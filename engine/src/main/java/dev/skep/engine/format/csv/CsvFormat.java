@@ -24,7 +24,7 @@ public final class CsvFormat implements FileFormat {
 
     @Override
     public String extension() {
-        return options.gzip ? ".csv.gz" : ".csv";
+        return ".csv" + options.codec.ending();
     }
 
     @Override

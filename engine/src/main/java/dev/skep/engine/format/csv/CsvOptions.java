@@ -9,6 +9,7 @@ import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.text.TextCodec;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -36,7 +37,7 @@ final class CsvOptions {
     final boolean header;
     final boolean multiLine;
     final boolean inferSchema;
-    final boolean gzip;
+    final TextCodec codec;
     final String nullValue;
     final Mode mode;
     final Charset charset;
@@ -83,12 +84,7 @@ final class CsvOptions {
         if (lineSeparator != null && (lineSeparator.isEmpty() || lineSeparator.length() > 2)) {
             throw invalid("lineSep", "one or two characters");
         }
-        String codec = text("compression", text("codec", "none"));
-        gzip = codec.equalsIgnoreCase("gzip");
-        if (!gzip && !codec.equalsIgnoreCase("none") && !codec.equalsIgnoreCase("uncompressed")) {
-            throw Condition.CODEC_NOT_AVAILABLE.error(
-                    "The CSV codec '" + codec + "' is not available. Use gzip or none.");
-        }
+        codec = TextCodec.chosen(options);
     }
 
     String text(String key, String fallback) {

@@ -1,0 +1,51 @@
+package dev.skep.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+class TextTableTest extends JdbcCase {
+    @Test
+    void nestedAndEscapedValuesLieAsHiveWritesThemAndReadBack() throws Exception {
+        update("""
+                CREATE TABLE h (s STRING, b BINARY, m MAP<INT, ARRAY<DATE>>, r STRUCT<ok: BOOLEAN, n: INT>)
+                ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' ESCAPED BY '\\\\' COLLECTION ITEMS TERMINATED BY ';' MAP KEYS TERMINATED BY '='
+                TBLPROPERTIES ('serialization.escape.crlf' = 'true')""");
+
+        update(
+                "INSERT INTO h VALUES ('a|b\\n', X'FF', map(1, array(DATE '2024-01-31', NULL), 2, array()), struct(true, NULL))");
+
+        assertThat(column("SELECT value FROM text.`" + root + "/warehouse/h`"))
+                .containsExactly("a\\|b\\n|/w\\=\\=|1=2024-01-31\u0004\\N;2=|true;\\N");
+        assertThat(column("SELECT struct(s, hex(b), m, r) FROM h"))
+                .containsExactly("{a|b\n, FF, {1 -> [2024-01-31, null], 2 -> []}, {true, null}}");
+    }
+
+    @Test
+    void aBadFieldIsNullWithAWarningAndAHeaderIsSkipped() throws Exception {
+        Path file = Files.writeString(root.resolve("in.txt"), "n,ok\r\n1.9,TRUE,extra\r\n\r\n 2,yes\r\n3");
+        update("CREATE TABLE h (n INT, ok BOOLEAN) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '" + file
+                + "' TBLPROPERTIES ('skip.header.line.count' = '1')");
+
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE copied AS SELECT struct(*) AS s FROM h");
+            assertThat(statement.getWarnings().getMessage()).contains("line 4 of", "' 2'", "`n`");
+        }
+        assertThat(column("SELECT s FROM copied"))
+                .containsExactly("{1, true}", "{null, null}", "{null, null}", "{3, null}");
+    }
+
+    @Test
+    void aValueThatWillNotReadBackIsWarnedOf() throws SQLException {
+        update("CREATE TABLE h (s STRING) STORED AS TEXTFILE");
+
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("INSERT INTO h VALUES ('fine'), ('two\\nlines')");
+            assertThat(statement.getWarnings().getMessage()).contains("`s`", "will not read back");
+        }
+    }
+}

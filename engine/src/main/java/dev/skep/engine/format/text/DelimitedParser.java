@@ -1,0 +1,193 @@
+package dev.skep.engine.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.engine.function.value.TextParser;
+import dev.skep.engine.vector.Layout;
+import dev.skep.engine.vector.RangeBuilder;
+import dev.skep.engine.vector.StructBuilder;
+import dev.skep.engine.vector.VectorBuilder;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the wanted fields of a TEXTFILE's lines. A value that does not fit its type is NULL. */
+final class DelimitedParser implements LineBatches.RowParser {
+    private static final int SHOWN_CHARACTERS = 100;
+
+    private final Delimiters delimiters;
+    private final List<Field> wanted;
+    private final int[] positions;
+    private final List<ValueParser> parsers;
+    private final ZoneId zone;
+
+    /** Where each field starts, and then where a field after the last wanted one would. */
+    private final int[] starts;
+
+    private byte[] unescaped = {};
+
+    private interface ValueParser {
+        /** Always appends a value, and returns false if it or a part of it is NULL for want of a valid text. */
+        boolean append(byte[] data, int start, int end, VectorBuilder out);
+    }
+
+    DelimitedParser(Delimiters delimiters, List<Field> stored, List<Field> wanted, ZoneId zone) {
+        this.delimiters = delimiters;
+        this.wanted = wanted;
+        this.zone = zone;
+        positions = wanted.stream()
+                .mapToInt(field -> Field.indexOf(stored, field.name()))
+                .toArray();
+        parsers = wanted.stream().map(field -> parser(field.type(), 1)).toList();
+        starts = new int[Arrays.stream(positions).max().orElse(-1) + 2];
+    }
+
+    @Override
+    public @Nullable String append(LineReader line, List<VectorBuilder> columns) {
+        byte[] data = line.data();
+        starts[0] = line.start();
+        for (int field = 1; field < starts.length; field++) {
+            starts[field] = find(data, starts[field - 1], line.end(), 0) + 1;
+        }
+        String problem = null;
+        for (int i = 0; i < positions.length; i++) {
+            int start = starts[positions[i]];
+            int end = starts[positions[i] + 1] - 1;
+            if (!parsers.get(i).append(data, start, end, columns.get(i)) && problem == null) {
+                problem = "the value '"
+                        + StringUtils.abbreviate(new String(data, start, end - start, UTF_8), SHOWN_CHARACTERS)
+                        + "' of column `" + wanted.get(i).name() + "` is not a valid "
+                        + wanted.get(i).type() + ". What could not be read is NULL.";
+            }
+        }
+        return problem;
+    }
+
+    /** The next separator of a level, or the end. A part that starts past the end is missing, and has a negative length. */
+    private int find(byte[] data, int start, int end, int level) {
+        byte separator = delimiters.separators[level];
+        int at = start;
+        while (at < end && data[at] != separator) {
+            at += data[at] == delimiters.escape ? 2 : 1;
+        }
+        return Math.min(at, end);
+    }
+
+    private ValueParser parser(DataType type, int level) {
+        int childLevel = level + (type.kind() == DataType.Kind.MAP ? 2 : 1);
+        List<ValueParser> children = Layout.childTypes(type).stream()
+                .map(child -> parser(child, childLevel))
+                .toList();
+        ValueParser present = switch (type.kind()) {
+            case ARRAY, MAP ->
+                (data, start, end, out) -> appendEntries(data, start, end, level, children, (RangeBuilder) out);
+            case STRUCT ->
+                (data, start, end, out) -> appendStruct(data, start, end, level, children, (StructBuilder) out);
+            default -> scalar(type);
+        };
+        return (data, start, end, out) -> {
+            if (isNull(data, start, end)) {
+                out.appendNull();
+                return true;
+            }
+            return present.append(data, start, end, out);
+        };
+    }
+
+    private boolean isNull(byte[] data, int start, int end) {
+        return start > end || Arrays.equals(data, start, end, delimiters.nullText, 0, delimiters.nullText.length);
+    }
+
+    private boolean appendEntries(
+            byte[] data, int start, int end, int level, List<ValueParser> children, RangeBuilder out) {
+        boolean valid = true;
+        for (int from = start; start < end && from <= end; ) {
+            int to = find(data, from, end, level);
+            if (children.size() == 1) {
+                valid &= children.get(0).append(data, from, to, out.child(0));
+            } else {
+                valid &= appendMapEntry(data, from, to, level + 1, children, out);
+            }
+            from = to + 1;
+        }
+        out.endRow();
+        return valid;
+    }
+
+    /** A map holds no NULL key, so the key is tried first. */
+    private boolean appendMapEntry(
+            byte[] data, int start, int end, int level, List<ValueParser> children, RangeBuilder out) {
+        int keyEnd = find(data, start, end, level);
+        VectorBuilder key = VectorBuilder.of(out.child(0).build().type());
+        if (!children.get(0).append(data, start, keyEnd, key) || key.build().isNull(0)) {
+            return false;
+        }
+        out.child(0).append(key.build(), 0);
+        return children.get(1).append(data, keyEnd + 1, end, out.child(1));
+    }
+
+    private boolean appendStruct(
+            byte[] data, int start, int end, int level, List<ValueParser> fields, StructBuilder out) {
+        boolean valid = true;
+        for (int i = 0, from = start; i < fields.size(); i++) {
+            int to = find(data, from, end, level);
+            valid &= fields.get(i).append(data, from, to, out.field(i));
+            from = to + 1;
+        }
+        out.endRow();
+        return valid;
+    }
+
+    private ValueParser scalar(DataType type) {
+        TextParser parser =
+                type.kind() == DataType.Kind.BINARY ? DelimitedParser::appendBinary : TextParser.legacy(type, zone);
+        boolean escapable = delimiters.escape != Delimiters.NO_ESCAPE;
+        return (data, start, end, out) -> {
+            int length = escapable ? unescape(data, start, end) : end - start;
+            if (isSpelledAsInHive(type, data, start, end)
+                    && parser.append(escapable ? unescaped : data, escapable ? 0 : start, length, out)) {
+                return true;
+            }
+            out.appendNull();
+            return start == end;
+        };
+    }
+
+    /** Hive is stricter than a cast: no padding around an integer, and only true or false for a boolean. */
+    private static boolean isSpelledAsInHive(DataType type, byte[] data, int start, int end) {
+        if (type.kind().isIntegral()) {
+            return start < end && data[start] > ' ' && data[end - 1] > ' ';
+        }
+        return type.kind() != DataType.Kind.BOOLEAN
+                || (end - start >= "true".length() && data[start] > ' ' && (data[end - 1] | ' ') == 'e');
+    }
+
+    /** Hive writes Base64, and takes other text as the bytes themselves. */
+    private static boolean appendBinary(byte[] data, int start, int length, VectorBuilder out) {
+        byte[] text = Arrays.copyOfRange(data, start, start + length);
+        try {
+            out.appendObject(Base64.getDecoder().decode(text));
+        } catch (IllegalArgumentException e) {
+            out.appendObject(text);
+        }
+        return true;
+    }
+
+    private int unescape(byte[] data, int start, int end) {
+        if (unescaped.length < end - start) {
+            unescaped = new byte[2 * (end - start)];
+        }
+        int length = 0;
+        for (int at = start; at < end; at++) {
+            boolean escaped = data[at] == delimiters.escape && at + 1 < end;
+            byte next = data[escaped ? ++at : at];
+            unescaped[length++] = escaped && next == 'n' ? (byte) '\n' : escaped && next == 'r' ? (byte) '\r' : next;
+        }
+        return length;
+    }
+}
