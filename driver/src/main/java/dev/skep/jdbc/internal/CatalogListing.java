@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The results of {@code DatabaseMetaData}, in which Skep's databases are schemas. */
 final class CatalogListing {
     private static final String TABLE = "TABLE";
+    private static final String VIEW = "VIEW";
     private static final List<DataType> TYPES = List.of(
             DataType.BOOLEAN,
             DataType.TINYINT,
@@ -57,7 +58,7 @@ final class CatalogListing {
     }
 
     Result tableTypes() {
-        return result("TABLE_TYPE", Stream.of(row(TABLE)));
+        return result("TABLE_TYPE", Stream.of(row(TABLE), row(VIEW)));
     }
 
     Result tables(
@@ -65,12 +66,13 @@ final class CatalogListing {
         return result(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION",
                 definitions(catalog, schema, table)
-                        .filter(found -> types == null || types.contains(TABLE))
+                        .filter(found -> types == null || types.contains(typeOf(found)))
+                        .sorted(Comparator.comparing(CatalogListing::typeOf))
                         .map(found -> row(
                                 Session.CATALOG,
                                 found.name().database(),
                                 found.name().table(),
-                                TABLE,
+                                typeOf(found),
                                 found.comment())));
     }
 
@@ -97,6 +99,10 @@ final class CatalogListing {
                         .sorted(Comparator.comparingInt(
                                 type -> JdbcTypes.of(type).code()))
                         .map(CatalogListing::typeRow));
+    }
+
+    private static String typeOf(TableDefinition table) {
+        return table.view() == null ? TABLE : VIEW;
     }
 
     private static List<@Nullable Object> columnRow(TableName table, ColumnDefinition column, int position) {

@@ -11,7 +11,6 @@ public final class Commands {
 
     public static boolean returnsRows(Statement statement) {
         if (statement instanceof Statement.CreateView
-                || statement instanceof Statement.DropView
                 || statement instanceof Statement.Use
                 || statement instanceof Statement.Reset
                 || statement instanceof Statement.RefreshTable) {
@@ -83,7 +82,7 @@ public final class Commands {
         } else if (statement instanceof Statement.ShowColumns show) {
             return new ShowCommands(context).columns(show);
         } else if (statement instanceof Statement.ShowFunctions show) {
-            return ShowCommands.functions(show);
+            return FunctionCommands.show(show);
         } else if (statement instanceof Statement.DescribeTable describe) {
             return new DescribeCommands(context).table(describe);
         } else if (statement instanceof Statement.DescribeQuery describe) {
@@ -91,6 +90,6 @@ public final class Commands {
         } else if (statement instanceof Statement.DescribeHistory describe) {
             return new DescribeCommands(context).history(describe);
         }
-        return DescribeCommands.function((Statement.DescribeFunction) statement);
+        return FunctionCommands.describe((Statement.DescribeFunction) statement);
     }
 }

@@ -4,6 +4,7 @@ import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.TableChange.Create.IfExists;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.plan.Plan;
@@ -71,7 +72,7 @@ final class CreateTableCommand implements Command {
             context.staged().willCreate(table);
             rows = write.run();
         }
-        context.staged().add(new TableChange.Create(table, statement.ifNotExists()));
+        context.staged().add(new TableChange.Create(table, statement.ifNotExists() ? IfExists.IGNORE : IfExists.FAIL));
         return new Output(null, rows);
     }
 }

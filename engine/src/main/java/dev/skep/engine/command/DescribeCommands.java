@@ -2,15 +2,11 @@ package dev.skep.engine.command;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
-import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.LogEntry;
 import dev.skep.engine.commit.WriteId;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.error.Suggestions;
-import dev.skep.engine.function.FunctionDoc;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
@@ -19,8 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The DESCRIBE statements. */
@@ -42,7 +36,7 @@ record DescribeCommands(StatementContext context) {
         List<List<@Nullable Object>> rows = new ArrayList<>(
                 columnsOf(statement.table()).stream().map(DescribeCommands::row).toList());
         if (context.relations().temporaryView(statement.table()) == null) {
-            TableDefinition table = context.relations().table(statement.table());
+            TableDefinition table = context.relations().tableOrView(statement.table());
             if (table.partitionColumnCount() > 0) {
                 List<List<@Nullable Object>> partitions =
                         List.copyOf(rows.subList(rows.size() - table.partitionColumnCount(), rows.size()));
@@ -81,30 +75,9 @@ record DescribeCommands(StatementContext context) {
                 }));
     }
 
-    static Command function(Statement.DescribeFunction statement) {
-        FunctionDoc doc = FunctionRegistry.docs().stream()
-                .filter(known -> known.name().equalsIgnoreCase(statement.name()))
-                .findFirst()
-                .orElseThrow(() -> Condition.UNRESOLVED_ROUTINE.error("There is no function `" + statement.name() + "`."
-                        + Suggestions.didYouMean(statement.name(), FunctionRegistry.names())));
-        return new Listing(
-                Listing.strings("function_desc"),
-                () -> Stream.of(Listing.row("Function: " + doc.name()), Listing.row("Usage: " + doc.usage())));
-    }
-
     List<ColumnDefinition> columnsOf(Name name) {
         SessionState.TemporaryView view = context.relations().temporaryView(name);
-        if (view == null) {
-            return context.relations().table(name).columns();
-        }
-        List<ColumnDefinition> columns =
-                columnsOf(new Analyzer(context.relations().within(name.last(), view.database())).query(view.query()));
-        return view.columnNames().isEmpty()
-                ? columns
-                : IntStream.range(0, columns.size())
-                        .mapToObj(i -> new ColumnDefinition(
-                                view.columnNames().get(i), columns.get(i).type(), null, null))
-                        .toList();
+        return view == null ? context.relations().tableOrView(name).columns() : view.columns();
     }
 
     private static List<ColumnDefinition> columnsOf(Plan plan) {
@@ -120,14 +93,19 @@ record DescribeCommands(StatementContext context) {
         details.put("Catalog", SessionState.CATALOG);
         details.put("Database", table.name().database());
         details.put("Table", table.name().table());
-        details.put("Type", table.external() ? "EXTERNAL" : "MANAGED");
-        details.put("Provider", table.storedAs() ? "hive" : table.provider());
+        TableDefinition.View view = table.view();
+        details.put("Type", view != null ? "VIEW" : table.external() ? "EXTERNAL" : "MANAGED");
         if (table.comment() != null) {
             details.put("Comment", table.comment());
         }
-        details.put(
-                "Location",
-                context.tables().warehouse().toPath(table.location()).toString());
+        if (view != null) {
+            details.put("View Text", view.sql());
+        } else {
+            details.put("Provider", table.storedAs() ? "hive" : table.provider());
+            details.put(
+                    "Location",
+                    context.tables().warehouse().toPath(table.location()).toString());
+        }
         return details;
     }
 

@@ -17,6 +17,8 @@ enum Effect {
             return CHANGES_ROWS;
         }
         return statement instanceof Statement.CreateTable
+                        || (statement instanceof Statement.CreateView view && !view.temporary())
+                        || statement instanceof Statement.DropView
                         || statement instanceof Statement.DropTable
                         || statement instanceof Statement.CreateDatabase
                         || statement instanceof Statement.DropDatabase

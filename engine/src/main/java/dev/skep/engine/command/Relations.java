@@ -7,6 +7,7 @@ import dev.skep.engine.analysis.AnalysisContext;
 import dev.skep.engine.analysis.ResolvedRelation;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.analysis.ResolvedView;
+import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.Tables;
@@ -23,6 +24,9 @@ import dev.skep.engine.hive.HiveContext;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.PathTable;
 import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
 import java.time.Instant;
 import java.util.Collections;
@@ -45,6 +49,9 @@ final class Relations implements AnalysisContext {
 
     private final Set<String> enclosingViews;
 
+    /** False within a permanent view, which other sessions must be able to read. */
+    private final boolean seesTemporaryViews;
+
     Relations(SessionState session, HiveContext hive, List<Literal> parameters) {
         this.session = session;
         this.hive = hive;
@@ -52,9 +59,11 @@ final class Relations implements AnalysisContext {
         database = session.database();
         functions = new FunctionContext(hive.zone(), Instant.now(), database);
         enclosingViews = Set.of();
+        seesTemporaryViews = true;
     }
 
-    private Relations(Relations outer, String view, String database) {
+    private Relations(Relations outer, String view, String database, boolean seesTemporaryViews) {
+        this.seesTemporaryViews = seesTemporaryViews;
         session = outer.session;
         hive = outer.hive;
         functions = outer.functions;
@@ -86,7 +95,7 @@ final class Relations implements AnalysisContext {
         SessionState.TemporaryView view = temporaryView(name);
         if (view != null) {
             return new ResolvedView(
-                    name.parts(), view.query(), view.columnNames(), within(name.last(), view.database()));
+                    name.parts(), view.query(), names(view.columns()), withinTemporary(name.last(), view.database()));
         }
         if (name.parts().size() == 2
                 && FileFormats.isKnown(name.parts().get(0))
@@ -98,21 +107,49 @@ final class Relations implements AnalysisContext {
                     new PathTable(
                             storage, format, storage.locate(name.last(), storage.workingDirectory()), hive.zone()));
         }
-        return forReading(table(name), options);
+        TableDefinition found = tableOrView(name);
+        TableDefinition.View stored = found.view();
+        if (stored == null) {
+            return forReading(found, options);
+        }
+        Query query = ((Statement.Select) SqlParser.parse(stored.sql()).statement()).query();
+        return new ResolvedView(
+                nameParts(found.name()),
+                query,
+                names(found.columns()),
+                withinPermanent(found.name(), stored.database()));
     }
 
-    Relations within(String view, String viewDatabase) {
-        return new Relations(this, view, viewDatabase);
+    Relations withinTemporary(String view, String viewDatabase) {
+        return new Relations(this, view, viewDatabase, true);
+    }
+
+    Relations withinPermanent(TableName view, String viewDatabase) {
+        return new Relations(this, view.toString(), viewDatabase, false);
     }
 
     SessionState.@Nullable TemporaryView temporaryView(Name name) {
-        return name.parts().size() == 1 ? session.temporaryViews().get(name.last()) : null;
+        return seesTemporaryViews && name.parts().size() == 1
+                ? session.temporaryViews().get(name.last())
+                : null;
     }
 
     /** The catalog's table of this name. */
     TableDefinition table(Name name) {
-        if (temporaryView(name) != null) {
+        TableDefinition table = temporaryView(name) == null ? tableOrView(name) : null;
+        if (table == null || table.view() != null) {
             throw Condition.EXPECT_TABLE_NOT_VIEW.error(name + " is a view, and this statement needs a table.");
+        }
+        return table;
+    }
+
+    TableDefinition tableOrView(Name name) {
+        if (!seesTemporaryViews
+                && name.parts().size() == 1
+                && session.temporaryViews().containsKey(name.last())
+                && tables().find(tableName(name)).isEmpty()) {
+            throw Condition.INVALID_TEMP_OBJ_REFERENCE.error(
+                    "A permanent view cannot read the temporary view " + name + ".");
         }
         try {
             return tables().require(tableName(name));
@@ -176,10 +213,18 @@ final class Relations implements AnalysisContext {
         TableName name = definition.name();
         return new ResolvedTable(
                 name.toString(),
-                List.of(SessionState.CATALOG, name.database(), name.table()),
+                nameParts(name),
                 table,
                 definition.columns(),
                 Field.names(definition.partitionFields()));
+    }
+
+    private static List<String> nameParts(TableName name) {
+        return List.of(SessionState.CATALOG, name.database(), name.table());
+    }
+
+    private static List<String> names(List<ColumnDefinition> columns) {
+        return columns.stream().map(ColumnDefinition::name).toList();
     }
 
     private Tables tables() {

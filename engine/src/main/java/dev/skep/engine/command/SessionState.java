@@ -1,6 +1,7 @@
 package dev.skep.engine.command;
 
 import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.sql.Query;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class SessionState {
     private boolean readOnly;
 
     /** Its names resolve in the database that was current when it was created. */
-    record TemporaryView(Query query, List<String> columnNames, String database) {}
+    record TemporaryView(Query query, List<ColumnDefinition> columns, String database) {}
 
     public SessionState(EngineServices engine, SessionSettings settings) {
         this.engine = engine;

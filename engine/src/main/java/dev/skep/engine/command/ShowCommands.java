@@ -5,7 +5,6 @@ import dev.skep.connector.Field;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
@@ -72,11 +71,7 @@ record ShowCommands(StatementContext context) {
                 () -> columns.stream().map(ColumnDefinition::name).toList());
     }
 
-    static Command functions(Statement.ShowFunctions statement) {
-        return names("function", statement.pattern(), statement.userOnly() ? List::of : FunctionRegistry::names);
-    }
-
-    private static Command names(String column, @Nullable String pattern, Supplier<List<String>> names) {
+    static Command names(String column, @Nullable String pattern, Supplier<List<String>> names) {
         return new Listing(
                 Listing.strings(column),
                 () -> names.get().stream().filter(matcher(pattern)).map(name -> Listing.row(name)));

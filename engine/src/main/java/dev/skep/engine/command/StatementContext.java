@@ -100,7 +100,9 @@ public final class StatementContext {
 
     /** Runs a command within the session's transaction. If it fails, it undoes only itself. */
     Command.Output run(Statement statement, Command command) {
-        Effect effect = Effect.of(statement);
+        boolean dropsTemporary =
+                statement instanceof Statement.DropView drop && relations.temporaryView(drop.name()) != null;
+        Effect effect = dropsTemporary ? Effect.NONE : Effect.of(statement);
         SessionTransaction transaction = session.transaction();
         if (effect != Effect.NONE && session.isReadOnly()) {
             throw Condition.READ_ONLY_CONNECTION.error("The connection is read-only, and this statement writes.");

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class EntryPlanner {
         }
         String operation =
                 changes.stream().map(TableChange::operation).distinct().collect(Collectors.joining(", "));
-        return new LogEntry(
+        LogEntry entry = new LogEntry(
                 System.currentTimeMillis(),
                 operation,
                 rows,
@@ -48,6 +49,11 @@ final class EntryPlanner {
                 catalog,
                 transaction,
                 writeId);
+        // A move that cannot work must fail now: past the commit point it would hold up every writer of the table.
+        Set<String> directories = entry.touchedPartitions();
+        catalog.forEach(change -> directories.addAll(change.addedPartitions()));
+        directories.forEach(directory -> tables.storage().checkWritable(log.file(directory)));
+        return entry;
     }
 
     /** After {@link #plan}: whether IF NOT EXISTS found that a rival had left nothing to do. */

@@ -3,6 +3,7 @@ package dev.skep.engine.commit;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.TableChange.Create.IfExists;
 import dev.skep.engine.commit.Transaction.Outcome;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
@@ -117,13 +118,8 @@ final class Publication {
                 }
                 if (!(change instanceof TableChange.Create create)) {
                     tables.requireUnchanged(table);
-                } else if (tables.catalog().table(table.name()).isPresent()) {
-                    if (create.ifNotExists()) {
-                        return Outcome.UNCHANGED;
-                    }
-                    throw Tables.alreadyExists(table.name());
-                } else if (!table.external()) {
-                    tables.requireEmptyLocation(table);
+                } else if (!mayCreate(create)) {
+                    return Outcome.UNCHANGED;
                 }
                 if (writeId != null
                         && new WriteIds(tables.storage(), tables.log(table.location()))
@@ -140,6 +136,22 @@ final class Publication {
             }
         });
         return Outcome.COMMITTED;
+    }
+
+    /** False if the name is taken and the statement allows that. */
+    private boolean mayCreate(TableChange.Create create) {
+        TableDefinition table = create.table();
+        TableDefinition existing = tables.catalog().table(table.name()).orElse(null);
+        if (existing == null || (create.ifExists() == IfExists.REPLACE_VIEW && existing.view() != null)) {
+            if (!table.external()) {
+                tables.requireEmptyLocation(table);
+            }
+            return true;
+        }
+        if (create.ifExists() == IfExists.IGNORE) {
+            return false;
+        }
+        throw Tables.alreadyExists(table.name());
     }
 
     private List<Prepared> prepare(@Nullable String transaction) {
@@ -195,7 +207,7 @@ final class Publication {
         try {
             entries.forEach(prepared ->
                     new EntryApplier(tables, prepared.log, context.profile()).apply(prepared.version, prepared.entry));
-        } catch (SkepException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
             throw incomplete(failure);
         }
         applied = true;
@@ -219,10 +231,10 @@ final class Publication {
         }
     }
 
-    private static SkepException incomplete(SkepException cause) {
+    private static SkepException incomplete(Throwable cause) {
         return Condition.COMMIT_INCOMPLETE.error(
                 "The statement is committed and will be completed by the next use of the table; do not run it again. "
-                        + cause.detail(),
+                        + (cause instanceof SkepException known ? known.detail() : cause),
                 cause);
     }
 }

@@ -12,17 +12,23 @@ public sealed interface TableChange {
     /** The statement, as DESCRIBE HISTORY shows it. */
     String operation();
 
-    record Create(TableDefinition table, boolean ifNotExists) implements TableChange {
+    record Create(TableDefinition table, IfExists ifExists) implements TableChange {
+        public enum IfExists {
+            FAIL,
+            IGNORE,
+            REPLACE_VIEW
+        }
+
         @Override
         public String operation() {
-            return "CREATE TABLE";
+            return table.view() == null ? "CREATE TABLE" : "CREATE VIEW";
         }
     }
 
     record Drop(TableDefinition table) implements TableChange {
         @Override
         public String operation() {
-            return "DROP TABLE";
+            return table.view() == null ? "DROP TABLE" : "DROP VIEW";
         }
     }
 

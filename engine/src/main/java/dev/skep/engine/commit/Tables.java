@@ -181,7 +181,7 @@ public final class Tables {
     }
 
     public static SkepException alreadyExists(TableName name) {
-        return Condition.TABLE_OR_VIEW_ALREADY_EXISTS.error("Cannot create the table " + name
+        return Condition.TABLE_OR_VIEW_ALREADY_EXISTS.error("Cannot create " + name
                 + " because it already exists. Choose another name, drop it, or add IF NOT EXISTS.");
     }
 

@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.AccessMode;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,6 +24,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
@@ -193,6 +195,13 @@ public class NioFileSystem extends FileSystem {
         } catch (NoSuchFileException e) {
             return null;
         }
+    }
+
+    /** Only write access is checked, and only by the operating system, so that no process is started. */
+    @Override
+    public void access(Path path, FsAction action) throws IOException {
+        java.nio.file.Path file = toLocal(path);
+        file.getFileSystem().provider().checkAccess(file, AccessMode.WRITE);
     }
 
     /** Forces a file's bytes, or a directory's names, onto the disk. */

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,6 +28,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one warehouse and its tables. Every failure names the path and the cause. */
@@ -186,6 +188,22 @@ public final class Storage implements AutoCloseable {
         Set<Path> unsynced = new HashSet<>();
         makeDirectories(directory, unsynced);
         syncer.sync(unsynced);
+    }
+
+    /** Throws unless files can be put into this directory, once it has been made. */
+    public void checkWritable(Path directory) {
+        FileStatus status = status(directory);
+        if (status == null) {
+            checkWritable(directory.getParent());
+            return;
+        }
+        attempt("write to", directory, () -> {
+            if (!status.isDirectory()) {
+                throw new NotDirectoryException(directory.getName());
+            }
+            files.access(directory, FsAction.WRITE);
+            return directory;
+        });
     }
 
     /** False if the source is missing or the target exists. */

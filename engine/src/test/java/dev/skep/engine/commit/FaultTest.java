@@ -36,6 +36,15 @@ class FaultTest extends WarehouseCase {
     }
 
     @Test
+    void aFileInPlaceOfAPartitionsDirectoryIsFoundBeforeTheCommitPoint() throws IOException {
+        Path obstacle = Files.createFile(warehouse.resolve("t/day=wed"));
+
+        assertFails(Condition.IO_ERROR, () -> me.run("INSERT OVERWRITE t VALUES (8, 'mon'), (9, 'wed')"))
+                .hasMessageContaining(obstacle.toString());
+        assertThat(table()).isEqualTo(INITIAL);
+    }
+
+    @Test
     void aRenameThatReturnsFalseBeforeTheCommitPointChangesNothing() {
         failEvery("rename", "/log/", new FaultyFileSystem.Refusal());
 
