@@ -20,7 +20,8 @@ final class Analysis {
     /** Views and common tables are expanded at each use, so a short statement can stand for a huge plan. */
     private static final int MAX_QUERY_DEPTH = 150;
 
-    private static final int MAX_COLUMNS = 2_000_000;
+    private static final int MAX_QUERIES = 50_000;
+private static final int MAX_COLUMNS = 2_000_000;
 
     private final AnalysisContext context;
     private final Binder binder;
@@ -31,6 +32,7 @@ final class Analysis {
     private List<? extends Expression> parameters;
     private int columnCount;
     private int queryDepth;
+private int queryCount;
 
     Analysis(AnalysisContext context, boolean onlyDescribes) {
         this.context = context;
@@ -120,6 +122,9 @@ final class Analysis {
     }
 
     void enterQuery() {
+        if (++queryCount > MAX_QUERIES) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error("With its views and common tables expanded, the statement has more than " + MAX_QUERIES + " queries.");
+        }
         if (++queryDepth > MAX_QUERY_DEPTH) {
             throw Condition.STATEMENT_TOO_COMPLEX.error(
                     "Queries, views and common tables are nested more than " + MAX_QUERY_DEPTH + " deep.");

@@ -42,18 +42,29 @@ final class ExpressionResolver {
     private final Binder binder;
     private final Clause clause;
 
-    ExpressionResolver(Analysis analysis, Clause clause) {
+    /** Whether the clause only keeps or drops rows, so that NULL does what false does. */
+    private final boolean filters;
+
+    ExpressionResolver(Analysis analysis, Clause clause) { this(analysis, clause, false); }
+
+    private ExpressionResolver(Analysis analysis, Clause clause, boolean filters) {
+        this.filters = filters;
         this.analysis = analysis;
         this.binder = analysis.binder();
         this.clause = clause;
     }
 
-    Expression resolve(Expr expr) {
+    static ExpressionResolver ofFilter(Analysis analysis, Clause clause) { return new ExpressionResolver(analysis, clause, true); }
+
+Expression resolve(Expr expr) {
         if (expr instanceof Expr.Constant constant) {
             return new Literal(constant.type(), constant.value());
         } else if (expr instanceof Expr.Reference reference) {
             return reference(reference.name());
         } else if (expr instanceof Expr.Operator operator) {
+            if (operator.name().equals("not") && operator.operands().get(0) instanceof Expr.InQuery in) {
+                return inQuery(in, true);
+            }
             List<Expression> operands = resolveAll(operator.operands());
             if (operator.name().equals("+") || operator.name().equals("-")) {
                 analysis.noteOperands(operator, operands);
@@ -110,7 +121,7 @@ final class ExpressionResolver {
         } else if (expr instanceof Expr.Exists exists) {
             return new Subqueries(analysis, clause).exists(exists);
         } else if (expr instanceof Expr.InQuery in) {
-            return new Subqueries(analysis, clause).in(in);
+            return inQuery(in, false);
         }
         throw refusal(expr);
     }
@@ -277,6 +288,13 @@ final class ExpressionResolver {
             return binder.member(operands.get(0), field);
         }
         return binder.operator(name, COMPARISONS.contains(name) ? CharPadding.align(analysis, operands) : operands);
+    }
+
+    /** As a value, Spark's IN or NOT IN of a subquery is false where the standard has NULL. */
+    private Expression inQuery(Expr.InQuery in, boolean negated) {
+        Expression found = new Subqueries(analysis, clause).in(in);
+        Expression test = negated ? binder.operator("not", List.of(found)) : found;
+        return filters ? test : new Expression.Coalesce(List.of(test, new Literal(DataType.BOOLEAN, false)));
     }
 
     private Expression likeList(Expr.LikeList like) {

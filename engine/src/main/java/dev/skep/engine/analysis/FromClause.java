@@ -31,7 +31,9 @@ final class FromClause {
         } else if (relation instanceof Relation.Named named) {
             return queries.named(named);
         } else if (relation instanceof Relation.Derived derived) {
-            return queries.analyze(derived.query(), Assignments.NONE);
+            return queries.analyze(derived.query(), Assignments.NONE).renamed(analysis, List.of(), List.of());
+        } else if (relation instanceof Relation.Piped piped) {
+            return queries.analyze(piped.query(), Assignments.NONE);
         } else if (relation instanceof Relation.Aliased aliased) {
             return analyze(aliased.input()).renamed(analysis, List.of(aliased.alias()), aliased.columns());
         } else if (relation instanceof Relation.TableFunction function) {
@@ -91,7 +93,7 @@ final class FromClause {
                 && constant.value() instanceof Number percent
                 && percent.doubleValue() >= 0
                 && percent.doubleValue() <= 100)) {
-            throw Condition.INVALID_SQL_SYNTAX.error("TABLESAMPLE takes from 0 to 100 percent of the rows.");
+            throw Condition.INVALID_PARAMETER_VALUE.error("TABLESAMPLE takes from 0 to 100 percent of the rows.");
         }
         Expression draw = binder.function(
                 "rand", sample.seed() == null ? List.of() : List.of(new Literal(DataType.BIGINT, sample.seed())));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
@@ -99,7 +100,13 @@ final class InlineTable {
             }
             cells.add(cell);
         }
-        return evaluate(cells, commonType(cells, position));
+        DataType type = commonType(cells, position);
+        try {
+            return evaluate(cells, type);
+        } catch (SkepException e) {
+            throw assigned ? e : Condition.INVALID_INLINE_TABLE.subclassError(
+                    "FAILED_SQL_EXPRESSION_EVALUATION", "Column " + (position + 1) + " of VALUES has a value that fails. " + e.getMessage());
+        }
     }
 
     private static DataType commonType(List<Expression> cells, int position) {

@@ -87,7 +87,7 @@ final class SelectBlock {
         groupBy(select.groupBy());
         distinct = select.distinct();
         if (select.having() != null) {
-            Expression test = new ExpressionResolver(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
+            Expression test = ExpressionResolver.ofFilter(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
                     .resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
             Coercion.checkCast(test.type(), DataType.BOOLEAN, CastMode.ANSI);
@@ -112,7 +112,7 @@ final class SelectBlock {
     }
 
     private Expression condition(Expr condition, Clause clause) {
-        return analysis.binder().condition(new ExpressionResolver(analysis, clause).resolve(condition), clause.place());
+        return analysis.binder().condition(ExpressionResolver.ofFilter(analysis, clause).resolve(condition), clause.place());
     }
 
     private void addItem(Expr item, Assignments assignments) {
@@ -122,6 +122,13 @@ final class SelectBlock {
                 throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error("SELECT * needs a FROM clause with columns.");
             }
             resolver.expand(star).forEach(column -> add(column.value(), column.name()));
+        } else if (item instanceof Expr.StarReplacing star) {
+            Scope.Match replaced = scope.find(star.column());
+            if (replaced == null) {
+                throw Scope.unresolved(star.column(), scope.names());
+            }
+            Expression value = resolver.resolve(star.value());
+            scope.visible().forEach(column -> add(column.equals(replaced.column()) ? value : column, column.name()));
         } else if ((item instanceof Expr.Alias alias ? alias.value() : item) instanceof Expr.Call call
                 && Generator.isNamed(call.name())
                 && call.modifiers().equals(Expr.Modifiers.NONE)) {
@@ -280,7 +287,7 @@ final class SelectBlock {
             plan = SetOperations.distinct(plan, output);
         }
         plan = laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped);
-        return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope());
+        return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope(scope));
     }
 
     private Expression checkUnaggregated(Expression value) {

@@ -65,16 +65,18 @@ final class SelectList {
         return items.get(ordinal - 1);
     }
 
-    /** The columns as an enclosing query names them: one that is selected twice is not ambiguous. */
-    Scope scope() {
-        Map<List<Object>, ColumnRef> firsts = new HashMap<>();
-        return Scope.of(
-                List.of(),
-                items.stream()
-                        .map(item -> item.value() instanceof ColumnRef
-                                ? firsts.computeIfAbsent(
-                                        List.of(item.value(), item.column().name()), key -> item.column())
-                                : item.column())
-                        .toList());
+    /** The columns as later clauses name them: one of the input keeps its qualifier, and is not ambiguous if selected twice. */
+    Scope scope(Scope input) {
+        Map<Expression, Scope.Column> sources = new HashMap<>();
+        input.columns().forEach(column -> sources.put(column.ref(), column));
+        Map<Scope.Column, Scope.Column> firsts = new HashMap<>();
+        List<Scope.Column> named = new ArrayList<>();
+        for (Item item : items) {
+            Scope.Column source = sources.get(item.value());
+            named.add(source != null && source.ref().name().equals(item.column().name())
+                    ? firsts.computeIfAbsent(source, key -> new Scope.Column(source.qualifier(), item.column(), false))
+                    : new Scope.Column(List.of(), item.column(), false));
+        }
+        return new Scope(named);
     }
 }

@@ -28,7 +28,10 @@ public sealed interface Expr {
 
     record Star(@Nullable Name qualifier, List<Name> except) implements Expr {}
 
-    /** A field of something other than a name. */
+    /** All columns, with the value that {@code |> SET} gives one of them. */
+record StarReplacing(Name column, Expr value) implements Expr {}
+
+/** A field of something other than a name. */
     record Member(Expr base, Name field) implements Expr {}
 
     /** An operator, under the name of the function that computes it. */

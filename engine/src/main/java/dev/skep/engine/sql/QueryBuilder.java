@@ -23,6 +23,7 @@ import dev.skep.engine.sql.grammar.SqlParser.NamedRelationContext;
 import dev.skep.engine.sql.grammar.SqlParser.NestedQueryContext;
 import dev.skep.engine.sql.grammar.SqlParser.NestedRelationContext;
 import dev.skep.engine.sql.grammar.SqlParser.OrganizationContext;
+import dev.skep.engine.sql.grammar.SqlParser.PipeContext;
 import dev.skep.engine.sql.grammar.SqlParser.PivotContext;
 import dev.skep.engine.sql.grammar.SqlParser.PropertiesContext;
 import dev.skep.engine.sql.grammar.SqlParser.PropertyContext;
@@ -115,11 +116,18 @@ final class QueryBuilder {
     }
 
     Query body(QueryBodyContext context) {
-        return organize(combine(each(context.queryTerm(), this::term), context.setOperator()), context.organization());
+        int levels = context.pipe().size() * QUERY_LEVELS;
+        nesting.enter(context.start, levels);
+        Query query = organize(combine(each(context.queryTerm(), this::term), context.setOperator()), context.organization());
+        for (PipeContext pipe : context.pipe()) {
+            query = new PipeBuilder(this).apply(query, pipe);
+        }
+        nesting.leave(levels);
+        return query;
     }
 
     /** INTERSECT binds more tightly than the others. A run of one operator becomes one node. */
-    private Query combine(List<Query> terms, List<SetOperatorContext> operators) {
+    Query combine(List<Query> terms, List<SetOperatorContext> operators) {
         boolean onlyIntersect = operators.stream().allMatch(operator -> operator.INTERSECT() != null);
         List<Query> operands = new ArrayList<>();
         List<SetOperatorContext> loosest = new ArrayList<>();
@@ -171,7 +179,7 @@ final class QueryBuilder {
                 expressions.optional(context.offset));
     }
 
-    private Query term(QueryTermContext context) {
+    Query term(QueryTermContext context) {
         if (context instanceof SelectContext select) {
             Relation from = select.fromClause() == null ? null : from(select.fromClause());
             return select(select.selectClause(), from, select.lateralView(), select.selectTail());
@@ -282,7 +290,7 @@ final class QueryBuilder {
         return result;
     }
 
-    private Relation extend(Relation input, RelationSuffixContext context) {
+    Relation extend(Relation input, RelationSuffixContext context) {
         if (context instanceof JoinContext join) {
             return new Relation.Join(
                     join.kind == null ? Relation.JoinKind.INNER : Relation.JoinKind.valueOf(Syntax.upper(join.kind)),
@@ -350,7 +358,7 @@ final class QueryBuilder {
                 : function;
     }
 
-    private Relation sample(Relation input, @Nullable SampleContext context) {
+    Relation sample(Relation input, @Nullable SampleContext context) {
         if (context == null) {
             return input;
         }

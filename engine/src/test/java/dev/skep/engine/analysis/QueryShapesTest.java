@@ -8,6 +8,8 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.Plan;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,7 +34,9 @@ class QueryShapesTest {
             SELECT * FROM l ANTI JOIN r USING (k) | 2 30; null 40
             SELECT v, w FROM l LEFT JOIN r ON l.k = r.k AND v IN (SELECT 20) AND w IN (SELECT 5) | 10 null; 20 5; 30 null; 40 null
             SELECT v, n FROM l, LATERAL (SELECT count(*) n FROM r WHERE r.k > l.k) WHERE v > 20 | 30 2; 40 0
-            SELECT v, k IN (SELECT k FROM r) FROM l | 10 true; 20 true; 30 null; 40 null
+            SELECT k IN (SELECT k FROM r), k NOT IN (SELECT k FROM r) FROM l WHERE v > 10 | true false; false false; false false
+            #FROM l |> JOIN r ON l.k = r.k |> EXTEND v + w AS n |> SET n = -n |> WHERE l.v > 10 |> DROP r.k, w# | 1 20 -25
+            #FROM l |> AGGREGATE sum(v) s GROUP BY k + 1 AS j |> AS t |> ORDER BY t.j DESC LIMIT 1 |> UNION ALL VALUES (0, 0)# | 3 30; 0 0
             SELECT v FROM l WHERE (k, v) IN (SELECT k, w * 2 FROM r) | 10
             SELECT k, sum((SELECT w FROM r WHERE r.k = l.k)) FROM l GROUP BY k | 1 10; 2 null; null null
             SELECT k FROM l GROUP BY k HAVING EXISTS (SELECT 1 FROM r WHERE w * 5 = max(v)) | 2; null
@@ -103,6 +107,7 @@ class QueryShapesTest {
             SELECT explode(array(1)) + 1 | UNSUPPORTED_GENERATOR
             SELECT explode(array(1)) AS (a, b) | UDTF_ALIAS_NUMBER_MISMATCH
             SELECT stack(2, 1, 'a') | STACK_COLUMN_DIFF_TYPES
+            VALUES (1 / 0) | FAILED_SQL_EXPRESSION_EVALUATION
             SELECT abs(x => 1) | by position only
             SELECT * FROM l PIVOT (sum(v) FOR k IN (v)) | NON_LITERAL_PIVOT_VALUES
             SELECT * FROM l UNPIVOT ((a, b) FOR n IN (k)) | UNPIVOT_VALUE_SIZE_MISMATCH
@@ -145,5 +150,11 @@ class QueryShapesTest {
     void refusesAPlanTooHighToWalk() {
         assertThatThrownBy(() -> ANSI.analyze("SELECT (SELECT 1)" + ", (SELECT 1)".repeat(5000)))
                 .hasMessageContaining("STATEMENT_TOO_COMPLEX");
+    }
+
+@Test
+    void refusesCommonTablesThatDoubleAtEachStep() {
+        String tables = IntStream.range(0, 40).mapToObj(i -> ", c" + (i + 1) + " AS (SELECT a.x FROM c" + i + " a, c" + i + ")").collect(Collectors.joining());
+        assertThatThrownBy(() -> ANSI.analyze("WITH c0 AS (SELECT 1 x)" + tables + " TABLE c40")).hasMessageContaining("more than 50000 queries");
     }
 }

@@ -3,23 +3,21 @@ grammar Sql;
 
 // The lexer reads keywords as WORD and TokenReader looks them up, which keeps its automaton small and quick to load.
 tokens {
-    AFTER, ALL, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, BETWEEN, BOTH, BUCKETS, BY, CASCADE, CASE, CAST, CLUSTER,
-    CLUSTERED, CODEGEN, COLLATE, COLLECTION, COLUMNS, COMMENT, COST, CREATE, CROSS, CUBE, CURRENT, DATABASE, DATABASES,
-    DAY, DAYS, DBPROPERTIES, DEFAULT, DEFINED, DELIMITED, DESC, DESCRIBE, DISTINCT, DISTRIBUTE, DIV, DROP, ELSE, END,
-    ESCAPE, ESCAPED, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, EXTENDED, EXTERNAL, FALSE, FIELDS, FILTER, FIRST, FOLLOWING,
-    FOR, FORMAT, FORMATTED, FROM, FULL, FUNCTION, FUNCTIONS, GLOBAL, GROUP, GROUPING, HAVING, HISTORY, HOUR, HOURS,
-    IDENTIFIER, IF, IGNORE, ILIKE, IN, INCLUDE, INNER, INPUTFORMAT, INSERT, INTERSECT, INTERVAL, INTO, IS, ITEMS, JOIN,
-    KEYS, LAST, LATERAL, LEADING, LEFT, LEVEL, LIKE, LIMIT, LINES, LOCAL, LOCATION, MAP, MAX,
-    MICROSECOND, MICROSECONDS,
-    MILLISECOND, MILLISECONDS, MINUS, MINUTE, MINUTES, MONTH, MONTHS, NAME, NAMESPACE, NAMESPACES, NATURAL, NOT, NULL,
-    NULLS, OF, OFFSET, ON, OPTIONS, OR, ORDER, OUT, OUTER, OUTPUTFORMAT, OVER, OVERWRITE, PARTITION, PARTITIONED,
-    PARTITIONS, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PROPERTIES, PURGE, QUALIFY, QUERY, RANGE,
-    RECURSION, RECURSIVE, REFRESH,
-    REGEXP, REPEATABLE, REPLACE, RESET, RESPECT, RESTORE, RESTRICT, RETAIN, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA,
-    SCHEMAS, SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SOME, SORT, SORTED, STORED,
-    STRUCT, SYSTEM, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES, TEMP, TEMPORARY, TERMINATED, THEN, TIME, TIMESTAMP, TO,
-    TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION, UNKNOWN, UNPIVOT, USE, USER, USING, VACUUM, VALUES,
-    VERSION, VIEW, WEEK, WEEKS, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, YEARS, ZONE
+    AFTER, AGGREGATE, ALL, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, BETWEEN, BOTH, BUCKETS, BY, CASCADE, CASE, CAST,
+    CLUSTER, CLUSTERED, CODEGEN, COLLATE, COLLECTION, COLUMNS, COMMENT, COST, CREATE, CROSS, CUBE, CURRENT, DATABASE,
+    DATABASES, DAY, DAYS, DBPROPERTIES, DEFAULT, DEFINED, DELIMITED, DESC, DESCRIBE, DISTINCT, DISTRIBUTE, DIV, DROP,
+    ELSE, END, ESCAPE, ESCAPED, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, EXTEND, EXTENDED, EXTERNAL, FALSE, FIELDS, FILTER,
+    FIRST, FOLLOWING, FOR, FORMAT, FORMATTED, FROM, FULL, FUNCTION, FUNCTIONS, GLOBAL, GROUP, GROUPING, HAVING, HISTORY,
+    HOUR, HOURS, IDENTIFIER, IF, IGNORE, ILIKE, IN, INCLUDE, INNER, INPUTFORMAT, INSERT, INTERSECT, INTERVAL, INTO, IS,
+    ITEMS, JOIN, KEYS, LAST, LATERAL, LEADING, LEFT, LEVEL, LIKE, LIMIT, LINES, LOCAL, LOCATION, MAP, MAX, MICROSECOND,
+    MICROSECONDS, MILLISECOND, MILLISECONDS, MINUS, MINUTE, MINUTES, MONTH, MONTHS, NAME, NAMESPACE, NAMESPACES,
+    NATURAL, NOT, NULL, NULLS, OF, OFFSET, ON, OPTIONS, OR, ORDER, OUT, OUTER, OUTPUTFORMAT, OVER, OVERWRITE, PARTITION,
+    PARTITIONED, PARTITIONS, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PROPERTIES, PURGE, QUALIFY, QUERY, RANGE,
+    RECURSION, RECURSIVE, REFRESH, REGEXP, REPEATABLE, REPLACE, RESET, RESPECT, RESTORE, RESTRICT, RETAIN, RIGHT, RLIKE,
+    ROLLUP, ROW, ROWS, SCHEMA, SCHEMAS, SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SOME,
+    SORT, SORTED, STORED, STRUCT, SYSTEM, TABLE, TABLES, TABLESAMPLE, TBLPROPERTIES, TEMP, TEMPORARY, TERMINATED, THEN,
+    TIME, TIMESTAMP, TO, TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION, UNKNOWN, UNPIVOT, USE, USER, USING,
+    VACUUM, VALUES, VERSION, VIEW, WEEK, WEEKS, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, YEARS, ZONE
 }
 
 wholeStatement : statement ';'* EOF ;
@@ -96,7 +94,19 @@ rawText : ~';'+ ;
 query : ctes? queryBody ;
 ctes : WITH RECURSIVE? cte (',' cte)* ;
 cte : identifier identifiers? (MAX RECURSION LEVEL rounds=INTEGER)? AS? '(' query ')' ;
-queryBody : queryTerm (setOperator queryTerm)* organization ;
+queryBody : queryTerm (setOperator queryTerm)* organization pipe* ;
+pipe
+    : '|>' selectClause selectTail                                                              # pipeSelect
+    | '|>' EXTEND items                                                                         # pipeExtend
+    | '|>' SET identifier '=' expression (',' identifier '=' expression)*                       # pipeSet
+    | '|>' DROP name (',' name)*                                                                # pipeDrop
+    | '|>' AS identifier                                                                        # pipeAlias
+    | '|>' WHERE expression                                                                     # pipeWhere
+    | '|>' AGGREGATE aggregates=items? (GROUP BY keys=items)?                                   # pipeAggregate
+    | '|>' (relationSuffix | sample)                                                            # pipeRelation
+    | '|>' setOperator queryTerm                                                                # pipeSetOperation
+    | '|>' organization                                                                         # pipeOrganize
+    ;
 setOperator : kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 queryTerm
     : selectClause fromClause? lateralView* selectTail                                          # select
@@ -248,14 +258,14 @@ identifiers : '(' identifier (',' identifier)* ')' ;
 identifier
     : ~(SELECT | CAST | TRY_CAST | STRING | INTEGER | NUMBER | HINT_START | COMMENT_START | UNRECOGNIZED
     | '(' | ')' | '[' | ']' | ',' | '.' | ';' | ':' | '::' | '?' | '->' | '=>' | '+' | '-' | '*' | '/' | '%' | '~' | '&'
-    | '|' | '||' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>')
+    | '|' | '||' | '|>' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>')
     ;
 
 // An alias without AS, which cannot be a word that may start the next clause.
 bareAlias
     : ~(SELECT | CAST | TRY_CAST | STRING | INTEGER | NUMBER | HINT_START | COMMENT_START | UNRECOGNIZED
     | '(' | ')' | '[' | ']' | ',' | '.' | ';' | ':' | '::' | '?' | '->' | '=>' | '+' | '-' | '*' | '/' | '%' | '~' | '&'
-    | '|' | '||' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>'
+    | '|' | '||' | '|>' | '^' | '!' | '=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '!<' | '!>'
     | AND | ANTI | AS | CROSS | EXCEPT | FOR | FROM | FULL | GROUP | HAVING | IN | INNER | INSERT | INTERSECT | IS
     | JOIN | LATERAL | LEFT | LIMIT | MINUS | NATURAL | NOT | ON | OR | RIGHT | SEMI | UNION | USING | WHERE)
     ;
