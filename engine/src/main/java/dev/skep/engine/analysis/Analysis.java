@@ -20,8 +20,8 @@ final class Analysis {
     /** Views and common tables are expanded at each use, so a short statement can stand for a huge plan. */
     private static final int MAX_QUERY_DEPTH = 150;
 
-    private static final int MAX_QUERIES = 50_000;
-private static final int MAX_COLUMNS = 2_000_000;
+    private static final int MAX_QUERIES = 20_000;
+    private static final int MAX_COLUMNS = 2_000_000;
 
     private final AnalysisContext context;
     private final Binder binder;
@@ -32,7 +32,7 @@ private static final int MAX_COLUMNS = 2_000_000;
     private List<? extends Expression> parameters;
     private int columnCount;
     private int queryDepth;
-private int queryCount;
+    private int queryCount;
 
     Analysis(AnalysisContext context, boolean onlyDescribes) {
         this.context = context;
@@ -123,7 +123,9 @@ private int queryCount;
 
     void enterQuery() {
         if (++queryCount > MAX_QUERIES) {
-            throw Condition.STATEMENT_TOO_COMPLEX.error("With its views and common tables expanded, the statement has more than " + MAX_QUERIES + " queries.");
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "With its views and common tables expanded, the statement has more than " + MAX_QUERIES
+                            + " queries.");
         }
         if (++queryDepth > MAX_QUERY_DEPTH) {
             throw Condition.STATEMENT_TOO_COMPLEX.error(

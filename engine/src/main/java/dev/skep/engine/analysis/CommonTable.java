@@ -24,7 +24,7 @@ final class CommonTable {
     /** Sees only what was defined before this table. */
     private final QueryAnalyzer surroundings;
 
-    private boolean used;
+    private int uses;
 
     CommonTable(Analysis analysis, Query.CommonTable definition, boolean recursive, QueryAnalyzer surroundings) {
         this.analysis = analysis;
@@ -35,11 +35,11 @@ final class CommonTable {
 
     ScopedPlan use() {
         ScopedPlan table = named(recursive ? recursion() : surroundings.plan(definition.query()));
-        if (used && isRandom(table.plan())) {
+        if (++uses == 2 && isRandom(table.plan())) {
             throw Analysis.unsupported("a second use of the common table " + Name.quote(definition.name())
                     + ", whose rows are random and would differ between the uses");
         }
-        used = true;
+
         return table;
     }
 

@@ -45,7 +45,9 @@ final class ExpressionResolver {
     /** Whether the clause only keeps or drops rows, so that NULL does what false does. */
     private final boolean filters;
 
-    ExpressionResolver(Analysis analysis, Clause clause) { this(analysis, clause, false); }
+    ExpressionResolver(Analysis analysis, Clause clause) {
+        this(analysis, clause, false);
+    }
 
     private ExpressionResolver(Analysis analysis, Clause clause, boolean filters) {
         this.filters = filters;
@@ -54,9 +56,11 @@ final class ExpressionResolver {
         this.clause = clause;
     }
 
-    static ExpressionResolver ofFilter(Analysis analysis, Clause clause) { return new ExpressionResolver(analysis, clause, true); }
+    static ExpressionResolver ofFilter(Analysis analysis, Clause clause) {
+        return new ExpressionResolver(analysis, clause, true);
+    }
 
-Expression resolve(Expr expr) {
+    Expression resolve(Expr expr) {
         if (expr instanceof Expr.Constant constant) {
             return new Literal(constant.type(), constant.value());
         } else if (expr instanceof Expr.Reference reference) {

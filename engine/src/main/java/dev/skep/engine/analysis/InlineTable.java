@@ -104,8 +104,11 @@ final class InlineTable {
         try {
             return evaluate(cells, type);
         } catch (SkepException e) {
-            throw assigned ? e : Condition.INVALID_INLINE_TABLE.subclassError(
-                    "FAILED_SQL_EXPRESSION_EVALUATION", "Column " + (position + 1) + " of VALUES has a value that fails. " + e.getMessage());
+            throw assigned
+                    ? e
+                    : Condition.INVALID_INLINE_TABLE.subclassError(
+                            "FAILED_SQL_EXPRESSION_EVALUATION",
+                            "Column " + (position + 1) + " of VALUES has a value that fails. " + e.getMessage());
         }
     }
 

@@ -58,7 +58,8 @@ final class Joins {
         Scope both = left.scope().and(right.scope());
         Expression condition = on == null
                 ? Binder.TRUE
-                : ExpressionResolver.ofFilter(analysis, Clause.Plain.of(both, subqueries, "ON")).resolve(on);
+                : ExpressionResolver.ofFilter(analysis, Clause.Plain.of(both, subqueries, "ON"))
+                        .resolve(on);
         if (condition.type().kind() != Kind.BOOLEAN && condition.type().kind() != Kind.VOID) {
             throw Condition.JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE.error(
                     "ON needs a BOOLEAN condition, not " + ValueText.quoted(condition.type()) + ".");

@@ -87,7 +87,8 @@ final class SelectBlock {
         groupBy(select.groupBy());
         distinct = select.distinct();
         if (select.having() != null) {
-            Expression test = ExpressionResolver.ofFilter(analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
+            Expression test = ExpressionResolver.ofFilter(
+                            analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
                     .resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
             Coercion.checkCast(test.type(), DataType.BOOLEAN, CastMode.ANSI);
@@ -112,7 +113,8 @@ final class SelectBlock {
     }
 
     private Expression condition(Expr condition, Clause clause) {
-        return analysis.binder().condition(ExpressionResolver.ofFilter(analysis, clause).resolve(condition), clause.place());
+        return analysis.binder()
+                .condition(ExpressionResolver.ofFilter(analysis, clause).resolve(condition), clause.place());
     }
 
     private void addItem(Expr item, Assignments assignments) {

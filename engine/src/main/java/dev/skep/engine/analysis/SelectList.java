@@ -73,9 +73,11 @@ final class SelectList {
         List<Scope.Column> named = new ArrayList<>();
         for (Item item : items) {
             Scope.Column source = sources.get(item.value());
-            named.add(source != null && source.ref().name().equals(item.column().name())
-                    ? firsts.computeIfAbsent(source, key -> new Scope.Column(source.qualifier(), item.column(), false))
-                    : new Scope.Column(List.of(), item.column(), false));
+            named.add(
+                    source != null && source.ref().name().equals(item.column().name())
+                            ? firsts.computeIfAbsent(
+                                    source, key -> new Scope.Column(source.qualifier(), item.column(), false))
+                            : new Scope.Column(List.of(), item.column(), false));
         }
         return new Scope(named);
     }

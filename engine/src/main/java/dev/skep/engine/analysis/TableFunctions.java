@@ -11,15 +11,23 @@ import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Relation;
 import java.util.List;
+import java.util.Set;
 
 /** The functions other than generators that may stand in a FROM clause. */
 final class TableFunctions {
+
+    /** Spark has these, so they are refused as unsupported rather than as unknown. */
+    private static final Set<String> UNSUPPORTED =
+            Set.of("collations", "sql_keywords", "unnest", "variant_explode", "variant_explode_outer");
 
     private TableFunctions() {}
 
     static Plan resolve(Analysis analysis, Relation.TableFunction function) {
         Name name = function.name();
 
+        if (UNSUPPORTED.contains(CallResolver.functionName(name))) {
+            throw Analysis.unsupported("the table function " + name);
+        }
         if (!name.is("range")) {
             throw Condition.UNRESOLVABLE_TABLE_VALUED_FUNCTION.error("There is no table function " + name + " at "
                     + name.position() + "." + Suggestions.didYouMean(name.last(), List.of("range")));

@@ -29,9 +29,9 @@ public sealed interface Expr {
     record Star(@Nullable Name qualifier, List<Name> except) implements Expr {}
 
     /** All columns, with the value that {@code |> SET} gives one of them. */
-record StarReplacing(Name column, Expr value) implements Expr {}
+    record StarReplacing(Name column, Expr value) implements Expr {}
 
-/** A field of something other than a name. */
+    /** A field of something other than a name. */
     record Member(Expr base, Name field) implements Expr {}
 
     /** An operator, under the name of the function that computes it. */

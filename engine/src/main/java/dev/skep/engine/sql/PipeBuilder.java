@@ -35,15 +35,25 @@ final class PipeBuilder {
 
     Query apply(Query before, PipeContext pipe) {
         // A join stays in view as it is, so that the keys that USING hides can still be named.
-        Relation input = before instanceof Query.Select whole && whole.from() != null && whole.equals(Query.Select.allOf(whole.from())) ? whole.from() : new Relation.Piped(before);
+        Relation input = before instanceof Query.Select whole
+                        && whole.from() != null
+                        && whole.equals(Query.Select.allOf(whole.from()))
+                ? whole.from()
+                : new Relation.Piped(before);
         if (pipe instanceof PipeSelectContext select) {
             return queries.select(select.selectClause(), input, List.of(), select.selectTail());
         } else if (pipe instanceof PipeExtendContext extend) {
-            return select(input, Stream.concat(Stream.of(STAR), expressions.items(extend.items()).stream()).toList(), null, List.of());
+            return select(
+                    input,
+                    Stream.concat(Stream.of(STAR), expressions.items(extend.items()).stream())
+                            .toList(),
+                    null,
+                    List.of());
         } else if (pipe instanceof PipeSetContext set) {
             return set(before, set);
-} else if (pipe instanceof PipeDropContext drop) {
-            return select(input, List.of(new Expr.Star(null, Syntax.each(drop.name(), expressions::name))), null, List.of());
+        } else if (pipe instanceof PipeDropContext drop) {
+            return select(
+                    input, List.of(new Expr.Star(null, Syntax.each(drop.name(), expressions::name))), null, List.of());
         } else if (pipe instanceof PipeAliasContext alias) {
             return Query.Select.allOf(new Relation.Aliased(input, Syntax.identifier(alias.identifier()), List.of()));
         } else if (pipe instanceof PipeWhereContext where) {
@@ -51,9 +61,13 @@ final class PipeBuilder {
         } else if (pipe instanceof PipeAggregateContext aggregate) {
             return aggregate(input, aggregate);
         } else if (pipe instanceof PipeRelationContext relation) {
-            return Query.Select.allOf(relation.sample() != null ? queries.sample(input, relation.sample()) : queries.extend(input, relation.relationSuffix()));
+            return Query.Select.allOf(
+                    relation.sample() != null
+                            ? queries.sample(input, relation.sample())
+                            : queries.extend(input, relation.relationSuffix()));
         } else if (pipe instanceof PipeSetOperationContext operation) {
-            return queries.combine(List.of(before, queries.term(operation.queryTerm())), List.of(operation.setOperator()));
+            return queries.combine(
+                    List.of(before, queries.term(operation.queryTerm())), List.of(operation.setOperator()));
         }
         OrganizationContext clauses = ((PipeOrganizeContext) pipe).organization();
         if (clauses.getChildCount() == 0) {
@@ -66,7 +80,8 @@ final class PipeBuilder {
     private Query set(Query before, PipeSetContext context) {
         Query result = before;
         for (int i = 0; i < context.identifier().size(); i++) {
-            Expr item = new Expr.StarReplacing(Syntax.simpleName(context.identifier(i)), expressions.build(context.expression(i)));
+            Expr item = new Expr.StarReplacing(
+                    Syntax.simpleName(context.identifier(i)), expressions.build(context.expression(i)));
             result = select(new Relation.Piped(result), List.of(item), null, List.of());
         }
         return result;
@@ -80,12 +95,15 @@ final class PipeBuilder {
         if (items.isEmpty()) {
             throw Syntax.error(Condition.PARSE_SYNTAX_ERROR, context.start, "AGGREGATE needs aggregates or GROUP BY");
         }
-        if (keys.stream().anyMatch(key -> key instanceof Expr.Constant constant && constant.value() instanceof Integer)) {
+        if (keys.stream()
+                .anyMatch(key -> key instanceof Expr.Constant constant && constant.value() instanceof Integer)) {
             throw Syntax.unsupported(context.start, "positions in the GROUP BY of |> AGGREGATE");
         }
         List<Expr> groupBy = keys.isEmpty()
                 ? List.of(new Expr.Grouping(Expr.GroupingKind.SETS, List.of(List.of())))
-                : IntStream.rangeClosed(1, keys.size()).<Expr>mapToObj(position -> new Expr.Constant(DataType.INT, position)).toList();
+                : IntStream.rangeClosed(1, keys.size())
+                        .<Expr>mapToObj(position -> new Expr.Constant(DataType.INT, position))
+                        .toList();
         return select(input, items, null, groupBy);
     }
 

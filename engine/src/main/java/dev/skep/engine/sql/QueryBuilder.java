@@ -118,7 +118,8 @@ final class QueryBuilder {
     Query body(QueryBodyContext context) {
         int levels = context.pipe().size() * QUERY_LEVELS;
         nesting.enter(context.start, levels);
-        Query query = organize(combine(each(context.queryTerm(), this::term), context.setOperator()), context.organization());
+        Query query =
+                organize(combine(each(context.queryTerm(), this::term), context.setOperator()), context.organization());
         for (PipeContext pipe : context.pipe()) {
             query = new PipeBuilder(this).apply(query, pipe);
         }

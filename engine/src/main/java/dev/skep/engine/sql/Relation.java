@@ -15,9 +15,9 @@ public sealed interface Relation {
     record Derived(Query query, boolean lateral) implements Relation {}
 
     /** What comes before a {@code |>}. Unlike a derived table's, its columns keep their qualifiers. */
-record Piped(Query query) implements Relation {}
+    record Piped(Query query) implements Relation {}
 
-record TableFunction(Name name, List<Expr> arguments, boolean lateral) implements Relation {}
+    record TableFunction(Name name, List<Expr> arguments, boolean lateral) implements Relation {}
 
     /** {@code columns} is empty if they keep their names. */
     record Aliased(Relation input, String alias, List<String> columns) implements Relation {}

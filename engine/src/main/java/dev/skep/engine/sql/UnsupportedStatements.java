@@ -1,6 +1,7 @@
 package dev.skep.engine.sql;
 
 import dev.skep.engine.error.Condition;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
@@ -47,6 +48,10 @@ final class UnsupportedStatements {
                     "SELECT TRANSFORM")
             + ") ");
 
+    /** Pairs of words that give away a clause, wherever it stands. */
+    private static final Set<String> CLAUSES =
+            Set.of("ASOF JOIN", "APPROX NEAREST", "EXACT NEAREST", "BIN BY", "WITH ORDINALITY", "WITH SCHEMA");
+
     private UnsupportedStatements() {}
 
     static void refuse(String sql) {
@@ -64,6 +69,21 @@ final class UnsupportedStatements {
             throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support the statement "
                     + opening.group(1).replaceFirst("(?<=TABLE|INTO|VIEW) .* (?=LIKE|REPLACE WHERE|USING)", " ... ")
                     + ".");
+        }
+        refuseClauses(new TokenReader(sql));
+    }
+
+    private static void refuseClauses(TokenReader reader) {
+        String previous = "";
+        for (Token token = reader.nextToken(); token.getType() != Token.EOF; token = reader.nextToken()) {
+            String word = Syntax.upper(token);
+            if (CLAUSES.contains(previous + " " + word)) {
+                throw Syntax.unsupported(token, previous + " " + word);
+            }
+            if (previous.equals("USING") && word.startsWith("'")) {
+                throw Syntax.unsupported(token, "TRANSFORM with a script");
+            }
+            previous = word;
         }
     }
 }

@@ -108,6 +108,8 @@ class QueryShapesTest {
             SELECT explode(array(1)) AS (a, b) | UDTF_ALIAS_NUMBER_MISMATCH
             SELECT stack(2, 1, 'a') | STACK_COLUMN_DIFF_TYPES
             VALUES (1 / 0) | FAILED_SQL_EXPRESSION_EVALUATION
+            SELECT * FROM l x ASOF JOIN r y MATCH_CONDITION (v > w) | does not support ASOF JOIN
+            SELECT * FROM unnest(array(1)) | does not support the table function
             SELECT abs(x => 1) | by position only
             SELECT * FROM l PIVOT (sum(v) FOR k IN (v)) | NON_LITERAL_PIVOT_VALUES
             SELECT * FROM l UNPIVOT ((a, b) FOR n IN (k)) | UNPIVOT_VALUE_SIZE_MISMATCH
@@ -152,9 +154,12 @@ class QueryShapesTest {
                 .hasMessageContaining("STATEMENT_TOO_COMPLEX");
     }
 
-@Test
+    @Test
     void refusesCommonTablesThatDoubleAtEachStep() {
-        String tables = IntStream.range(0, 40).mapToObj(i -> ", c" + (i + 1) + " AS (SELECT a.x FROM c" + i + " a, c" + i + ")").collect(Collectors.joining());
-        assertThatThrownBy(() -> ANSI.analyze("WITH c0 AS (SELECT 1 x)" + tables + " TABLE c40")).hasMessageContaining("more than 50000 queries");
+        String tables = IntStream.range(0, 40)
+                .mapToObj(i -> ", c" + (i + 1) + " AS (SELECT a.x FROM c" + i + " a, c" + i + ")")
+                .collect(Collectors.joining());
+        assertThatThrownBy(() -> ANSI.analyze("WITH c0 AS (SELECT 1 x)" + tables + " TABLE c40"))
+                .hasMessageContaining("more than 20000 queries");
     }
 }
