@@ -140,24 +140,26 @@ public final class Coercion {
         return canStore(from, to, StoreAssignmentPolicy.ANSI);
     }
 
-    /** The decimal type that holds every value of an integer or decimal type. */
-    static DecimalType asDecimal(DataType type) {
+    /** The decimal type that holds every value of an integer or decimal type, or that Spark chooses for another. */
+    public static DecimalType asDecimal(DataType type) {
         return switch (type.kind()) {
             case BOOLEAN -> new DecimalType(1, 0);
             case TINYINT -> new DecimalType(3, 0);
             case SMALLINT -> new DecimalType(5, 0);
             case INT -> new DecimalType(10, 0);
             case BIGINT -> new DecimalType(20, 0);
-            default -> (DecimalType) type;
+            case FLOAT -> new DecimalType(14, 7);
+case DOUBLE -> new DecimalType(30, 15);
+default -> (DecimalType) type;
         };
     }
 
-    static boolean isDateTime(Kind kind) {
+    public static boolean isDateTime(Kind kind) {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
     }
 
     /** Whether every number of one type has its like in the other. */
-    static boolean widens(DataType from, DataType to) {
+    public static boolean widens(DataType from, DataType to) {
         if (from.kind() != Kind.DECIMAL && to.kind() != Kind.DECIMAL) {
             return NUMERIC_ORDER.indexOf(from.kind()) <= NUMERIC_ORDER.indexOf(to.kind());
         }

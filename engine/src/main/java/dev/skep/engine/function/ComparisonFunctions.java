@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.function.math.DecimalArithmetic;
 import static dev.skep.connector.DataType.BOOLEAN;
 
 import dev.skep.connector.DataType;
@@ -26,8 +27,8 @@ final class ComparisonFunctions {
                     "a, b",
                     "Compares two values. `<=>` is `=`, but takes NULL as a value.",
                     ComparisonFunctions::compare)
-            .define(
-                    "not !",
+            .define("equal_null", "a, b", "Whether two values are equal or both NULL.", call -> call.delegate("<=>", 0))
+.define("not !",
                     "condition",
                     "Negates a condition.",
                     call -> call.takes(BOOLEAN).returns(BOOLEAN, () -> Kernels.mapLongs(BOOLEAN, value -> value ^ 1)))

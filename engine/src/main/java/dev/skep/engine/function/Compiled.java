@@ -5,16 +5,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What was made of a text argument, such as a pattern, kept for as long as rows repeat the text. For one thread. */
-final class Compiled<T> {
+public final class Compiled<T> {
     private final Function<String, T> compiler;
     private byte[] text = {};
     private @Nullable T result;
 
-    Compiled(Function<String, T> compiler) {
+    public Compiled(Function<String, T> compiler) {
         this.compiler = compiler;
     }
 
-    T of(Row row, int argument) {
+    public T of(Row row, int argument) {
         byte[] data = row.data(argument);
         if (result == null || !Arrays.equals(text, 0, text.length, data, row.start(argument), row.end(argument))) {
             result = compiler.apply(row.getString(argument));

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Related functions by name, filled once as the class that defines them is loaded. */
-final class Family<T> {
+public final class Family<T> {
     record Definition<T>(FunctionDoc doc, Function<Invocation, T> binder) {
         T bind(List<Argument> arguments, FunctionContext context) {
             if (!doc.accepts(arguments.size())) {
@@ -25,12 +25,12 @@ final class Family<T> {
     private final String title;
     private final Map<String, Definition<T>> definitions = new HashMap<>();
 
-    Family(String title) {
+    public Family(String title) {
         this.title = title;
     }
 
     /** Defines a function under each of some names, which spaces separate. */
-    Family<T> define(String names, String parameters, String summary, Function<Invocation, T> binder) {
+    public Family<T> define(String names, String parameters, String summary, Function<Invocation, T> binder) {
         for (String name : names.split(" ", -1)) {
             definitions.put(name, new Definition<>(new FunctionDoc(title, name, parameters, summary), binder));
         }

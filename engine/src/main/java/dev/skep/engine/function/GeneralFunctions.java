@@ -1,5 +1,8 @@
 package dev.skep.engine.function;
 
+import static dev.skep.connector.DataType.BOOLEAN;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.vector.VectorBuilder;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.VOID;
 
@@ -17,13 +20,8 @@ final class GeneralFunctions {
                     "boolean tinyint smallint int bigint float double decimal string binary date timestamp",
                     "expr",
                     "A value cast to that type.",
-                    call -> cast(
-                            call,
-                            call.name().equals("decimal")
-                                    ? new DecimalType(10, 0)
-                                    : new DataType.Simple(
-                                            Kind.valueOf(call.name().toUpperCase(Locale.ROOT)))))
-            .define(
+                    call -> call.casts(call.name().equals("decimal") ? new DecimalType(10, 0) : new DataType.Simple(Kind.valueOf(call.name().toUpperCase(Locale.ROOT))), CastMode.ANSI))
+.define(
                     "typeof",
                     "expr",
                     "The name of a value's type.",
@@ -33,33 +31,20 @@ final class GeneralFunctions {
                     "",
                     "The session's database.",
                     call -> call.returnsConstant(STRING, call.context().database()))
-            .define(
-                    "uuid",
-                    "",
-                    "A random UUID.",
-                    call -> call.returnsRandom(
-                            STRING,
-                            () -> Kernels.perValue(
-                                    STRING, row -> UUID.randomUUID().toString())))
-            .define(
-                    "raise_error",
-                    "message",
-                    "Fails the statement.",
-                    call -> call.takes(STRING)
-                            .returns(
-                                    VOID,
-                                    () -> Kernels.everyRow(VOID, (row, out) -> {
-                                        throw Condition.USER_RAISED_EXCEPTION.error(
-                                                row.isNull(0) ? "null" : row.getString(0));
-                                    })));
+            .define("current_catalog", "", "The name of the catalog.", call -> call.returnsConstant(STRING, "spark_catalog"))
+.define("current_user user session_user", "", "The operating system's name for the user who runs the engine.", call -> call.returnsConstant(STRING, System.getProperty("user.name")))
+.define("version", "", "The version of Spark whose SQL this is, and the name of the engine.", call -> call.returnsConstant(STRING, "4.3.0 skep"))
+.define("raise_error", "message", "Fails the statement.", call -> call.takes(STRING).writesEveryRow(VOID, (row, out) -> { throw raised(row, 0); }))
+.define("assert_true", "condition[, message]", "NULL if a condition is true; otherwise fails the statement.", call -> call.takes(BOOLEAN, STRING).writesEveryRow(VOID, GeneralFunctions::assertTrue));
 
-    private GeneralFunctions() {}
+private GeneralFunctions() {}
 
-    /** Casts the first argument. */
-    static BoundScalar cast(Invocation call, DataType to) {
-        DataType from = call.type(0);
-        Coercion.checkCast(from, to, CastMode.ANSI);
-        return call.returns(
-                to, () -> Casts.kernel(from, to, CastMode.ANSI, call.context().zone(), null));
-    }
+private static void assertTrue(Row row, VectorBuilder out) {
+ if (row.isNull(0) || row.getLong(0) == 0) {
+  throw row.count() > 1 ? raised(row, 1) : Condition.USER_RAISED_EXCEPTION.error("The condition of `assert_true` is not true.");
+ }
+ out.appendNull();
+}
+
+private static SkepException raised(Row row, int message) { return Condition.USER_RAISED_EXCEPTION.error(row.isNull(message) ? "null" : row.getString(message)); }
 }

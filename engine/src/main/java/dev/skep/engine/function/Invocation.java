@@ -1,5 +1,15 @@
 package dev.skep.engine.function;
 
+import dev.skep.connector.DataType.ArrayType;
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.BOOLEAN;
+import dev.skep.engine.vector.DoubleBuilder;
+import static dev.skep.connector.DataType.INT;
+import dev.skep.connector.DataType.MapType;
+import java.util.function.Predicate;
+import static dev.skep.connector.DataType.STRING;
+import java.util.function.ToDoubleFunction;
+import static dev.skep.connector.DataType.VOID;
 import static dev.skep.connector.DataType.DOUBLE;
 
 import dev.skep.connector.DataType;
@@ -19,13 +29,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A call that is being bound: {@link #takes} chooses its argument types, and one of the other methods ends it. */
-final class Invocation {
+public final class Invocation {
     private final String name;
     private final List<Argument> arguments;
     private final FunctionContext context;
     private final List<DataType> types = new ArrayList<>();
 
-    Invocation(String name, List<Argument> arguments, FunctionContext context) {
+    public Invocation(String name, List<Argument> arguments, FunctionContext context) {
         this.name = name;
         this.arguments = arguments;
         this.context = context;
@@ -34,44 +44,44 @@ final class Invocation {
         }
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    FunctionContext context() {
+    public FunctionContext context() {
         return context;
     }
 
-    int count() {
+    public int count() {
         return arguments.size();
     }
 
-    Argument argument(int index) {
+    public Argument argument(int index) {
         return arguments.get(index);
     }
 
     /** An argument's own type, until another is chosen for it. */
-    DataType type(int index) {
+    public DataType type(int index) {
         return types.get(index);
     }
 
-    Kind kind(int index) {
+    public Kind kind(int index) {
         return type(index).kind();
     }
 
-    List<DataType> types() {
+    public List<DataType> types() {
         return List.copyOf(types);
     }
 
     /** Has the arguments cast to these types. The last type serves for all further arguments. */
-    Invocation takes(DataType... wanted) {
+    public Invocation takes(DataType... wanted) {
         for (int i = 0; i < count(); i++) {
             takesAt(i, wanted[Math.min(i, wanted.length - 1)]);
         }
         return this;
     }
 
-    Invocation takesAt(int index, DataType wanted) {
+    public Invocation takesAt(int index, DataType wanted) {
         if (!type(index).equals(wanted) && !Coercion.castsImplicitly(type(index), wanted)) {
             throw unexpected(index, "the type " + ValueText.quoted(wanted));
         }
@@ -80,7 +90,7 @@ final class Invocation {
     }
 
     /** Has every {@code step}th argument from {@code first} cast to their common type, and returns that. */
-    DataType unify(int first, int step) {
+    public DataType unify(int first, int step) {
         List<DataType> chosen = new ArrayList<>();
         for (int i = first; i < count(); i += step) {
             chosen.add(type(i));
@@ -94,7 +104,7 @@ final class Invocation {
     }
 
     /** The numeric type of an argument; text and NULL count as DOUBLE. */
-    DataType number(int index) {
+    public DataType number(int index) {
         if (kind(index) == Kind.STRING || kind(index) == Kind.VOID) {
             takesAt(index, DOUBLE);
         } else if (!kind(index).isNumeric()) {
@@ -103,7 +113,25 @@ final class Invocation {
         return type(index);
     }
 
-    DataType orderable(DataType type) {
+    /** The type of an argument that must be an integer; text and NULL count as INT. */
+public DataType integer(int index) {
+ if (kind(index) == Kind.STRING || kind(index) == Kind.VOID) { takesAt(index, INT); } else if (!kind(index).isIntegral()) { throw unexpected(index, "an integer type"); }
+ return type(index);
+}
+
+/** The type of the elements of an argument that must be an array. */
+public DataType elementType(int index) {
+ if (kind(index) == Kind.VOID) { takesAt(index, new ArrayType(VOID)); }
+ if (!(type(index) instanceof ArrayType array)) { throw unexpected(index, "an array type"); }
+ return array.element();
+}
+
+public MapType mapType(int index) {
+ if (!(type(index) instanceof MapType map)) { throw unexpected(index, "a map type"); }
+ return map;
+}
+
+public DataType orderable(DataType type) {
         if (!Ordering.isOrderable(type)) {
             throw mismatch("INVALID_ORDERING_TYPE", "values of the type " + ValueText.quoted(type) + " have no order");
         }
@@ -111,7 +139,7 @@ final class Invocation {
     }
 
     /** The value of an argument that must be the same for all rows, as the given type. */
-    Vector constant(int index, DataType type) {
+    public Vector constant(int index, DataType type) {
         FlatVector value = argument(index).constant();
         if (value == null) {
             throw mismatch("NON_FOLDABLE_INPUT", "argument " + (index + 1) + " must be a constant");
@@ -121,45 +149,99 @@ final class Invocation {
                 .apply(List.of(value), 1);
     }
 
-    BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
+    public @Nullable String constantText(int index) { return (String) constant(index, STRING).getObject(0); }
+
+/** A constant that a call may leave out, but that must otherwise lie in a range. */
+public long constantBetween(int index, long least, long most, long otherwise) {
+ if (index >= count()) { return otherwise; }
+ Vector value = constant(index, BIGINT);
+ if (value.isNull(0) || value.getLong(0) < least || value.getLong(0) > most) {
+  throw mismatch("VALUE_OUT_OF_RANGE", "argument " + (index + 1) + " must be between " + least + " and " + most);
+ }
+ return value.getLong(0);
+}
+
+/** Ends the call as one of another function, with the arguments from {@code first} on. */
+public BoundScalar delegate(String function, int first) {
+ BoundScalar bound = FunctionRegistry.bindScalar(function, arguments.subList(first, count()), context);
+ for (int i = first; i < count(); i++) { types.set(i, bound.argumentTypes().get(i - first)); }
+ return returns(bound.type(), () -> {
+  Kernel kernel = bound.kernels().get();
+  return (values, size) -> kernel.apply(values.subList(first, values.size()), size);
+ });
+}
+
+/** Ends the call as one of another function that gives NULL where a value makes that function fail. */
+public BoundScalar attempt(String function) {
+ BoundScalar strict = FunctionRegistry.bindScalar(function, arguments, context);
+ List<DataType> given = types();
+ return returns(strict.type(), () -> new Attempt(strict, given, context.zone()));
+}
+
+/** Ends the call as a cast of the first argument. */
+public BoundScalar casts(DataType to, CastMode mode) {
+ DataType from = type(0);
+ Coercion.checkCast(from, to, mode);
+ return returns(to, () -> Casts.kernel(from, to, mode, context.zone(), null));
+}
+
+public BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
         return new BoundScalar(name, types(), type, true, kernels);
     }
 
-    /** The function, like those that the next two methods take, is shared by threads and sees no NULL. */
-    BoundScalar returnsValue(DataType type, Kernels.ValueFunction function) {
+    /** The function, like those that the next four methods take, is shared by threads and sees no NULL. */
+    public BoundScalar returnsValue(DataType type, Kernels.ValueFunction function) {
         return returns(type, () -> Kernels.perValue(type, function));
     }
 
-    BoundScalar returnsLong(DataType type, ToLongFunction<Row> function) {
+    public BoundScalar returnsLong(DataType type, ToLongFunction<Row> function) {
         return returns(type, () -> Kernels.toLong(type, function));
     }
 
-    BoundScalar writes(DataType type, Kernels.RowWriter writer) {
+    public BoundScalar returnsDouble(DataType type, ToDoubleFunction<Row> function) {
+ return writes(type, (row, out) -> ((DoubleBuilder) out).appendDouble(function.applyAsDouble(row)));
+}
+
+public BoundScalar returnsBoolean(Predicate<Row> test) { return returnsLong(BOOLEAN, row -> test.test(row) ? 1 : 0); }
+
+public BoundScalar writes(DataType type, Kernels.RowWriter writer) {
         return returns(type, () -> Kernels.perRow(type, writer));
     }
 
-    BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
+    /** The writer sees NULL arguments too. */
+public BoundScalar writesEveryRow(DataType type, Kernels.RowWriter writer) { return returns(type, () -> Kernels.everyRow(type, writer)); }
+
+public BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
         return new BoundScalar(name, types(), type, false, kernels);
     }
 
-    BoundScalar returnsConstant(DataType type, @Nullable Object value) {
+    public BoundScalar returnsConstant(DataType type, @Nullable Object value) {
         ConstantVector constant = ConstantVector.of(type, value, 1);
         return returns(type, () -> (ignored, size) -> constant.withSize(size));
     }
 
-    BoundAggregate accumulates(DataType type, Supplier<Accumulator> accumulators) {
+    public BoundAggregate accumulates(DataType type, Supplier<Accumulator> accumulators) {
         return new BoundAggregate(name, types(), type, accumulators);
     }
 
-    SkepException unexpected(int index, String wanted) {
+    public SkepException unexpected(int index, String wanted) {
         return mismatch("UNEXPECTED_INPUT_TYPE", "argument " + (index + 1) + " must have " + wanted);
     }
 
-    SkepException mismatch(String subclass, String reason) {
+    public SkepException mismatch(String subclass, String reason) {
         String given = arguments.stream()
                 .map(argument -> ValueText.quoted(argument.type()))
                 .collect(Collectors.joining(", "));
         return Condition.DATATYPE_MISMATCH.subclassError(
                 subclass, "Cannot apply `" + name + "` to (" + given + "): " + reason + ".");
     }
+
+public SkepException wrongCount(String wanted) {
+ return Condition.WRONG_NUM_ARGS.subclassError("WITHOUT_SUGGESTION", "The function `" + name + "` takes " + wanted + ", but has " + count() + ".");
+}
+
+/** A value that the function cannot use. The reason follows the function's name. */
+public SkepException invalid(String subclass, String reason) {
+ return Condition.INVALID_PARAMETER_VALUE.subclassError(subclass, "`" + name + "` " + reason + ".");
+}
 }

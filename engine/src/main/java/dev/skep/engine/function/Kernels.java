@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes kernels of functions of single values. Unless it says otherwise, each gives NULL if an argument is NULL. */
 public final class Kernels {
     /** Appends one value to a builder of the result's type. */
-    interface RowWriter {
+    public interface RowWriter {
         void write(Row row, VectorBuilder out);
     }
 
     /** Gives the Java class that the result type's kind names. */
-    interface ValueFunction {
+    public interface ValueFunction {
         @Nullable
         Object apply(Row row);
     }
@@ -40,19 +40,25 @@ public final class Kernels {
     }
 
     /** Row {@code i} of an argument lies at {@code i & mask(argument)}, so that one loop serves constants too. */
-    static FlatVector slots(Vector argument) {
+    public static FlatVector slots(Vector argument) {
         return argument instanceof ConstantVector ? argument.base() : argument.flatten();
     }
 
-    static int mask(Vector argument) {
+    public static int mask(Vector argument) {
         return argument instanceof ConstantVector ? 0 : -1;
     }
 
-    static Kernel identity() {
+    public static Kernel identity() {
         return (arguments, size) -> arguments.get(0);
     }
 
-    static Kernel mapLongs(DataType type, LongUnaryOperator operator) {
+    /** Passes one kernel's result to another. */
+public static Kernel andThen(Kernel first, Kernel second) { return (arguments, size) -> second.apply(List.of(first.apply(arguments, size)), size); }
+
+/** Hides all arguments but the first from a kernel, for a function that has read the others as constants. */
+public static Kernel ofFirst(Kernel kernel) { return (arguments, size) -> kernel.apply(arguments.subList(0, 1), size); }
+
+public static Kernel mapLongs(DataType type, LongUnaryOperator operator) {
         Scratch scratch = new Scratch();
         return (arguments, size) -> {
             LongVector input = arguments.get(0).asLongs();
@@ -68,7 +74,7 @@ public final class Kernels {
         };
     }
 
-    static Kernel zipLongs(DataType type, LongBinaryOperator operator) {
+    public static Kernel zipLongs(DataType type, LongBinaryOperator operator) {
         Scratch scratch = new Scratch();
         return (arguments, size) -> {
             long[] left = slots(arguments.get(0)).asLongs().values();
@@ -87,7 +93,7 @@ public final class Kernels {
     }
 
     /** The operator sees the slots of NULLs too, and so must not fail. */
-    static Kernel mapDoubles(DataType type, DoubleUnaryOperator operator) {
+    public static Kernel mapDoubles(DataType type, DoubleUnaryOperator operator) {
         Scratch scratch = new Scratch();
         return (arguments, size) -> {
             DoubleVector input = arguments.get(0).asDoubles();
@@ -99,21 +105,21 @@ public final class Kernels {
         };
     }
 
-    static Kernel toLong(DataType type, ToLongFunction<Row> function) {
+    public static Kernel toLong(DataType type, ToLongFunction<Row> function) {
         return perRow(type, (row, out) -> ((LongBuilder) out).appendLong(function.applyAsLong(row)));
     }
 
     /** The adapter for rare functions: simple, at the cost of an object for each value. */
-    static Kernel perValue(DataType type, ValueFunction function) {
+    public static Kernel perValue(DataType type, ValueFunction function) {
         return perRow(type, (row, out) -> out.appendObject(function.apply(row)));
     }
 
-    static Kernel perRow(DataType type, RowWriter writer) {
+    public static Kernel perRow(DataType type, RowWriter writer) {
         return new RowKernel(type, writer, true);
     }
 
     /** The writer is called for NULL arguments too. */
-    static Kernel everyRow(DataType type, RowWriter writer) {
+    public static Kernel everyRow(DataType type, RowWriter writer) {
         return new RowKernel(type, writer, false);
     }
 

@@ -1,5 +1,6 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.function.string.Utf8;
 import static dev.skep.connector.DataType.STRING;
 
 import dev.skep.connector.DataType.BoundedString;

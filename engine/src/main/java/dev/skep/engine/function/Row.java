@@ -14,14 +14,14 @@ import java.time.ZoneOffset;
 import java.util.List;
 
 /** The arguments of a function in one row: a cursor that its kernel moves. */
-final class Row {
+public final class Row {
     /** Row {@code i} of an argument lies at {@code i & masks[argument]} of its values. */
     private final FlatVector[] values;
 
     private final int[] masks;
     private int index;
 
-    Row(List<Vector> arguments) {
+    public Row(List<Vector> arguments) {
         values = new FlatVector[arguments.size()];
         masks = new int[values.length];
         for (int i = 0; i < values.length; i++) {
@@ -30,67 +30,82 @@ final class Row {
         }
     }
 
-    void moveTo(int row) {
+    public void moveTo(int row) {
         index = row;
     }
 
-    int count() {
+    public int count() {
         return values.length;
     }
 
-    boolean isNull(int argument) {
+    public boolean isNull(int argument) {
         return values[argument].isNull(slot(argument));
     }
 
     /** The vector in which the value lies, at {@link #slot}. */
-    FlatVector base(int argument) {
+    public FlatVector base(int argument) {
         return values[argument];
     }
 
-    int slot(int argument) {
+    public int slot(int argument) {
         return index & masks[argument];
     }
 
-    long getLong(int argument) {
+    public long getLong(int argument) {
         return ((LongVector) values[argument]).values()[slot(argument)];
     }
 
-    double getDouble(int argument) {
+    /** The value of an argument that a call may leave out. */
+public long getLong(int argument, long otherwise) { return argument < count() ? getLong(argument) : otherwise; }
+
+public int getInt(int argument) { return (int) getLong(argument); }
+
+public double getDouble(int argument) {
         return ((DoubleVector) values[argument]).values()[slot(argument)];
     }
 
-    String getString(int argument) {
+    public String getString(int argument) {
         return bytes(argument).getString(slot(argument));
     }
 
-    BigDecimal getDecimal(int argument) {
+    public String getString(int argument, String otherwise) { return argument < count() ? getString(argument) : otherwise; }
+
+/** A copy of a string's or binary's bytes. */
+public byte[] getBytes(int argument) { return bytes(argument).getBytes(slot(argument)); }
+
+/** The elements of an array, or the keys of a map. */
+public Elements elements(int argument) { return Elements.of(values[argument], slot(argument)); }
+
+public Elements mapValues(int argument) { return Elements.ofMapValues(values[argument], slot(argument)); }
+
+public BigDecimal getDecimal(int argument) {
         return (BigDecimal) requireNonNull(values[argument].getObject(slot(argument)));
     }
 
     /** The array that holds a string or binary, from {@link #start} to {@link #end}. */
-    byte[] data(int argument) {
+    public byte[] data(int argument) {
         return bytes(argument).data();
     }
 
-    int start(int argument) {
+    public int start(int argument) {
         return bytes(argument).starts()[slot(argument)];
     }
 
-    int length(int argument) {
+    public int length(int argument) {
         return bytes(argument).lengths()[slot(argument)];
     }
 
-    int end(int argument) {
+    public int end(int argument) {
         return start(argument) + length(argument);
     }
 
     /** The value as an error message shows it. */
-    String describe(int argument) {
+    public String describe(int argument) {
         return new ValueText(ZoneOffset.UTC).describe(values[argument], slot(argument));
     }
 
     /** Copies a value, which may be NULL. */
-    void appendTo(VectorBuilder out, int argument) {
+    public void appendTo(VectorBuilder out, int argument) {
         out.append(values[argument], slot(argument));
     }
 

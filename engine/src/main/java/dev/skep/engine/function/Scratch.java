@@ -8,19 +8,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's output arrays, which grow to the largest batch and are then reused. */
-final class Scratch {
+public final class Scratch {
     private long[] longs = {};
     private double[] doubles = {};
     private boolean[] nulls = {};
 
-    long[] longs(int size) {
+    public long[] longs(int size) {
         if (longs.length < size) {
             longs = new long[size];
         }
         return longs;
     }
 
-    double[] doubles(int size) {
+    public double[] doubles(int size) {
         if (doubles.length < size) {
             doubles = new double[size];
         }
@@ -28,7 +28,7 @@ final class Scratch {
     }
 
     /** The rows in which any argument is NULL. The array may be an argument's own. */
-    boolean @Nullable [] anyNull(List<Vector> arguments, int size) {
+    public boolean @Nullable [] anyNull(List<Vector> arguments, int size) {
         boolean[] merged = null;
         for (Vector argument : arguments) {
             if (argument instanceof ConstantVector) {

@@ -1,5 +1,7 @@
 package dev.skep.engine.function.value;
 
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_HOUR;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
@@ -33,7 +35,10 @@ public final class Intervals {
 
     private Intervals() {}
 
-    /** The amount that one of this unit stands for. */
+    /** The type with all fields of an interval type's kind. */
+public static IntervalType widest(DataType interval) { return interval.kind() == Kind.YEAR_MONTH_INTERVAL ? YEAR_TO_MONTH : DAY_TO_SECOND; }
+
+/** The amount that one of this unit stands for. */
     public static long amountOf(IntervalUnit unit) {
         return switch (unit) {
             case YEAR -> 12;

@@ -1,0 +1,2 @@
+/** Aggregate functions and their accumulators. */
+package dev.skep.engine.function.aggregate;

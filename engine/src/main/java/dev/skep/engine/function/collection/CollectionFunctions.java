@@ -1,0 +1,211 @@
+package dev.skep.engine.function.collection;
+
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.error.SkepException;
+import static dev.skep.connector.DataType.INT;
+import static dev.skep.connector.DataType.VOID;
+import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.MapType;
+import dev.skep.connector.DataType.StructType;
+import dev.skep.connector.Field;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.value.Dates;
+import dev.skep.engine.function.value.Intervals;
+import dev.skep.engine.vector.ArrayVector;
+import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.LongBuilder;
+import dev.skep.engine.vector.MapVector;
+import dev.skep.engine.vector.Ordering;
+import dev.skep.engine.vector.RangeBuilder;
+import dev.skep.engine.vector.StructVector;
+import dev.skep.engine.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongBinaryOperator;
+import java.util.stream.IntStream;
+
+/** Functions that make and read arrays, maps and structs. */
+public final class CollectionFunctions {
+    
+
+    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("collection")
+            .define("array", "[expr, ...]", "An array of the arguments.", CollectionFunctions::array)
+            .define("map", "[key, value, ...]", "A map of keys and values.", CollectionFunctions::map)
+            .define(
+                    "struct",
+                    "[expr, ...]",
+                    "A struct of the arguments, under their own names.",
+                    CollectionFunctions::struct)
+            .define("named_struct", "[name, value, ...]", "A struct of named values.", CollectionFunctions::namedStruct)
+            .define(
+                    "size cardinality",
+                    "expr",
+                    "The number of elements of an array or entries of a map.",
+                    CollectionFunctions::size)
+            .define(
+                    "subscript",
+                    "expr, index",
+                    "`expr[index]`: an array's element, from 0, or a map's value.",
+                    call -> element(call, false))
+            .define(
+                    "element_at",
+                    "expr, index",
+                    "An array's element, from 1 or from the end, or a map's value.",
+                    call -> element(call, true))
+            .define("try_element_at", "expr, index", "As `element_at`, but NULL for an index past the array's end.", call -> element(call, true))
+.define("get", "array, index", "An array's element, from 0, or NULL.", call -> element(call.takes(new ArrayType(call.elementType(0)), INT), false))
+.define("array_size", "array", "The number of elements.", call -> size(call.takes(new ArrayType(call.elementType(0)))))
+.define("sequence", "start, stop[, step]", "The integers, dates or timestamps from one to another.", Sequences::bind);
+
+private CollectionFunctions() {}
+
+public static SkepException indexOfZero() { return Condition.INVALID_INDEX_OF_ZERO.error("The index 0 is invalid: the first element has the index 1."); }
+
+private static BoundScalar array(Invocation call) {
+        DataType type = new ArrayType(call.unify(0, 1));
+        return call.returns(
+                type,
+                () -> Kernels.everyRow(type, (row, out) -> {
+                    RangeBuilder result = (RangeBuilder) out;
+                    for (int i = 0; i < row.count(); i++) {
+                        row.appendTo(result.child(0), i);
+                    }
+                    result.endRow();
+                }));
+    }
+
+    private static BoundScalar map(Invocation call) {
+        checkPairs(call);
+        DataType type = new MapType(call.orderable(call.unify(0, 2)), call.unify(1, 2));
+        return call.returns(
+                type,
+                () -> Kernels.everyRow(type, (row, out) -> {
+                    RangeBuilder result = (RangeBuilder) out;
+                    for (int i = 0; i < row.count(); i += 2) {
+                        checkKey(row, i);
+                        row.appendTo(result.child(0), i);
+                        row.appendTo(result.child(1), i + 1);
+                    }
+                    result.endRow();
+                }));
+    }
+
+    private static void checkKey(Row row, int key) {
+        if (row.isNull(key)) {
+            throw MapFunctions.nullKey();
+        }
+        for (int earlier = 0; earlier < key; earlier += 2) {
+            if (Ordering.compareSlots(row.base(earlier), row.slot(earlier), row.base(key), row.slot(key)) == 0) {
+                throw MapFunctions.duplicateKey(row.describe(key));
+            }
+        }
+    }
+
+    private static void checkPairs(Invocation call) {
+        if (call.count() % 2 != 0) {
+            throw call.wrongCount("pairs of arguments");}
+    }
+
+    private static BoundScalar struct(Invocation call) {
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < call.count(); i++) {
+            fields.add(new Field(Objects.requireNonNullElse(call.argument(i).name(), "col" + (i + 1)), call.type(i)));
+        }
+        DataType type = new StructType(fields);
+        return call.returns(type, () -> (arguments, size) -> new StructVector(type, size, arguments, null));
+    }
+
+    private static BoundScalar namedStruct(Invocation call) {
+        checkPairs(call);
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < call.count(); i += 2) {
+            FlatVector name = call.argument(i).constant();
+            if (name == null || name.isNull(0) || call.kind(i) != Kind.STRING) {
+                throw call.mismatch(
+                        "CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING",
+                        "argument " + (i + 1) + " must be a constant string");
+            }
+            fields.add(new Field(name.asBytes().getString(0), call.type(i + 1)));
+        }
+        DataType type = new StructType(fields);
+        return call.returns(
+                type,
+                () -> (arguments, size) -> new StructVector(
+                        type,
+                        size,
+                        IntStream.range(0, fields.size())
+                                .mapToObj(i -> arguments.get(2 * i + 1))
+                                .toList(),
+                        null));
+    }
+
+    private static BoundScalar size(Invocation call) {
+        if (call.kind(0) == Kind.VOID) {
+            return call.returnsConstant(INT, null);
+        }
+        checkCollection(call);
+        return call.returnsLong(
+                INT,
+                row -> (row.base(0) instanceof MapVector maps
+                                ? maps.lengths()
+                                : row.base(0).asArrays().lengths())
+                        [row.slot(0)]);
+    }
+
+    private static void checkCollection(Invocation call) {
+        if (call.kind(0) != Kind.ARRAY && call.kind(0) != Kind.MAP) {
+            throw call.unexpected(0, "an array or map type");
+        }
+    }
+
+    private static BoundScalar element(Invocation call, boolean fromOne) {
+        checkCollection(call);
+        if (call.type(0) instanceof MapType map) {
+            DataType key = fromOne
+                    ? Coercion.commonType(List.of(map.key(), call.type(1))).orElse(map.key())
+                    : map.key();
+            return call.takes(new MapType(call.orderable(key), map.value()), key)
+                    .writes(map.value(), CollectionFunctions::lookUp);
+        }
+        if (!call.kind(1).isIntegral() && (!fromOne || call.kind(1).isNumeric())) {
+            throw call.unexpected(1, "an integer type");
+        }
+        boolean lenient = call.name().equals("get") || call.name().equals("try_element_at");
+return call.takesAt(1, INT).writes(((ArrayType) call.type(0)).element(), (row, out) -> {
+            ArrayVector arrays = row.base(0).asArrays();
+            int length = arrays.lengths()[row.slot(0)];
+            long index = row.getLong(1);
+            if (fromOne && index == 0) {
+                throw indexOfZero();}
+            long offset = !fromOne ? index : index > 0 ? index - 1 : length + index;
+            if (offset >= 0 && offset < length) { out.append(arrays.elements(), arrays.starts()[row.slot(0)] + (int) offset); } else if (lenient) { out.appendNull(); } else {
+ Condition condition = fromOne ? Condition.INVALID_ARRAY_INDEX_IN_ELEMENT_AT : Condition.INVALID_ARRAY_INDEX;
+ throw condition.error("The index " + index + " is out of bounds. The array has " + length + " elements.");
+}
+});
+}
+
+private static void lookUp(Row row, VectorBuilder out) {
+        MapVector maps = row.base(0).asMaps();
+        int start = maps.starts()[row.slot(0)];
+        for (int entry = start; entry < start + maps.lengths()[row.slot(0)]; entry++) {
+            if (Ordering.compare(maps.keys(), entry, row.base(1), row.slot(1)) == 0) {
+                out.append(maps.values(), entry);
+                return;
+            }
+        }
+        out.appendNull();
+    }
+
+}

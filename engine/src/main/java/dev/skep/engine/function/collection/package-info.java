@@ -1,0 +1,2 @@
+/** Functions of arrays, maps and structs. */
+package dev.skep.engine.function.collection;

@@ -1,0 +1,2 @@
+/** Functions and operators of dates, timestamps and intervals. */
+package dev.skep.engine.function.datetime;

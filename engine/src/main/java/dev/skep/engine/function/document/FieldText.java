@@ -1,0 +1,68 @@
+package dev.skep.engine.function.document;
+
+import dev.skep.connector.DataType.Kind;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.value.DateTimePattern;
+import dev.skep.engine.function.value.TextParser;
+import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.vector.LongValues;
+import dev.skep.engine.vector.Vector;
+import dev.skep.engine.vector.VectorBuilder;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes single values as the text of a JSON string or a CSV field. For one thread. */
+final class FieldText {
+    private final Options options;
+    private final ZoneId zone;
+    private final ValueText plain;
+    private final Map<DataType, Function<String, @Nullable Object>> readers = new HashMap<>();
+    private final Map<Kind, DateTimePattern> patterns = new EnumMap<>(Kind.class);
+
+    FieldText(Options options) {
+        this.options = options;
+        zone = options.zone();
+        plain = new ValueText(zone);
+    }
+
+    /** Null if the text is no value of the type, which is not nested. */
+    @Nullable Object read(DataType type, String text) { return readers.computeIfAbsent(type, this::reader).apply(text); }
+
+    /** Writes a value that is not NULL. */
+    String write(Vector values, int row) {
+        DataType type = values.type();
+        return Coercion.isDateTime(type.kind()) ? patterns.computeIfAbsent(type.kind(), this::writer).format(type, values.getLong(row), zone) : requireNonNull(plain.render(values, row));
+    }
+
+    private DateTimePattern writer(Kind kind) {
+        String usual = kind == Kind.DATE ? "yyyy-MM-dd" : "yyyy-MM-dd'T'HH:mm:ss.SSS" + (kind == Kind.TIMESTAMP ? "XXX" : "");
+        return DateTimePattern.forFormatting(Objects.requireNonNullElse(options.pattern(kind), usual));
+    }
+
+    private Function<String, @Nullable Object> reader(DataType type) {
+        String given = options.pattern(type.kind());
+        if (given != null) {
+            DateTimePattern pattern = DateTimePattern.forParsing(given);
+            return text -> {
+                try { return LongValues.decode(type, pattern.parse(type, text, zone)); } catch (DateTimeException e) { return null; }
+            };
+        }
+        TextParser parser = TextParser.of(type, zone);
+        VectorBuilder value = VectorBuilder.of(type);
+        return text -> {
+            byte[] bytes = (type.kind() == Kind.DECIMAL ? text.replace(",", "") : text).getBytes(UTF_8);
+            value.reset();
+            return parser.append(bytes, 0, bytes.length, value) ? value.build().getObject(0) : null;
+        };
+    }
+}

@@ -1,0 +1,134 @@
+package dev.skep.engine.function.document;
+
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.DecimalType;
+import static dev.skep.connector.DataType.INT;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.skep.connector.DataType.MapType;
+import static dev.skep.connector.DataType.STRING;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.skep.connector.DataType;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.vector.Layout;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of JSON text. */
+public final class JsonFunctions {
+    private static final JsonFactory LENIENT = JsonFactory.builder().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS).build();
+
+    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("JSON")
+        .define("get_json_object", "json, path", "The part at a path such as `$.items[0].name`, as text; NULL if there is none.", JsonFunctions::select)
+        .define("json_array_length", "json", "The number of elements of the outermost array, or NULL.", call -> call.takes(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
+        .define("json_object_keys", "json", "The keys of the outermost object, or NULL.", call -> call.takes(STRING).returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
+        .define("from_json", "json, schema[, options]", "JSON read as a struct, an array or a map.", JsonFunctions::read)
+        .define("to_json", "expr[, options]", "A struct, an array or a map written as JSON.", JsonFunctions::write)
+        .define("schema_of_json", "json[, options]", "The schema of a constant JSON text.", JsonFunctions::infer);
+
+    private interface Scan {
+        @Nullable Object apply(JsonParser parser) throws IOException;
+    }
+
+    private JsonFunctions() {}
+
+    /** Malformed text gives NULL. */
+    private static @Nullable Object parse(Row row, Scan scan) {
+        try (JsonParser parser = LENIENT.createParser(row.getString(0))) { return scan.apply(parser); } catch (IOException e) { return null; }
+    }
+
+    private static BoundScalar select(Invocation call) {
+        return call.takes(STRING).returns(STRING, () -> {
+            Compiled<JsonPath> paths = new Compiled<>(path -> new JsonPath(path, LENIENT));
+            return Kernels.perValue(STRING, row -> parse(row, paths.of(row, 1)::select));
+        });
+    }
+
+    private static @Nullable Integer length(JsonParser parser) throws IOException {
+        if (parser.nextToken() != JsonToken.START_ARRAY) { return null; }
+        int length = 0;
+        for (; parser.nextToken() != JsonToken.END_ARRAY; length++) { parser.skipChildren(); }
+        return length;
+    }
+
+    private static @Nullable List<String> keys(JsonParser parser) throws IOException {
+        if (parser.nextToken() != JsonToken.START_OBJECT) { return null; }
+        List<String> keys = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+            keys.add(parser.currentName());
+            parser.nextToken();
+            parser.skipChildren();
+        }
+        return keys;
+    }
+
+    private static ObjectMapper mapper(Options options, boolean exactFractions) {
+        return JsonMapper.builder()
+            .configure(JsonReadFeature.ALLOW_SINGLE_QUOTES, options.flag("allowSingleQuotes", true))
+            .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, options.flag("allowNonNumericNumbers", true))
+            .configure(JsonReadFeature.ALLOW_JAVA_COMMENTS, options.flag("allowComments", false))
+            .configure(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, options.flag("allowUnquotedFieldNames", false))
+            .configure(JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS, options.flag("allowNumericLeadingZeros", false))
+            .configure(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER, options.flag("allowBackslashEscapingAnyCharacter", false))
+            .configure(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, options.flag("allowUnquotedControlChars", false))
+            .configure(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, exactFractions)
+            .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false)
+            .build();
+    }
+
+    private static boolean holds(DataType type, Predicate<DataType> test) {
+        return test.test(type) || Layout.childTypes(type).stream().anyMatch(child -> holds(child, test));
+    }
+
+    private static DataType nested(Invocation call, DataType type) {
+        if (!type.kind().isNested()) { throw call.mismatch("INVALID_JSON_SCHEMA", ValueText.quoted(type) + " is not a struct, an array or a map"); }
+        return type;
+    }
+
+    private static BoundScalar read(Invocation call) {
+        DataType type = nested(call, SchemaText.read(call, 1));
+        if (holds(type, part -> part instanceof MapType map && !map.key().equals(STRING))) { throw call.mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map in JSON are strings"); }
+        Options options = new Options(call, 2);
+        MalformedRecords malformed = new MalformedRecords(call, type, options);
+        ObjectMapper json = mapper(options, holds(type, DecimalType.class::isInstance));
+        return call.takesAt(0, STRING).returns(type, () -> Kernels.perValue(type, new JsonReader(json, type, options, malformed)::read));
+    }
+
+    private static BoundScalar write(Invocation call) {
+        nested(call, call.type(0));
+        Options options = new Options(call, 1);
+        return call.returns(STRING, () -> {
+            JsonWriter writer = new JsonWriter(LENIENT, options);
+            return Kernels.perValue(STRING, row -> writer.write(row.base(0), row.slot(0)));
+        });
+    }
+
+    private static BoundScalar infer(Invocation call) {
+        String text = call.constantText(0);
+        if (text == null) { throw call.mismatch("UNEXPECTED_NULL", "the text cannot be NULL"); }
+        Options options = new Options(call, 1);
+        JsonInference inference = new JsonInference(options.flag("primitivesAsString", false), options.flag("prefersDecimal", false));
+        try {
+            JsonNode root = mapper(options, inference.prefersDecimal()).readTree(text);
+            return call.returnsConstant(STRING, SchemaText.write(inference.typeOf(root)));
+        } catch (IOException e) {
+            throw Condition.MALFORMED_RECORD_IN_PARSING.error("`schema_of_json` cannot read its text: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Functions that read and write JSON and CSV held in strings. */
+package dev.skep.engine.function.document;

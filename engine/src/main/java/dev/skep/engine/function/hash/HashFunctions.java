@@ -1,0 +1,101 @@
+package dev.skep.engine.function.hash;
+
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.BINARY;
+import static dev.skep.connector.DataType.INT;
+import dev.skep.connector.DataType.Kind;
+import static dev.skep.connector.DataType.STRING;
+import dev.skep.connector.DataType;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.function.Scratch;
+import dev.skep.engine.vector.Layout;
+import dev.skep.engine.vector.LongVector;
+import dev.skep.engine.vector.Vector;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.zip.CRC32;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes, checksums and digests. */
+public final class HashFunctions {
+    private static final List<String> HMAC_DIGESTS = List.of("SHA224", "SHA256", "SHA384", "SHA512", "SHA1", "MD5");
+
+    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("hash")
+        .define("hash", "expr[, ...]", "Spark's Murmur3 hash of values.", call -> hash(call, INT, Murmur3::new))
+        .define("xxhash64", "expr[, ...]", "Spark's 64-bit xxHash of values.", call -> hash(call, BIGINT, XxHash64::new))
+        .define("crc32", "expr", "The CRC-32 checksum.", call -> call.takes(BINARY).returnsLong(BIGINT, HashFunctions::checksum))
+        .define("md5", "expr", "The MD5 digest, in hexadecimal.", call -> call.takes(BINARY).returnsValue(STRING, row -> digest("MD5", row)))
+        .define("sha sha1", "expr", "The SHA-1 digest, in hexadecimal.", call -> call.takes(BINARY).returnsValue(STRING, row -> digest("SHA-1", row)))
+        .define("sha2", "expr, bits", "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.", call -> call.takes(BINARY, INT).returnsValue(STRING, HashFunctions::sha2))
+        .define("hmac", "key, message[, digest]", "A message's authentication code, by default with SHA-256.", call -> call.takes(BINARY, BINARY, STRING).returnsValue(BINARY, row -> hmac(call, row)));
+
+    private HashFunctions() {}
+
+    public static void checkHashable(Invocation call, DataType type) {
+        if (type.kind() == Kind.MAP) { throw call.mismatch("HASH_MAP_TYPE", "equal maps could hash differently"); }
+        Layout.childTypes(type).forEach(child -> checkHashable(call, child));
+    }
+
+    private static BoundScalar hash(Invocation call, DataType type, Supplier<ValueHash> hashes) {
+        call.types().forEach(argument -> checkHashable(call, argument));
+        return call.returns(type, () -> {
+            ValueHash hash = hashes.get();
+            Scratch scratch = new Scratch();
+            return (arguments, size) -> {
+                long[] out = scratch.longs(size);
+                Arrays.fill(out, 0, size, ValueHash.SEED);
+                for (Vector argument : arguments) {
+                    for (int row = 0; row < size; row++) { out[row] = hash.of(argument, row, out[row]); }
+                }
+                return new LongVector(type, size, out, null);
+            };
+        });
+    }
+
+    private static long checksum(Row row) {
+        CRC32 checksum = new CRC32();
+        checksum.update(row.data(0), row.start(0), row.length(0));
+        return checksum.getValue();
+    }
+
+    private static @Nullable String sha2(Row row) {
+        return switch (row.getInt(1)) {
+            case 0 -> digest("SHA-256", row);
+            case 224, 256, 384, 512 -> digest("SHA-" + row.getInt(1), row);
+            default -> null;
+        };
+    }
+
+    private static String digest(String algorithm, Row row) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance(algorithm);
+            digest.update(row.data(0), row.start(0), row.length(0));
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (GeneralSecurityException e) {
+            throw Condition.UNSUPPORTED_FEATURE.error("This Java runtime lacks the digest " + algorithm + ".", e);
+        }
+    }
+
+    private static byte[] hmac(Invocation call, Row row) {
+        String digest = row.getString(2, "SHA-256").toUpperCase(Locale.ROOT).replace("-", "");
+        if (!HMAC_DIGESTS.contains(digest)) { throw call.invalid("HMAC_ALGORITHM", "takes one of " + HMAC_DIGESTS + ", not " + row.describe(2)); }
+        try {
+            Mac mac = Mac.getInstance("Hmac" + digest);
+            mac.init(new SecretKeySpec(row.getBytes(0), mac.getAlgorithm()));
+            return mac.doFinal(row.getBytes(1));
+        } catch (GeneralSecurityException | IllegalArgumentException e) {
+            throw call.invalid("HMAC_CRYPTO_ERROR", "failed: " + e.getMessage());
+        }
+    }
+}

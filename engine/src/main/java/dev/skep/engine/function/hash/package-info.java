@@ -1,0 +1,2 @@
+/** Hashes of values, digests and ciphers. */
+package dev.skep.engine.function.hash;

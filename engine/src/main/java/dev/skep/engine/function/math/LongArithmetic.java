@@ -1,0 +1,116 @@
+package dev.skep.engine.function.math;
+
+import dev.skep.engine.function.Kernel;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Scratch;
+import dev.skep.connector.DataType;
+import dev.skep.engine.function.value.Integers;
+import dev.skep.engine.vector.LongVector;
+import dev.skep.engine.vector.Vector;
+import java.util.List;
+
+/** Checked arithmetic on integers, intervals and short decimals. */
+public final class LongArithmetic implements Kernel {
+    private final Arithmetic operator;
+    private final DataType type;
+    private final int spareBits;
+    private final Scratch scratch = new Scratch();
+
+    public LongArithmetic(Arithmetic operator, DataType type) {
+        this.operator = operator;
+        this.type = type;
+        spareBits = Integers.spareBits(type);
+    }
+
+    @Override
+    public Vector apply(List<Vector> arguments, int size) {
+        long[] left = Kernels.slots(arguments.get(0)).asLongs().values();
+        long[] right = Kernels.slots(arguments.get(1)).asLongs().values();
+        int leftMask = Kernels.mask(arguments.get(0));
+        int rightMask = Kernels.mask(arguments.get(1));
+        boolean[] nulls = scratch.anyNull(arguments, size);
+        long[] out = scratch.longs(size);
+        boolean done = switch (operator) {
+            case ADD -> add(left, leftMask, right, rightMask, out, size);
+            case SUBTRACT -> subtract(left, leftMask, right, rightMask, out, size);
+            case MULTIPLY -> multiply(left, leftMask, right, rightMask, out, size);
+            case REMAINDER, POSITIVE_REMAINDER ->
+                rightMask == 0 && right[0] > 0 && remainder(left, leftMask, right[0], out, size);
+            default -> false;
+        };
+        // The loops above look at no NULL, so an overflow that they report may be in the slot of one.
+        for (int row = 0; !done && row < size; row++) {
+            if (nulls == null || !nulls[row]) {
+                out[row] = checked(left[row & leftMask], right[row & rightMask]);
+            }
+        }
+        return new LongVector(type, size, out, nulls);
+    }
+
+    private boolean add(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+        long lost = 0;
+        for (int row = 0; row < size; row++) {
+            long a = left[row & leftMask];
+            long b = right[row & rightMask];
+            long sum = a + b;
+            out[row] = sum;
+            lost |= (((a ^ sum) & (b ^ sum)) >> 63) | (Integers.wrap(sum, spareBits) ^ sum);
+        }
+        return lost == 0;
+    }
+
+    private boolean subtract(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+        long lost = 0;
+        for (int row = 0; row < size; row++) {
+            long a = left[row & leftMask];
+            long b = right[row & rightMask];
+            long difference = a - b;
+            out[row] = difference;
+            lost |= (((a ^ b) & (a ^ difference)) >> 63) | (Integers.wrap(difference, spareBits) ^ difference);
+        }
+        return lost == 0;
+    }
+
+    private boolean multiply(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+        long lost = 0;
+        for (int row = 0; row < size; row++) {
+            long a = left[row & leftMask];
+            long b = right[row & rightMask];
+            long product = a * b;
+            out[row] = product;
+            lost |= (Math.multiplyHigh(a, b) ^ (product >> 63)) | (Integers.wrap(product, spareBits) ^ product);
+        }
+        return lost == 0;
+    }
+
+    private boolean remainder(long[] left, int leftMask, long positiveDivisor, long[] out, int size) {
+        long correction = operator == Arithmetic.POSITIVE_REMAINDER ? positiveDivisor : 0;
+        for (int row = 0; row < size; row++) {
+            long rest = left[row & leftMask] % positiveDivisor;
+            out[row] = rest + ((rest >> 63) & correction);
+        }
+        return true;
+    }
+
+    private long checked(long a, long b) {
+        if (b == 0 && operator.divides()) {
+            throw operator.byZero();
+        }
+        try {
+            long result = switch (operator) {
+                case ADD -> Math.addExact(a, b);
+                case SUBTRACT -> Math.subtractExact(a, b);
+                case MULTIPLY -> Math.multiplyExact(a, b);
+                case DIVIDE, QUOTIENT -> b == -1 ? Math.negateExact(a) : a / b;
+                case REMAINDER -> a % b;
+                case POSITIVE_REMAINDER -> a % b < 0 ? Integers.wrap(a % b + b, spareBits) % b : a % b;
+            };
+            if (Integers.wrap(result, spareBits) == result) {
+                return result;
+            }
+        } catch (ArithmeticException e) {
+            throw operator.overflow(a, b, type);
+        }
+        throw operator.overflow(a, b, type);
+    }
+}

@@ -1,0 +1,380 @@
+package dev.skep.engine.function.string;
+
+import dev.skep.engine.function.collection.ArrayFunctions;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Limits;
+import dev.skep.engine.function.Row;
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.BINARY;
+import static dev.skep.connector.DataType.BOOLEAN;
+import static dev.skep.connector.DataType.INT;
+import static dev.skep.connector.DataType.STRING;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.vector.ArrayVector;
+import dev.skep.engine.vector.BytesBuilder;
+import dev.skep.engine.vector.BytesVector;
+import dev.skep.engine.vector.LongBuilder;
+import dev.skep.engine.vector.Vector;
+import dev.skep.engine.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of strings and binaries. Positions count characters, from 1. */
+public final class StringFunctions {
+    private static final byte[] SPACE = {' '};
+    
+
+    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("string")
+            .define("concat ||", "[expr, ...]", "Joins strings, binaries or arrays.", StringFunctions::concat)
+            .define(
+                    "concat_ws",
+                    "separator[, expr, ...]",
+                    "Joins strings and arrays of strings with a separator, skipping NULLs.",
+                    StringFunctions::concatWithSeparator)
+            .define("upper ucase", "str", "A string in upper case.", call -> changeCase(call, true))
+            .define("lower lcase", "str", "A string in lower case.", call -> changeCase(call, false))
+            .define(
+                    "length len char_length character_length",
+                    "expr",
+                    "The number of characters of a string, or bytes of a binary.",
+                    StringFunctions::length)
+            .define(
+                    "octet_length",
+                    "expr",
+                    "The number of bytes.",
+                    call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> row.length(0)))
+            .define("bit_length", "expr", "The number of bits.", call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> Byte.SIZE * (long) row.length(0)))
+.define("substr substring",
+                    "str, pos[, len]",
+                    "The part from a position, which counts from the end if it is negative.",
+                    call -> Substring.bind(call, row -> row.getLong(1), row -> row.getLong(2, Integer.MAX_VALUE)))
+.define("left", "str, len", "The first characters.", call -> Substring.bind(call, row -> 1, row -> row.getLong(1)))
+.define("right", "str, len", "The last characters.", call -> Substring.bind(call.takesAt(0, STRING), row -> -row.getLong(1), row -> row.getLong(1)))
+.define("overlay", "str, replacement, pos[, len]", "A string with the part from a position replaced, by default as much as the replacement is long.", Substring::overlay)
+.define(
+                    "trim ltrim rtrim",
+                    "[characters, ]str",
+                    "A string without spaces, or the given characters, at both ends or at one.",
+                    call -> trim(call, call.count() - 1))
+            .define(
+                    "btrim",
+                    "str[, characters]",
+                    "A string without spaces, or the given characters, at its ends.",
+                    call -> trim(call, 0))
+            .define(
+                    "lpad rpad",
+                    "str, len[, pad]",
+                    "A string padded on the left or right, or cut, to a length.",
+                    StringFunctions::pad)
+            .define(
+                    "repeat",
+                    "str, n",
+                    "A string n times.",
+                    call -> call.takes(STRING, INT)
+                            .writes(
+                                    STRING,
+                                    (row, out) -> appendRepeated(
+                                            begin(out), row.data(0), row.start(0), row.length(0), row.getLong(1))))
+            .define("space", "n", "So many spaces.", call -> call.takes(INT).writes(STRING, (row, out) -> appendRepeated(begin(out), SPACE, 0, 1, row.getLong(0))))
+.define("replace",
+                    "str, search[, replacement]",
+                    "A string with each occurrence of another replaced.",
+                    call -> call.takes(STRING).writes(STRING, StringFunctions::replace))
+            .define(
+                    "reverse",
+                    "expr",
+                    "A string or an array backwards.",
+                    call -> call.kind(0) == Kind.ARRAY
+                            ? ArrayFunctions.reverse(call)
+                            : call.takes(STRING)
+                                    .returnsValue(
+                                            STRING,
+                                            row -> new StringBuilder(row.getString(0))
+                                                    .reverse()
+                                                    .toString()))
+            .define(
+                    "instr",
+                    "str, substr[, pos[, occurrence]]", "The position of an occurrence, or 0. From a negative position the search goes backwards.", call -> call.takes(STRING, STRING, INT).returnsLong(INT, row -> occurrence(call, row)))
+            .define(
+                    "locate position",
+                    "substr, str[, pos]",
+                    "The position of the first occurrence from a position on, or 0.",
+                    StringFunctions::locate)
+            .define(
+                    "contains",
+                    "str, substr",
+                    "Whether a string holds another.",
+                    call -> call.takes(textOrBinary(call))
+                            .returnsLong(BOOLEAN, row -> find(row, 0, 1, row.start(0)) >= 0 ? 1 : 0))
+            .define(
+                    "startswith endswith",
+                    "str, affix",
+                    "Whether a string starts, or ends, with another.",
+                    StringFunctions::hasAffix)
+            .define(
+                    "ascii",
+                    "str",
+                    "The code of the first character, or 0.",
+                    call -> call.takes(STRING)
+                            .returnsLong(
+                                    INT,
+                                    row -> row.length(0) == 0
+                                            ? 0
+                                            : row.getString(0).codePointAt(0)))
+            .define(
+                    "char chr",
+                    "n",
+                    "The character whose code is n modulo 256.",
+                    call -> call.takes(BIGINT)
+                            .returnsValue(
+                                    STRING,
+                                    row -> row.getLong(0) < 0 ? "" : Character.toString((int) (row.getLong(0) & 0xFF))))
+            ;
+
+private StringFunctions() {}
+
+    /** BINARY if there are arguments and all are binaries. */
+    static DataType textOrBinary(Invocation call) {
+        return call.count() > 0 && call.types().stream().allMatch(BINARY::equals) ? BINARY : STRING;
+    }
+
+    /** Starts an empty value, for {@link BytesBuilder#extendLast}. */
+    static BytesBuilder begin(VectorBuilder out) {
+        BytesBuilder bytes = (BytesBuilder) out;
+        bytes.appendBytes(SPACE, 0, 0);
+        return bytes;
+    }
+
+    private static BoundScalar concat(Invocation call) {
+        if (call.types().stream().anyMatch(ArrayType.class::isInstance)) {
+            return ArrayFunctions.concat(call);
+        }
+        DataType type = textOrBinary(call);
+        return call.takes(type).writes(type, (row, out) -> {
+            BytesBuilder text = begin(out);
+            for (int i = 0; i < row.count(); i++) {
+                text.extendLast(row.data(i), row.start(i), row.length(i));
+            }
+        });
+    }
+
+    private static BoundScalar concatWithSeparator(Invocation call) {
+        for (int i = 0; i < call.count(); i++) {
+            call.takesAt(i, i > 0 && call.kind(i) == Kind.ARRAY ? new ArrayType(STRING) : STRING);
+        }
+        return call.writesEveryRow(STRING, (row, out) -> {if (row.isNull(0)) {
+                        out.appendNull();
+                        return;
+                    }
+                    BytesBuilder text = begin(out);
+                    boolean first = true;
+                    for (int i = 1; i < row.count(); i++) {
+                        if (!row.isNull(i) && row.base(i) instanceof ArrayVector arrays) {
+                            for (int k = 0; k < arrays.lengths()[row.slot(i)]; k++) {
+                                first = join(row, arrays.elements(), arrays.starts()[row.slot(i)] + k, first, text);
+                            }
+                        } else if (!row.isNull(i)) {
+                            first = join(row, row.base(i), row.slot(i), first, text); } } }); }
+
+    /** Returns whether the next item will still be the first. */
+    private static boolean join(Row row, Vector items, int index, boolean first, BytesBuilder text) {
+        if (items.isNull(index)) {
+            return first;
+        }
+        BytesVector strings = items.base().asBytes();
+        int slot = items.baseRow(index);
+        text.extendLast(row.data(0), row.start(0), first ? 0 : row.length(0));
+        text.extendLast(strings.data(), strings.starts()[slot], strings.lengths()[slot]);
+        return false;
+    }
+
+    private static BoundScalar changeCase(Invocation call, boolean upper) {
+        return call.takes(STRING).returns(STRING, () -> Kernels.perRow(STRING, new CaseChange(upper)));
+    }
+
+    private static BoundScalar length(Invocation call) {
+        DataType type = textOrBinary(call);
+        return call.takes(type)
+                .returnsLong(
+                        INT,
+                        type.equals(BINARY)
+                                ? row -> row.length(0)
+                                : row -> Utf8.count(row.data(0), row.start(0), row.end(0)));
+    }
+
+    private static BoundScalar trim(Invocation call, int subject) {
+        boolean leading = !call.name().equals("rtrim");
+        boolean trailing = !call.name().equals("ltrim");
+        return call.takes(STRING).writes(STRING, (row, out) -> {
+            byte[] data = row.data(subject);
+            int from = row.start(subject);
+            int end = row.end(subject);
+            while (leading && from < end && isTrimmed(row, subject, from, Utf8.skip(data, from, end, 1))) {
+                from = Utf8.skip(data, from, end, 1);
+            }
+            while (trailing && from < end && isTrimmed(row, subject, Utf8.lastCharacter(data, from, end), end)) {
+                end = Utf8.lastCharacter(data, from, end);
+            }
+            ((BytesBuilder) out).appendBytes(data, from, end - from);
+        });
+    }
+
+    private static boolean isTrimmed(Row row, int subject, int from, int end) {
+        int set = 1 - subject;
+        return row.count() == 1
+                ? row.data(0)[from] == ' '
+                : Utf8.find(row.data(set), row.start(set), row.end(set), row.data(subject), from, end - from) >= 0;
+    }
+
+    private static BoundScalar pad(Invocation call) {
+        boolean onLeft = call.name().equals("lpad");
+if (call.kind(0) == Kind.BINARY && (call.count() < 3 || call.kind(2) == Kind.BINARY)) {
+ return call.takes(BINARY, INT, BINARY).returnsValue(BINARY, row -> padBytes(row, onLeft));
+}
+return call.takes(STRING, INT, STRING).writes(STRING, (row, out) -> {
+            BytesBuilder text = begin(out);
+            int kept = Utf8.skip(row.data(0), row.start(0), row.end(0), row.getLong(1)) - row.start(0);
+            long missing = row.getLong(1) - Utf8.count(row.data(0), row.start(0), row.end(0));
+            text.extendLast(row.data(0), row.start(0), onLeft ? 0 : kept);
+            if (row.count() == 2) {
+                appendRepeated(text, SPACE, 0, 1, missing);
+            } else if (row.length(2) > 0) {
+                int characters = Math.max(1, Utf8.count(row.data(2), row.start(2), row.end(2)));
+                appendRepeated(text, row.data(2), row.start(2), row.length(2), missing / characters);
+                text.extendLast(
+                        row.data(2),
+                        row.start(2),
+                        Utf8.skip(row.data(2), row.start(2), row.end(2), missing % characters) - row.start(2));
+            }
+            text.extendLast(row.data(0), row.start(0), onLeft ? kept : 0);
+        });
+    }
+
+    private static byte[] padBytes(Row row, boolean onLeft) {
+ byte[] pad = row.count() > 2 ? row.getBytes(2) : new byte[1];
+ int kept = Math.max(0, Math.min(row.length(0), row.getInt(1)));
+ byte[] padded = new byte[Limits.checkBytes(pad.length == 0 ? kept : Math.max(0, row.getInt(1)))];
+ int missing = padded.length - kept;
+ System.arraycopy(row.data(0), row.start(0), padded, onLeft ? missing : 0, kept);
+ for (int i = 0; i < missing; i++) { padded[onLeft ? i : kept + i] = pad[i % pad.length]; }
+ return padded;
+}
+
+private static void appendRepeated(BytesBuilder text, byte[] data, int start, int length, long times) {
+        Limits.checkBytes(length * times);
+for (long i = 0; length > 0 && i < times; i++) {
+            text.extendLast(data, start, length);
+        }
+    }
+
+    private static void replace(Row row, VectorBuilder out) {
+        BytesBuilder text = begin(out);
+        int from = row.start(0);
+        for (int found = find(row, 0, 1, from); found >= 0 && row.length(1) > 0; found = find(row, 0, 1, from)) {
+            text.extendLast(row.data(0), from, found - from);
+            if (row.count() > 2) {
+                text.extendLast(row.data(2), row.start(2), row.length(2));
+            }
+            from = found + row.length(1);
+        }
+        text.extendLast(row.data(0), from, row.end(0) - from);
+    }
+
+    static int find(Row row, int subject, int wanted, int from) {
+        return Utf8.find(
+                row.data(subject), from, row.end(subject), row.data(wanted), row.start(wanted), row.length(wanted));
+    }
+
+    /** A NULL position gives 0. */
+    private static BoundScalar locate(Invocation call) {
+        return call.takes(STRING, STRING, INT)
+                .writesEveryRow(INT, (row, out) -> {
+                            if (row.count() > 2 && row.isNull(2)) {
+                                ((LongBuilder) out).appendLong(0);
+                            } else if (row.isNull(0) || row.isNull(1)) {
+                                out.appendNull();
+                            } else {
+                                ((LongBuilder) out)
+                                        .appendLong(position(row, 1, 0, row.getLong(2, 1))); } });
+    }
+
+    private static long position(Row row, int subject, int wanted, long first) {
+        if (first < 1 || row.length(wanted) == 0) {
+            return first < 1 ? 0 : 1;
+        }
+        int found = find(
+                row, subject, wanted, Utf8.skip(row.data(subject), row.start(subject), row.end(subject), first - 1));
+        return found < 0 ? 0 : Utf8.count(row.data(subject), row.start(subject), found) + 1L;
+    }
+
+    private static long occurrence(Invocation call, Row row) {
+ long from = row.getLong(2, 1);
+ long left = row.getLong(3, 1);
+ if (left < 1) { throw call.invalid("OCCURRENCE", "counts occurrences from 1, but was asked for number " + left); }
+ if (from == 0 || row.length(1) == 0) { return from == 0 ? 0 : 1; }
+ if (from > 0) {
+  long found = position(row, 0, 1, from);
+  for (; left > 1 && found > 0; left--) { found = position(row, 0, 1, found + 1); }
+  return found;
+ }
+ byte[] data = row.data(0);
+ long skipped = Utf8.count(data, row.start(0), row.end(0)) + from;
+ for (int at = Math.min(Utf8.skip(data, row.start(0), row.end(0), skipped), row.end(0) - row.length(1)); skipped >= 0 && at >= row.start(0); at--) {
+  if (Arrays.equals(data, at, at + row.length(1), row.data(1), row.start(1), row.end(1)) && --left == 0) { return Utf8.count(data, row.start(0), at) + 1L; }
+ }
+ return 0;
+}
+
+private static BoundScalar hasAffix(Invocation call) {
+        boolean atStart = call.name().equals("startswith");
+        return call.takes(textOrBinary(call)).returnsLong(BOOLEAN, row -> {
+            int from = atStart ? row.start(0) : row.end(0) - row.length(1);
+            return row.length(1) <= row.length(0)
+                            && Arrays.equals(
+                                    row.data(0), from, from + row.length(1), row.data(1), row.start(1), row.end(1))
+                    ? 1
+                    : 0;
+        });
+    }
+
+    /** Changes ASCII text in a reused buffer, and leaves other text to the JDK. */
+    private static final class CaseChange implements Kernels.RowWriter {
+        private final boolean upper;
+        private byte[] changed = {};
+
+        CaseChange(boolean upper) {
+            this.upper = upper;
+        }
+
+        @Override
+        public void write(Row row, VectorBuilder out) {
+            byte[] data = row.data(0);
+            int start = row.start(0);
+            int length = row.length(0);
+            if (changed.length < length) {
+                changed = new byte[length];
+            }
+            int firstLetter = upper ? 'a' : 'A';
+            for (int i = 0; i < length; i++) {
+                byte character = data[start + i];
+                if (character < 0) {
+                    String text = row.getString(0);
+                    out.appendObject(upper ? text.toUpperCase(Locale.ROOT) : text.toLowerCase(Locale.ROOT));
+                    return;
+                }
+                changed[i] = (byte)
+                        (character >= firstLetter && character < firstLetter + 26 ? character ^ 0x20 : character);
+            }
+            ((BytesBuilder) out).appendBytes(changed, 0, length);
+        }
+    }
+}
