@@ -17,7 +17,11 @@ import java.util.stream.IntStream;
 /** Runs a function, and gives NULL in the rows for which it fails. It halves a failed batch until it finds them. */
 final class Attempt implements Kernel {
     /** These are faults of the statement, not of a value. */
-    private static final Set<Condition> FATAL = Set.of(Condition.INVALID_DATETIME_PATTERN, Condition.INVALID_TIMEZONE, Condition.UNSUPPORTED_FEATURE, Condition.LIMIT_EXCEEDED);
+    private static final Set<Condition> FATAL = Set.of(
+            Condition.INVALID_DATETIME_PATTERN,
+            Condition.INVALID_TIMEZONE,
+            Condition.UNSUPPORTED_FEATURE,
+            Condition.LIMIT_EXCEEDED);
 
     private final Kernel strict;
     private final boolean divides;
@@ -29,7 +33,10 @@ final class Attempt implements Kernel {
         divides = function.name().equals("/") || function.name().equals("%");
         for (int i = 0; i < given.size(); i++) {
             DataType wanted = function.argumentTypes().get(i);
-            casts.add(given.get(i).equals(wanted) ? Kernels.identity() : Casts.kernel(given.get(i), wanted, CastMode.TRY, zone, null));
+            casts.add(
+                    given.get(i).equals(wanted)
+                            ? Kernels.identity()
+                            : Casts.kernel(given.get(i), wanted, CastMode.TRY, zone, null));
         }
         out = VectorBuilder.of(function.type());
     }
@@ -53,7 +60,10 @@ final class Attempt implements Kernel {
         Int128 number = new Int128();
         boolean[] nulls = new boolean[size];
         for (int row = 0; row < size; row++) {
-            nulls[row] = divisors.isNull(row) || (divisors instanceof DoubleVector ? divisors.getDouble(row) == 0 : number.load(divisors, row).isZero());
+            nulls[row] = divisors.isNull(row)
+                    || (divisors instanceof DoubleVector
+                            ? divisors.getDouble(row) == 0
+                            : number.load(divisors, row).isZero());
         }
         return divisors.withNulls(nulls);
     }

@@ -149,8 +149,8 @@ public final class Coercion {
             case INT -> new DecimalType(10, 0);
             case BIGINT -> new DecimalType(20, 0);
             case FLOAT -> new DecimalType(14, 7);
-case DOUBLE -> new DecimalType(30, 15);
-default -> (DecimalType) type;
+            case DOUBLE -> new DecimalType(30, 15);
+            default -> (DecimalType) type;
         };
     }
 

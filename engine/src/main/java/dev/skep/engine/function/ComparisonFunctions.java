@@ -1,10 +1,10 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.function.math.DecimalArithmetic;
 import static dev.skep.connector.DataType.BOOLEAN;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
+import dev.skep.engine.function.math.DecimalArithmetic;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.LongVector;
@@ -28,7 +28,8 @@ final class ComparisonFunctions {
                     "Compares two values. `<=>` is `=`, but takes NULL as a value.",
                     ComparisonFunctions::compare)
             .define("equal_null", "a, b", "Whether two values are equal or both NULL.", call -> call.delegate("<=>", 0))
-.define("not !",
+            .define(
+                    "not !",
                     "condition",
                     "Negates a condition.",
                     call -> call.takes(BOOLEAN).returns(BOOLEAN, () -> Kernels.mapLongs(BOOLEAN, value -> value ^ 1)))

@@ -1,29 +1,29 @@
 package dev.skep.engine.function;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
-import dev.skep.engine.vector.DoubleBuilder;
-import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.MapType;
-import java.util.function.Predicate;
-import static dev.skep.connector.DataType.STRING;
-import java.util.function.ToDoubleFunction;
-import static dev.skep.connector.DataType.VOID;
 import static dev.skep.connector.DataType.DOUBLE;
+import static dev.skep.connector.DataType.INT;
+import static dev.skep.connector.DataType.STRING;
+import static dev.skep.connector.DataType.VOID;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.MapType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.ConstantVector;
+import dev.skep.engine.vector.DoubleBuilder;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Ordering;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -114,24 +114,34 @@ public final class Invocation {
     }
 
     /** The type of an argument that must be an integer; text and NULL count as INT. */
-public DataType integer(int index) {
- if (kind(index) == Kind.STRING || kind(index) == Kind.VOID) { takesAt(index, INT); } else if (!kind(index).isIntegral()) { throw unexpected(index, "an integer type"); }
- return type(index);
-}
+    public DataType integer(int index) {
+        if (kind(index) == Kind.STRING || kind(index) == Kind.VOID) {
+            takesAt(index, INT);
+        } else if (!kind(index).isIntegral()) {
+            throw unexpected(index, "an integer type");
+        }
+        return type(index);
+    }
 
-/** The type of the elements of an argument that must be an array. */
-public DataType elementType(int index) {
- if (kind(index) == Kind.VOID) { takesAt(index, new ArrayType(VOID)); }
- if (!(type(index) instanceof ArrayType array)) { throw unexpected(index, "an array type"); }
- return array.element();
-}
+    /** The type of the elements of an argument that must be an array. */
+    public DataType elementType(int index) {
+        if (kind(index) == Kind.VOID) {
+            takesAt(index, new ArrayType(VOID));
+        }
+        if (!(type(index) instanceof ArrayType array)) {
+            throw unexpected(index, "an array type");
+        }
+        return array.element();
+    }
 
-public MapType mapType(int index) {
- if (!(type(index) instanceof MapType map)) { throw unexpected(index, "a map type"); }
- return map;
-}
+    public MapType mapType(int index) {
+        if (!(type(index) instanceof MapType map)) {
+            throw unexpected(index, "a map type");
+        }
+        return map;
+    }
 
-public DataType orderable(DataType type) {
+    public DataType orderable(DataType type) {
         if (!Ordering.isOrderable(type)) {
             throw mismatch("INVALID_ORDERING_TYPE", "values of the type " + ValueText.quoted(type) + " have no order");
         }
@@ -149,43 +159,50 @@ public DataType orderable(DataType type) {
                 .apply(List.of(value), 1);
     }
 
-    public @Nullable String constantText(int index) { return (String) constant(index, STRING).getObject(0); }
+    public @Nullable String constantText(int index) {
+        return (String) constant(index, STRING).getObject(0);
+    }
 
-/** A constant that a call may leave out, but that must otherwise lie in a range. */
-public long constantBetween(int index, long least, long most, long otherwise) {
- if (index >= count()) { return otherwise; }
- Vector value = constant(index, BIGINT);
- if (value.isNull(0) || value.getLong(0) < least || value.getLong(0) > most) {
-  throw mismatch("VALUE_OUT_OF_RANGE", "argument " + (index + 1) + " must be between " + least + " and " + most);
- }
- return value.getLong(0);
-}
+    /** A constant that a call may leave out, but that must otherwise lie in a range. */
+    public long constantBetween(int index, long least, long most, long otherwise) {
+        if (index >= count()) {
+            return otherwise;
+        }
+        Vector value = constant(index, BIGINT);
+        if (value.isNull(0) || value.getLong(0) < least || value.getLong(0) > most) {
+            throw mismatch(
+                    "VALUE_OUT_OF_RANGE", "argument " + (index + 1) + " must be between " + least + " and " + most);
+        }
+        return value.getLong(0);
+    }
 
-/** Ends the call as one of another function, with the arguments from {@code first} on. */
-public BoundScalar delegate(String function, int first) {
- BoundScalar bound = FunctionRegistry.bindScalar(function, arguments.subList(first, count()), context);
- for (int i = first; i < count(); i++) { types.set(i, bound.argumentTypes().get(i - first)); }
- return returns(bound.type(), () -> {
-  Kernel kernel = bound.kernels().get();
-  return (values, size) -> kernel.apply(values.subList(first, values.size()), size);
- });
-}
+    /** Ends the call as one of another function, with the arguments from {@code first} on. */
+    public BoundScalar delegate(String function, int first) {
+        BoundScalar bound = FunctionRegistry.bindScalar(function, arguments.subList(first, count()), context);
+        for (int i = first; i < count(); i++) {
+            types.set(i, bound.argumentTypes().get(i - first));
+        }
+        return returns(bound.type(), () -> {
+            Kernel kernel = bound.kernels().get();
+            return (values, size) -> kernel.apply(values.subList(first, values.size()), size);
+        });
+    }
 
-/** Ends the call as one of another function that gives NULL where a value makes that function fail. */
-public BoundScalar attempt(String function) {
- BoundScalar strict = FunctionRegistry.bindScalar(function, arguments, context);
- List<DataType> given = types();
- return returns(strict.type(), () -> new Attempt(strict, given, context.zone()));
-}
+    /** Ends the call as one of another function that gives NULL where a value makes that function fail. */
+    public BoundScalar attempt(String function) {
+        BoundScalar strict = FunctionRegistry.bindScalar(function, arguments, context);
+        List<DataType> given = types();
+        return returns(strict.type(), () -> new Attempt(strict, given, context.zone()));
+    }
 
-/** Ends the call as a cast of the first argument. */
-public BoundScalar casts(DataType to, CastMode mode) {
- DataType from = type(0);
- Coercion.checkCast(from, to, mode);
- return returns(to, () -> Casts.kernel(from, to, mode, context.zone(), null));
-}
+    /** Ends the call as a cast of the first argument. */
+    public BoundScalar casts(DataType to, CastMode mode) {
+        DataType from = type(0);
+        Coercion.checkCast(from, to, mode);
+        return returns(to, () -> Casts.kernel(from, to, mode, context.zone(), null));
+    }
 
-public BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
+    public BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
         return new BoundScalar(name, types(), type, true, kernels);
     }
 
@@ -199,19 +216,23 @@ public BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
     }
 
     public BoundScalar returnsDouble(DataType type, ToDoubleFunction<Row> function) {
- return writes(type, (row, out) -> ((DoubleBuilder) out).appendDouble(function.applyAsDouble(row)));
-}
+        return writes(type, (row, out) -> ((DoubleBuilder) out).appendDouble(function.applyAsDouble(row)));
+    }
 
-public BoundScalar returnsBoolean(Predicate<Row> test) { return returnsLong(BOOLEAN, row -> test.test(row) ? 1 : 0); }
+    public BoundScalar returnsBoolean(Predicate<Row> test) {
+        return returnsLong(BOOLEAN, row -> test.test(row) ? 1 : 0);
+    }
 
-public BoundScalar writes(DataType type, Kernels.RowWriter writer) {
+    public BoundScalar writes(DataType type, Kernels.RowWriter writer) {
         return returns(type, () -> Kernels.perRow(type, writer));
     }
 
     /** The writer sees NULL arguments too. */
-public BoundScalar writesEveryRow(DataType type, Kernels.RowWriter writer) { return returns(type, () -> Kernels.everyRow(type, writer)); }
+    public BoundScalar writesEveryRow(DataType type, Kernels.RowWriter writer) {
+        return returns(type, () -> Kernels.everyRow(type, writer));
+    }
 
-public BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
+    public BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
         return new BoundScalar(name, types(), type, false, kernels);
     }
 
@@ -236,12 +257,13 @@ public BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
                 subclass, "Cannot apply `" + name + "` to (" + given + "): " + reason + ".");
     }
 
-public SkepException wrongCount(String wanted) {
- return Condition.WRONG_NUM_ARGS.subclassError("WITHOUT_SUGGESTION", "The function `" + name + "` takes " + wanted + ", but has " + count() + ".");
-}
+    public SkepException wrongCount(String wanted) {
+        return Condition.WRONG_NUM_ARGS.subclassError(
+                "WITHOUT_SUGGESTION", "The function `" + name + "` takes " + wanted + ", but has " + count() + ".");
+    }
 
-/** A value that the function cannot use. The reason follows the function's name. */
-public SkepException invalid(String subclass, String reason) {
- return Condition.INVALID_PARAMETER_VALUE.subclassError(subclass, "`" + name + "` " + reason + ".");
-}
+    /** A value that the function cannot use. The reason follows the function's name. */
+    public SkepException invalid(String subclass, String reason) {
+        return Condition.INVALID_PARAMETER_VALUE.subclassError(subclass, "`" + name + "` " + reason + ".");
+    }
 }

@@ -53,12 +53,16 @@ public final class Kernels {
     }
 
     /** Passes one kernel's result to another. */
-public static Kernel andThen(Kernel first, Kernel second) { return (arguments, size) -> second.apply(List.of(first.apply(arguments, size)), size); }
+    public static Kernel andThen(Kernel first, Kernel second) {
+        return (arguments, size) -> second.apply(List.of(first.apply(arguments, size)), size);
+    }
 
-/** Hides all arguments but the first from a kernel, for a function that has read the others as constants. */
-public static Kernel ofFirst(Kernel kernel) { return (arguments, size) -> kernel.apply(arguments.subList(0, 1), size); }
+    /** Hides all arguments but the first from a kernel, for a function that has read the others as constants. */
+    public static Kernel ofFirst(Kernel kernel) {
+        return (arguments, size) -> kernel.apply(arguments.subList(0, 1), size);
+    }
 
-public static Kernel mapLongs(DataType type, LongUnaryOperator operator) {
+    public static Kernel mapLongs(DataType type, LongUnaryOperator operator) {
         Scratch scratch = new Scratch();
         return (arguments, size) -> {
             LongVector input = arguments.get(0).asLongs();

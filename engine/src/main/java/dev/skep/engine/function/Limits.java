@@ -10,7 +10,7 @@ public final class Limits {
     private Limits() {}
 
     public static int checkBytes(long bytes) {
-        return check(bytes, MOST_BYTES, "A string of " , " bytes");
+        return check(bytes, MOST_BYTES, "A string of ", " bytes");
     }
 
     public static int checkElements(long elements) {

@@ -56,11 +56,15 @@ public final class Row {
     }
 
     /** The value of an argument that a call may leave out. */
-public long getLong(int argument, long otherwise) { return argument < count() ? getLong(argument) : otherwise; }
+    public long getLong(int argument, long otherwise) {
+        return argument < count() ? getLong(argument) : otherwise;
+    }
 
-public int getInt(int argument) { return (int) getLong(argument); }
+    public int getInt(int argument) {
+        return (int) getLong(argument);
+    }
 
-public double getDouble(int argument) {
+    public double getDouble(int argument) {
         return ((DoubleVector) values[argument]).values()[slot(argument)];
     }
 
@@ -68,17 +72,25 @@ public double getDouble(int argument) {
         return bytes(argument).getString(slot(argument));
     }
 
-    public String getString(int argument, String otherwise) { return argument < count() ? getString(argument) : otherwise; }
+    public String getString(int argument, String otherwise) {
+        return argument < count() ? getString(argument) : otherwise;
+    }
 
-/** A copy of a string's or binary's bytes. */
-public byte[] getBytes(int argument) { return bytes(argument).getBytes(slot(argument)); }
+    /** A copy of a string's or binary's bytes. */
+    public byte[] getBytes(int argument) {
+        return bytes(argument).getBytes(slot(argument));
+    }
 
-/** The elements of an array, or the keys of a map. */
-public Elements elements(int argument) { return Elements.of(values[argument], slot(argument)); }
+    /** The elements of an array, or the keys of a map. */
+    public Elements elements(int argument) {
+        return Elements.of(values[argument], slot(argument));
+    }
 
-public Elements mapValues(int argument) { return Elements.ofMapValues(values[argument], slot(argument)); }
+    public Elements mapValues(int argument) {
+        return Elements.ofMapValues(values[argument], slot(argument));
+    }
 
-public BigDecimal getDecimal(int argument) {
+    public BigDecimal getDecimal(int argument) {
         return (BigDecimal) requireNonNull(values[argument].getObject(slot(argument)));
     }
 

@@ -2,6 +2,7 @@ package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
+
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
@@ -24,7 +25,8 @@ final class Bitmap implements Summary {
 
     static BoundAggregate bind(Invocation call) {
         boolean intersects = call.name().equals("bitmap_and_agg");
-        return call.takes(call.name().equals("bitmap_construct_agg") ? BIGINT : BINARY).accumulates(BINARY, () -> new SummaryAccumulator(BINARY, () -> new Bitmap(intersects)));
+        return call.takes(call.name().equals("bitmap_construct_agg") ? BIGINT : BINARY)
+                .accumulates(BINARY, () -> new SummaryAccumulator(BINARY, () -> new Bitmap(intersects)));
     }
 
     @Override
@@ -34,12 +36,17 @@ final class Bitmap implements Summary {
             return;
         }
         long position = values.getLong(slot);
-        if (position < 0 || position >= BitwiseFunctions.BITMAP_BITS) { throw Condition.INVALID_ARRAY_INDEX.error("A bitmap has no position " + position + ". Use `bitmap_bit_position`."); }
+        if (position < 0 || position >= BitwiseFunctions.BITMAP_BITS) {
+            throw Condition.INVALID_ARRAY_INDEX.error(
+                    "A bitmap has no position " + position + ". Use `bitmap_bit_position`.");
+        }
         bits[(int) position / Byte.SIZE] |= (byte) (1 << (position % Byte.SIZE));
     }
 
     @Override
-    public byte[] state() { return bits; }
+    public byte[] state() {
+        return bits;
+    }
 
     @Override
     public void merge(ByteBuffer state) {
@@ -50,8 +57,12 @@ final class Bitmap implements Summary {
     }
 
     @Override
-    public void appendResult(VectorBuilder out) { out.appendObject(bits); }
+    public void appendResult(VectorBuilder out) {
+        out.appendObject(bits);
+    }
 
     @Override
-    public long retainedBytes() { return bits.length; }
+    public long retainedBytes() {
+        return bits.length;
+    }
 }

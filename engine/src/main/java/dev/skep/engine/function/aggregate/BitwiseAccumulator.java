@@ -1,6 +1,5 @@
 package dev.skep.engine.function.aggregate;
 
-import java.util.function.LongBinaryOperator;
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.function.BoundAggregate;
@@ -9,6 +8,7 @@ import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /** Folds integers with AND, OR or exclusive OR. */
 final class BitwiseAccumulator implements Accumulator {
@@ -24,7 +24,11 @@ final class BitwiseAccumulator implements Accumulator {
 
     static BoundAggregate bind(Invocation call) {
         DataType type = call.integer(0);
-        LongBinaryOperator operator = switch (call.name()) { case "bit_and" -> (a, b) -> a & b; case "bit_or" -> (a, b) -> a | b; default -> (a, b) -> a ^ b; };
+        LongBinaryOperator operator = switch (call.name()) {
+            case "bit_and" -> (a, b) -> a & b;
+            case "bit_or" -> (a, b) -> a | b;
+            default -> (a, b) -> a ^ b;
+        };
         return call.accumulates(type, () -> new BitwiseAccumulator(type, operator));
     }
 
@@ -44,26 +48,39 @@ final class BitwiseAccumulator implements Accumulator {
         for (int row = 0; row < size; row++) {
             int group = groups[row];
             if (!input.isNull(row)) {
-                values[group] = empty[group] ? input.values()[row] : operator.applyAsLong(values[group], input.values()[row]);
+                values[group] =
+                        empty[group] ? input.values()[row] : operator.applyAsLong(values[group], input.values()[row]);
                 empty[group] = false;
             }
         }
     }
 
     @Override
-    public List<DataType> stateTypes() { return List.of(type); }
-
-    @Override
-    public List<Vector> states(int firstGroup, int count) { return List.of(results(firstGroup, count)); }
-
-    @Override
-    public void merge(List<Vector> states, int[] groups, int size) { add(states, groups, size); }
-
-    @Override
-    public Vector results(int firstGroup, int count) {
-        return new LongVector(type, count, Arrays.copyOfRange(values, firstGroup, firstGroup + count), Arrays.copyOfRange(empty, firstGroup, firstGroup + count));
+    public List<DataType> stateTypes() {
+        return List.of(type);
     }
 
     @Override
-    public long retainedBytes() { return (Long.BYTES + 1L) * values.length; }
+    public List<Vector> states(int firstGroup, int count) {
+        return List.of(results(firstGroup, count));
+    }
+
+    @Override
+    public void merge(List<Vector> states, int[] groups, int size) {
+        add(states, groups, size);
+    }
+
+    @Override
+    public Vector results(int firstGroup, int count) {
+        return new LongVector(
+                type,
+                count,
+                Arrays.copyOfRange(values, firstGroup, firstGroup + count),
+                Arrays.copyOfRange(empty, firstGroup, firstGroup + count));
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (Long.BYTES + 1L) * values.length;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.DOUBLE;
+
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.vector.DoubleVector;
@@ -27,15 +28,24 @@ final class CentralMoments extends MomentAccumulator {
             case "var_pop" -> (s, at) -> s[at + SQUARES] / s[at];
             case "stddev_pop" -> (s, at) -> Math.sqrt(s[at + SQUARES] / s[at]);
             case "variance", "var_samp" -> (s, at) -> s[at] == 1 ? null : s[at + SQUARES] / (s[at] - 1);
-            case "skewness" -> (s, at) -> s[at + SQUARES] == 0 ? null : Math.sqrt(s[at]) * s[at + CUBES] / Math.sqrt(s[at + SQUARES] * s[at + SQUARES] * s[at + SQUARES]);
-            case "kurtosis" -> (s, at) -> s[at + SQUARES] == 0 ? null : s[at] * s[at + FOURTHS] / (s[at + SQUARES] * s[at + SQUARES]) - 3;
+            case "skewness" ->
+                (s, at) -> s[at + SQUARES] == 0
+                        ? null
+                        : Math.sqrt(s[at])
+                                * s[at + CUBES]
+                                / Math.sqrt(s[at + SQUARES] * s[at + SQUARES] * s[at + SQUARES]);
+            case "kurtosis" ->
+                (s, at) ->
+                        s[at + SQUARES] == 0 ? null : s[at] * s[at + FOURTHS] / (s[at + SQUARES] * s[at + SQUARES]) - 3;
             default -> (s, at) -> s[at] == 1 ? null : Math.sqrt(s[at + SQUARES] / (s[at] - 1));
         };
         boolean higher = call.name().equals("skewness") || call.name().equals("kurtosis");
         return call.takes(DOUBLE).accumulates(DOUBLE, () -> new CentralMoments(higher, formula));
     }
 
-    private static int width(boolean higher) { return (higher ? FOURTHS : SQUARES) + 1; }
+    private static int width(boolean higher) {
+        return (higher ? FOURTHS : SQUARES) + 1;
+    }
 
     @Override
     public void add(List<Vector> arguments, int[] groups, int size) {
@@ -45,7 +55,9 @@ final class CentralMoments extends MomentAccumulator {
         double[] s = state;
         int width = width(higher);
         for (int row = 0; row < size; row++) {
-            if (nulls != null && nulls[row]) { continue; }
+            if (nulls != null && nulls[row]) {
+                continue;
+            }
             int at = groups[row] * width;
             double delta = values[row] - s[at + MEAN];
             double shift = delta / ++s[at];
@@ -55,7 +67,10 @@ final class CentralMoments extends MomentAccumulator {
                 double deltaSquared = delta * delta;
                 double shiftSquared = shift * shift;
                 s[at + CUBES] = s[at + CUBES] - 3 * shift * s[at + SQUARES] + delta * (deltaSquared - shiftSquared);
-                s[at + FOURTHS] = s[at + FOURTHS] - 4 * shift * s[at + CUBES] - 6 * shiftSquared * s[at + SQUARES] + delta * (delta * deltaSquared - shift * shiftSquared);
+                s[at + FOURTHS] = s[at + FOURTHS]
+                        - 4 * shift * s[at + CUBES]
+                        - 6 * shiftSquared * s[at + SQUARES]
+                        + delta * (delta * deltaSquared - shift * shiftSquared);
             }
         }
     }
@@ -69,8 +84,12 @@ final class CentralMoments extends MomentAccumulator {
         double shift = delta / (m + n);
         double between = delta * shift * m * n;
         if (higher) {
-            s[at + FOURTHS] += other[FOURTHS] + between * shift * shift * (m * m - m * n + n * n) + 6 * shift * shift * (m * m * other[SQUARES] + n * n * s[at + SQUARES]) + 4 * shift * (m * other[CUBES] - n * s[at + CUBES]);
-            s[at + CUBES] += other[CUBES] + between * shift * (m - n) + 3 * shift * (m * other[SQUARES] - n * s[at + SQUARES]);
+            s[at + FOURTHS] += other[FOURTHS]
+                    + between * shift * shift * (m * m - m * n + n * n)
+                    + 6 * shift * shift * (m * m * other[SQUARES] + n * n * s[at + SQUARES])
+                    + 4 * shift * (m * other[CUBES] - n * s[at + CUBES]);
+            s[at + CUBES] +=
+                    other[CUBES] + between * shift * (m - n) + 3 * shift * (m * other[SQUARES] - n * s[at + SQUARES]);
         }
         s[at + SQUARES] = s[at + SQUARES] + other[SQUARES] + between;
         s[at + MEAN] += shift * n;

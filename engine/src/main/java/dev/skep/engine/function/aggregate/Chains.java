@@ -37,11 +37,15 @@ final class Chains {
         }
     }
 
-    int size() { return size; }
+    int size() {
+        return size;
+    }
 
     /** Adds the vector's next entry to a group. */
     void link(int group) {
-        if (size == previous.length) { previous = Arrays.copyOf(previous, 2 * size + 2); }
+        if (size == previous.length) {
+            previous = Arrays.copyOf(previous, 2 * size + 2);
+        }
         previous[size] = lastOf[group];
         lastOf[group] = size++;
         lengths[group]++;
@@ -60,8 +64,16 @@ final class Chains {
                 entry = previous[entry];
             }
         }
-        return new ArrayVector(new ArrayType(entries.type()), count, entries.take(elements, elements.length), starts, listLengths, null);
+        return new ArrayVector(
+                new ArrayType(entries.type()),
+                count,
+                entries.take(elements, elements.length),
+                starts,
+                listLengths,
+                null);
     }
 
-    long retainedBytes() { return Integer.BYTES * (previous.length + 2L * lengths.length); }
+    long retainedBytes() {
+        return Integer.BYTES * (previous.length + 2L * lengths.length);
+    }
 }

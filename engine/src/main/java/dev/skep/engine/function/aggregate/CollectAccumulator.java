@@ -1,11 +1,10 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.engine.function.Accumulator;
 import static dev.skep.connector.DataType.INT;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
-import dev.skep.engine.vector.ArrayVector;
+import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.vector.GroupTable;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
@@ -22,7 +21,7 @@ final class CollectAccumulator implements Accumulator {
 
     private final Chains chains = new Chains();
 
-CollectAccumulator(DataType element, boolean distinct) {
+    CollectAccumulator(DataType element, boolean distinct) {
         type = new ArrayType(element);
         values = VectorBuilder.of(element);
         seen = distinct ? new GroupTable(List.of(INT, element)) : null;
@@ -31,9 +30,9 @@ CollectAccumulator(DataType element, boolean distinct) {
     @Override
     public void ensureGroups(int groupCount) {
         chains.ensureGroups(groupCount);
-}
+    }
 
-@Override
+    @Override
     public void add(List<Vector> arguments, int[] groups, int size) {
         Vector input = arguments.get(0);
         int[] rows = new int[size];
@@ -60,19 +59,16 @@ CollectAccumulator(DataType element, boolean distinct) {
     @Override
     public void merge(List<Vector> states, int[] groups, int size) {
         Chains.Members members = Chains.members(states.get(0).asArrays(), groups, size);
-add(List.of(members.values()), members.groups(), members.groups().length);
-}
-
-@Override
-    public Vector results(int firstGroup, int count) {
-        return chains.lists(values.build(), firstGroup, count);
-}
-
-@Override
-    public long retainedBytes() {
-        return values.retainedBytes()
-                + chains.retainedBytes()
-                + (seen == null ? 0 : seen.retainedBytes());
+        add(List.of(members.values()), members.groups(), members.groups().length);
     }
 
+    @Override
+    public Vector results(int firstGroup, int count) {
+        return chains.lists(values.build(), firstGroup, count);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return values.retainedBytes() + chains.retainedBytes() + (seen == null ? 0 : seen.retainedBytes());
+    }
 }

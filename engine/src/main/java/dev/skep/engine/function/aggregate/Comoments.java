@@ -1,6 +1,7 @@
 package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.DOUBLE;
+
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.vector.Vector;
@@ -18,9 +19,13 @@ final class Comoments extends MomentAccumulator {
     /** Which argument is x. */
     private final int independent;
 
-    private Comoments(int independent, Formula formula) {
+    /** Spark sums a correlation's squares by another formula than a variance's, and the last digits show it. */
+    private final boolean correlates;
+
+    private Comoments(int independent, boolean correlates, Formula formula) {
         super(WIDTH, formula);
         this.independent = independent;
+        this.correlates = correlates;
     }
 
     static BoundAggregate bind(Invocation call) {
@@ -31,15 +36,21 @@ final class Comoments extends MomentAccumulator {
             case "regr_sxy" -> (s, at) -> s[at + XY];
             case "regr_syy" -> (s, at) -> s[at + YY];
             case "regr_slope" -> (s, at) -> s[at + XX] == 0 ? null : s[at + XY] / s[at + XX];
-            case "regr_intercept" -> (s, at) -> s[at + XX] == 0 ? null : s[at + MEAN_Y] - s[at + XY] / s[at + XX] * s[at + MEAN_X];
-            case "regr_r2" -> (s, at) -> s[at + XX] == 0 ? null : s[at + YY] == 0 ? 1 : correlation(s, at) * correlation(s, at);
+            case "regr_intercept" ->
+                (s, at) -> s[at + XX] == 0 ? null : s[at + MEAN_Y] - s[at + XY] / s[at + XX] * s[at + MEAN_X];
+            case "regr_r2" ->
+                (s, at) -> s[at + YY] == 0 ? null : s[at + XX] == 0 ? 1 : correlation(s, at) * correlation(s, at);
             default -> (s, at) -> s[at + XX] == 0 || s[at + YY] == 0 ? null : correlation(s, at);
         };
-        int independent = call.name().startsWith("regr_") ? 1 : 0;
-        return call.takes(DOUBLE).accumulates(DOUBLE, () -> new Comoments(independent, formula));
+        boolean correlates = call.name().equals("corr") || call.name().equals("regr_r2");
+        int independent =
+                call.name().startsWith("regr_") && !correlates && !call.name().equals("regr_sxy") ? 1 : 0;
+        return call.takes(DOUBLE).accumulates(DOUBLE, () -> new Comoments(independent, correlates, formula));
     }
 
-    private static double correlation(double[] s, int at) { return s[at + XY] / Math.sqrt(s[at + XX] * s[at + YY]); }
+    private static double correlation(double[] s, int at) {
+        return s[at + XY] / Math.sqrt(s[at + XX] * s[at + YY]);
+    }
 
     @Override
     public void add(List<Vector> arguments, int[] groups, int size) {
@@ -48,16 +59,18 @@ final class Comoments extends MomentAccumulator {
         boolean[] nulls = scratch.anyNull(arguments, size);
         double[] s = state;
         for (int row = 0; row < size; row++) {
-            if (nulls != null && nulls[row]) { continue; }
+            if (nulls != null && nulls[row]) {
+                continue;
+            }
             int at = groups[row] * WIDTH;
             double dx = xs[row] - s[at + MEAN_X];
             double dy = ys[row] - s[at + MEAN_Y];
             s[at]++;
             s[at + MEAN_X] += dx / s[at];
             s[at + MEAN_Y] += dy / s[at];
-            s[at + XX] += dx * (xs[row] - s[at + MEAN_X]);
+            s[at + XX] += dx * (correlates ? xs[row] - s[at + MEAN_X] : dx - dx / s[at]);
             s[at + XY] += dx * (ys[row] - s[at + MEAN_Y]);
-            s[at + YY] += dy * (ys[row] - s[at + MEAN_Y]);
+            s[at + YY] += dy * (correlates ? ys[row] - s[at + MEAN_Y] : dy - dy / s[at]);
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.engine.function.Accumulator;
-import dev.skep.engine.function.Scratch;
 import static dev.skep.connector.DataType.BIGINT;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.function.Accumulator;
+import dev.skep.engine.function.Scratch;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
 import java.util.Arrays;

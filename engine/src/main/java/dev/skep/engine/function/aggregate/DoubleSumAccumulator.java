@@ -1,10 +1,10 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.engine.function.Accumulator;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.vector.DoubleBuilder;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.LongVector;

@@ -1,12 +1,12 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.engine.function.Accumulator;
 import static dev.skep.connector.DataType.BIGINT;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.ValueText;
@@ -27,19 +27,19 @@ final class ExactSumAccumulator implements Accumulator {
     private final int inputScale;
     private final DataType type;
     private final boolean mean;
-private final boolean nullOnOverflow;
+    private final boolean nullOnOverflow;
     private final Int128 number = new Int128();
     private long[] highs = {};
     private long[] lows = {};
-    
-/** Negative once a sum has overflowed its 128 bits. */
-private long[] counts = {};
+
+    /** Negative once a sum has overflowed its 128 bits. */
+    private long[] counts = {};
 
     ExactSumAccumulator(DataType input, DataType type, boolean mean, boolean nullOnOverflow) {
         inputScale = input instanceof DecimalType decimal ? decimal.scale() : 0;
         this.type = type;
         this.mean = mean;
-this.nullOnOverflow = nullOnOverflow;
+        this.nullOnOverflow = nullOnOverflow;
     }
 
     @Override
@@ -57,8 +57,10 @@ this.nullOnOverflow = nullOnOverflow;
         boolean[] nulls = input.nulls();
         if (input instanceof WideDecimalVector wide) {
             long[] moreHighs = wide.high();
-long[] moreLows = wide.low();
-for (int row = 0; row < size; row++) { if (nulls == null || !nulls[row]) { addWide(groups[row], moreHighs[row], moreLows[row], 1);
+            long[] moreLows = wide.low();
+            for (int row = 0; row < size; row++) {
+                if (nulls == null || !nulls[row]) {
+                    addWide(groups[row], moreHighs[row], moreLows[row], 1);
                 }
             }
             return;
@@ -96,7 +98,11 @@ for (int row = 0; row < size; row++) { if (nulls == null || !nulls[row]) { addWi
     public void merge(List<Vector> states, int[] groups, int size) {
         WideDecimalVector sums = states.get(0).asWideDecimals();
         for (int row = 0; row < size; row++) {
-            addWide(groups[row], sums.high()[row], sums.low()[row], states.get(1).getLong(row));
+            addWide(
+                    groups[row],
+                    sums.high()[row],
+                    sums.low()[row],
+                    states.get(1).getLong(row));
         }
     }
 
@@ -106,7 +112,11 @@ for (int row = 0; row < size; row++) { if (nulls == null || !nulls[row]) { addWi
         for (int group = firstGroup; group < firstGroup + count; group++) {
             if (counts[group] == 0) {
                 out.appendNull();
-            } else if (counts[group] > 0 && loadResult(group)) { number.appendTo(out); } else if (nullOnOverflow) { out.appendNull(); } else {
+            } else if (counts[group] > 0 && loadResult(group)) {
+                number.appendTo(out);
+            } else if (nullOnOverflow) {
+                out.appendNull();
+            } else {
                 throw overflow();
             }
         }
@@ -119,22 +129,33 @@ for (int row = 0; row < size; row++) { if (nulls == null || !nulls[row]) { addWi
     }
 
     private void addWide(int group, long high, long low, long count) {
- long before = highs[group];
- long after = before + high + Int128.carry(lows[group], low);
- highs[group] = after;
- lows[group] += low;
- counts[group] = (counts[group] + count) | ((((before ^ after) & (high ^ after)) | counts[group] | count) & Long.MIN_VALUE);
-}
+        long before = highs[group];
+        long after = before + high + Int128.carry(lows[group], low);
+        highs[group] = after;
+        lows[group] += low;
+        counts[group] = (counts[group] + count)
+                | ((((before ^ after) & (high ^ after)) | counts[group] | count) & Long.MIN_VALUE);
+    }
 
-private boolean loadResult(int group) {
- DecimalType exact = (DecimalType) (type instanceof DecimalType ? type : SUM_TYPE);
- number.set(highs[group], lows[group]);
- if (mean && number.rescale(exact.scale() - inputScale)) { number.divide(counts[group]); }
- else if (mean && !number.load(number.set(highs[group], lows[group]).toBigDecimal(inputScale).divide(BigDecimal.valueOf(counts[group]), exact.scale(), RoundingMode.HALF_UP), exact)) { return false; }
-return type instanceof DecimalType
-                ? number.fits(exact.precision())
-                : number.high() == number.low() >> 63
-                        && Integers.wrap(number.low(), Integers.spareBits(type)) == number.low();
+    private boolean loadResult(int group) {
+        DecimalType exact = (DecimalType) (type instanceof DecimalType ? type : SUM_TYPE);
+        number.set(highs[group], lows[group]);
+        if (!(type instanceof DecimalType)
+                && (number.high() != number.low() >> 63
+                        || Integers.wrap(number.low(), Integers.spareBits(type)) != number.low())) {
+            return false;
+        }
+        if (mean && number.rescale(exact.scale() - inputScale)) {
+            number.divide(counts[group]);
+        } else if (mean
+                && !number.load(
+                        number.set(highs[group], lows[group])
+                                .toBigDecimal(inputScale)
+                                .divide(BigDecimal.valueOf(counts[group]), exact.scale(), RoundingMode.HALF_UP),
+                        exact)) {
+            return false;
+        }
+        return number.fits(exact.precision());
     }
 
     private SkepException overflow() {

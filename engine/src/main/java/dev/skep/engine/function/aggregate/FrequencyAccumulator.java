@@ -1,10 +1,11 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.StructType;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.Accumulator;
@@ -32,21 +33,33 @@ final class FrequencyAccumulator implements Accumulator {
         pairs = new GroupTable(List.of(INT, item));
     }
 
-    static DataType entryType(DataType item) { return new StructType(List.of(new Field("item", item), new Field("count", BIGINT))); }
-
-    @Override
-    public void ensureGroups(int groupCount) { chains.ensureGroups(groupCount); }
-
-    @Override
-    public void add(List<Vector> arguments, int[] groups, int size) {
-        count(arguments.get(0), weighted ? arguments.get(arguments.size() - 1) : ConstantVector.of(BIGINT, 1L, size), groups, size);
+    static DataType entryType(DataType item) {
+        return new StructType(List.of(new Field("item", item), new Field("count", BIGINT)));
     }
 
     @Override
-    public List<DataType> stateTypes() { return List.of(new ArrayType(entry)); }
+    public void ensureGroups(int groupCount) {
+        chains.ensureGroups(groupCount);
+    }
 
     @Override
-    public List<Vector> states(int firstGroup, int count) { return List.of(results(firstGroup, count)); }
+    public void add(List<Vector> arguments, int[] groups, int size) {
+        count(
+                arguments.get(0),
+                weighted ? arguments.get(arguments.size() - 1) : ConstantVector.of(BIGINT, 1L, size),
+                groups,
+                size);
+    }
+
+    @Override
+    public List<DataType> stateTypes() {
+        return List.of(new ArrayType(entry));
+    }
+
+    @Override
+    public List<Vector> states(int firstGroup, int count) {
+        return List.of(results(firstGroup, count));
+    }
 
     @Override
     public void merge(List<Vector> states, int[] groups, int size) {
@@ -59,21 +72,36 @@ final class FrequencyAccumulator implements Accumulator {
     @Override
     public Vector results(int firstGroup, int count) {
         int size = chains.size();
-        return chains.lists(new StructVector(entry, size, List.of(pairs.keys().get(1), new LongVector(BIGINT, size, counts, null)), null), firstGroup, count);
+        return chains.lists(
+                new StructVector(
+                        entry, size, List.of(pairs.keys().get(1), new LongVector(BIGINT, size, counts, null)), null),
+                firstGroup,
+                count);
     }
 
     @Override
-    public long retainedBytes() { return pairs.retainedBytes() + chains.retainedBytes() + (long) Long.BYTES * counts.length; }
+    public long retainedBytes() {
+        return pairs.retainedBytes() + chains.retainedBytes() + (long) Long.BYTES * counts.length;
+    }
 
     private void count(Vector items, Vector weights, int[] groups, int size) {
-        if (pairOf.length < size) { pairOf = new int[size]; }
+        if (pairOf.length < size) {
+            pairOf = new int[size];
+        }
         pairs.assign(List.of(GroupTable.asVector(groups, size), items), size, pairOf);
-        if (counts.length < pairs.size()) { counts = Arrays.copyOf(counts, Math.max(pairs.size(), 2 * counts.length)); }
+        if (counts.length < pairs.size()) {
+            counts = Arrays.copyOf(counts, Math.max(pairs.size(), 2 * counts.length));
+        }
         for (int row = 0; row < size; row++) {
             long weight = weights.isNull(row) ? 0 : weights.getLong(row);
-            if (pairOf[row] == chains.size()) { chains.link(groups[row]); }
+            if (pairOf[row] == chains.size()) {
+                chains.link(groups[row]);
+            }
             counts[pairOf[row]] += weight;
-            if ((weight | counts[pairOf[row]]) < 0) { throw Condition.NUMERIC_VALUE_OUT_OF_RANGE.error("The frequency " + weight + " is negative, or makes a count overflow."); }
+            if ((weight | counts[pairOf[row]]) < 0) {
+                throw Condition.NUMERIC_VALUE_OUT_OF_RANGE.error(
+                        "The frequency " + weight + " is negative, or makes a count overflow.");
+            }
         }
     }
 }

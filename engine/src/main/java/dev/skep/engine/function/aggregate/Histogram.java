@@ -1,9 +1,10 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.DOUBLE;
-import dev.skep.connector.DataType.StructType;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
@@ -40,7 +41,9 @@ final class Histogram implements Summary {
     }
 
     @Override
-    public void add(FlatVector values, int slot) { insert(new Bin(Measures.get(values, slot), 1)); }
+    public void add(FlatVector values, int slot) {
+        insert(new Bin(Measures.get(values, slot), 1));
+    }
 
     @Override
     public byte[] state() {
@@ -52,12 +55,17 @@ final class Histogram implements Summary {
 
     @Override
     public void merge(ByteBuffer state) {
-        while (state.hasRemaining()) { insert(new Bin(state.getDouble(), state.getDouble())); }
+        while (state.hasRemaining()) {
+            insert(new Bin(state.getDouble(), state.getDouble()));
+        }
     }
 
     @Override
     public void appendResult(VectorBuilder out) {
-        if (bins.isEmpty()) { out.appendNull(); return; }
+        if (bins.isEmpty()) {
+            out.appendNull();
+            return;
+        }
         RangeBuilder array = (RangeBuilder) out;
         StructBuilder structs = (StructBuilder) array.child(0);
         for (Bin bin : bins) {
@@ -69,20 +77,32 @@ final class Histogram implements Summary {
     }
 
     @Override
-    public long retainedBytes() { return (long) BIN_BYTES * bins.size(); }
+    public long retainedBytes() {
+        return (long) BIN_BYTES * bins.size();
+    }
 
     private void insert(Bin bin) {
         int at = Collections.binarySearch(bins, bin, Comparator.comparingDouble(Bin::centre));
-        if (at >= 0) { bins.set(at, new Bin(bin.centre, bins.get(at).height + bin.height)); } else { bins.add(-at - 1, bin); }
+        if (at >= 0) {
+            bins.set(at, new Bin(bin.centre, bins.get(at).height + bin.height));
+        } else {
+            bins.add(-at - 1, bin);
+        }
         if (bins.size() > most) {
             int nearest = 0;
-            for (int i = 1; i < most; i++) { nearest = gapAfter(i) < gapAfter(nearest) ? i : nearest; }
+            for (int i = 1; i < most; i++) {
+                nearest = gapAfter(i) < gapAfter(nearest) ? i : nearest;
+            }
             Bin right = bins.remove(nearest + 1);
             Bin left = bins.get(nearest);
             double height = left.height + right.height;
-            bins.set(nearest, new Bin(left.centre * (left.height / height) + right.centre / height * right.height, height));
+            bins.set(
+                    nearest,
+                    new Bin(left.centre * (left.height / height) + right.centre / height * right.height, height));
         }
     }
 
-    private double gapAfter(int index) { return bins.get(index + 1).centre - bins.get(index).centre; }
+    private double gapAfter(int index) {
+        return bins.get(index + 1).centre - bins.get(index).centre;
+    }
 }

@@ -2,6 +2,7 @@ package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
+
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.hash.HashFunctions;
@@ -32,9 +33,13 @@ final class HyperLogLog implements Summary {
 
     static BoundAggregate bind(Invocation call) {
         HashFunctions.checkHashable(call, call.type(0));
-        double deviation = call.count() > 1 ? (Double) Objects.requireNonNullElse(call.constant(1, DOUBLE).getObject(0), 0.0) : USUAL_DEVIATION;
+        double deviation = call.count() > 1
+                ? (Double) Objects.requireNonNullElse(call.constant(1, DOUBLE).getObject(0), 0.0)
+                : USUAL_DEVIATION;
         double bits = Math.ceil(2 * Math.log(1.106 / deviation) / Math.log(2));
-        if (!(bits >= FEWEST_BITS && bits <= MOST_BITS)) { throw call.mismatch("VALUE_OUT_OF_RANGE", "the relative deviation must be between 0.0003 and 0.39"); }
+        if (!(bits >= FEWEST_BITS && bits <= MOST_BITS)) {
+            throw call.mismatch("VALUE_OUT_OF_RANGE", "the relative deviation must be between 0.0003 and 0.39");
+        }
         return call.accumulates(BIGINT, () -> {
             ValueHash hash = new XxHash64();
             return new SummaryAccumulator(BIGINT, () -> new HyperLogLog(hash, (int) bits));
@@ -44,15 +49,21 @@ final class HyperLogLog implements Summary {
     @Override
     public void add(FlatVector values, int slot) {
         long value = hash.of(values, slot, ValueHash.SEED);
-        raise((int) (value >>> (Long.SIZE - bits)), Long.numberOfLeadingZeros((value << bits) | (1L << (bits - 1))) + 1);
+        raise(
+                (int) (value >>> (Long.SIZE - bits)),
+                Long.numberOfLeadingZeros((value << bits) | (1L << (bits - 1))) + 1);
     }
 
     @Override
-    public byte[] state() { return registers; }
+    public byte[] state() {
+        return registers;
+    }
 
     @Override
     public void merge(ByteBuffer state) {
-        for (int i = 0; i < registers.length; i++) { raise(i, state.get()); }
+        for (int i = 0; i < registers.length; i++) {
+            raise(i, state.get());
+        }
     }
 
     /** While many registers are empty, their number is the better estimate. */
@@ -70,7 +81,11 @@ final class HyperLogLog implements Summary {
     }
 
     @Override
-    public long retainedBytes() { return registers.length; }
+    public long retainedBytes() {
+        return registers.length;
+    }
 
-    private void raise(int register, int rank) { registers[register] = (byte) Math.max(registers[register], rank); }
+    private void raise(int register, int rank) {
+        registers[register] = (byte) Math.max(registers[register], rank);
+    }
 }

@@ -1,11 +1,11 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.connector.DataType.DecimalType;
-import dev.skep.connector.DataType.IntervalType;
-import dev.skep.connector.DataType.Kind;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.vector.DoubleBuilder;
@@ -22,19 +22,27 @@ final class Measures {
 
     /** The type of the first argument, which must be one of these. */
     static DataType type(Invocation call) {
-        return call.type(0) instanceof IntervalType || Coercion.isDateTime(call.kind(0)) ? call.type(0) : call.number(0);
+        return call.type(0) instanceof IntervalType || Coercion.isDateTime(call.kind(0))
+                ? call.type(0)
+                : call.number(0);
     }
 
     static double get(Vector values, int row) {
-        if (values.type() instanceof DecimalType) { return ((BigDecimal) requireNonNull(values.getObject(row))).doubleValue(); }
+        if (values.type() instanceof DecimalType) {
+            return ((BigDecimal) requireNonNull(values.getObject(row))).doubleValue();
+        }
         return values.type().kind().isFloating() ? values.getDouble(row) : (double) values.getLong(row);
     }
 
     static void append(VectorBuilder out, DataType type, double value) {
         if (type instanceof DecimalType decimal) {
             // The nearest double may have one digit more than the type holds.
-            BigDecimal most = new BigDecimal(BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE), decimal.scale());
-            out.appendObject(BigDecimal.valueOf(value).min(most).max(most.negate()).setScale(decimal.scale(), RoundingMode.HALF_UP));
+            BigDecimal most =
+                    new BigDecimal(BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE), decimal.scale());
+            out.appendObject(BigDecimal.valueOf(value)
+                    .min(most)
+                    .max(most.negate())
+                    .setScale(decimal.scale(), RoundingMode.HALF_UP));
         } else if (out instanceof DoubleBuilder doubles) {
             doubles.appendDouble(type.kind() == Kind.FLOAT ? (float) value : value);
         } else {

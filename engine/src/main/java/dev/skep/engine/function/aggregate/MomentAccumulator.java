@@ -1,6 +1,7 @@
 package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.DOUBLE;
+
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.function.Scratch;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 abstract class MomentAccumulator implements Accumulator {
     /** A result from the state that starts at an index; null where it is undefined. */
     interface Formula {
-        @Nullable Double apply(double[] state, int at);
+        @Nullable
+        Double apply(double[] state, int at);
     }
 
     final Scratch scratch = new Scratch();
@@ -35,38 +37,54 @@ abstract class MomentAccumulator implements Accumulator {
 
     @Override
     public void ensureGroups(int groupCount) {
-        if (state.length < groupCount * width) { state = Arrays.copyOf(state, Math.max(groupCount * width, 2 * state.length)); }
+        if (state.length < groupCount * width) {
+            state = Arrays.copyOf(state, Math.max(groupCount * width, 2 * state.length));
+        }
     }
 
     @Override
-    public List<DataType> stateTypes() { return Collections.nCopies(width, DOUBLE); }
+    public List<DataType> stateTypes() {
+        return Collections.nCopies(width, DOUBLE);
+    }
 
     @Override
     public List<Vector> states(int firstGroup, int count) {
-        return IntStream.range(0, width).<Vector>mapToObj(part -> {
-            double[] values = new double[count];
-            Arrays.setAll(values, i -> state[(firstGroup + i) * width + part]);
-            return new DoubleVector(DOUBLE, count, values, null);
-        }).toList();
+        return IntStream.range(0, width)
+                .<Vector>mapToObj(part -> {
+                    double[] values = new double[count];
+                    Arrays.setAll(values, i -> state[(firstGroup + i) * width + part]);
+                    return new DoubleVector(DOUBLE, count, values, null);
+                })
+                .toList();
     }
 
     @Override
     public void merge(List<Vector> states, int[] groups, int size) {
         double[] other = new double[width];
         for (int row = 0; row < size; row++) {
-            for (int part = 0; part < width; part++) { other[part] = states.get(part).getDouble(row); }
+            for (int part = 0; part < width; part++) {
+                other[part] = states.get(part).getDouble(row);
+            }
             int at = groups[row] * width;
-            if (state[at] == 0) { System.arraycopy(other, 0, state, at, width); } else if (other[0] > 0) { combine(at, other); }
+            if (state[at] == 0) {
+                System.arraycopy(other, 0, state, at, width);
+            } else if (other[0] > 0) {
+                combine(at, other);
+            }
         }
     }
 
     @Override
     public Vector results(int firstGroup, int count) {
         DoubleBuilder out = new DoubleBuilder(DOUBLE);
-        for (int group = firstGroup; group < firstGroup + count; group++) { out.appendObject(state[group * width] == 0 ? null : formula.apply(state, group * width)); }
+        for (int group = firstGroup; group < firstGroup + count; group++) {
+            out.appendObject(state[group * width] == 0 ? null : formula.apply(state, group * width));
+        }
         return out.build();
     }
 
     @Override
-    public long retainedBytes() { return (long) Double.BYTES * state.length; }
+    public long retainedBytes() {
+        return (long) Double.BYTES * state.length;
+    }
 }

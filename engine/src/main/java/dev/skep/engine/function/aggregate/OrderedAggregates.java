@@ -1,9 +1,10 @@
 package dev.skep.engine.function.aggregate;
 
 import static dev.skep.connector.DataType.BINARY;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
@@ -21,26 +22,34 @@ public final class OrderedAggregates {
         int arguments = call.count() - order.keyCount();
         BoundAggregate bound = switch (call.name()) {
             case "listagg", "string_agg" -> {
-                if (arguments < 1 || arguments > 2) { throw call.wrongCount("one or two arguments"); }
+                if (arguments < 1 || arguments > 2) {
+                    throw call.wrongCount("one or two arguments");
+                }
                 yield join(call, order);
             }
             case "percentile_cont", "percentile_disc" -> {
                 checkShape(call, order, 1);
-                yield Frequencies.percentile(call, 1, Percentages.of(call, 0), order.descending().get(0));
+                yield Frequencies.percentile(
+                        call, 1, Percentages.of(call, 0), order.descending().get(0));
             }
             case "mode" -> {
                 checkShape(call, order, 0);
                 yield Frequencies.mode(call, order.descending().get(0));
             }
-            default -> throw Condition.INVALID_SQL_SYNTAX.error("The function `" + call.name() + "` takes no WITHIN GROUP.");
+            default ->
+                throw Condition.INVALID_SQL_SYNTAX.error("The function `" + call.name() + "` takes no WITHIN GROUP.");
         };
         // Aggregates that differ only in their order must not be equal.
-        String directions = IntStream.range(0, order.keyCount()).mapToObj(i -> (order.descending().get(i) ? "desc" : "asc") + (order.nullsFirst().get(i) ? " nulls first" : " nulls last")).collect(Collectors.joining(", ", "[", "]"));
+        String directions = IntStream.range(0, order.keyCount())
+                .mapToObj(i -> (order.descending().get(i) ? "desc" : "asc")
+                        + (order.nullsFirst().get(i) ? " nulls first" : " nulls last"))
+                .collect(Collectors.joining(", ", "[", "]"));
         return new BoundAggregate(bound.name() + directions, bound.argumentTypes(), bound.type(), bound.accumulators());
     }
 
     static BoundAggregate refuseUnordered(Invocation call) {
-        throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError("WITHIN_GROUP_MISSING", "The function `" + call.name() + "` needs WITHIN GROUP (ORDER BY ...).");
+        throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
+                "WITHIN_GROUP_MISSING", "The function `" + call.name() + "` needs WITHIN GROUP (ORDER BY ...).");
     }
 
     static BoundAggregate join(Invocation call, WithinGroup order) {
@@ -48,24 +57,33 @@ public final class OrderedAggregates {
         DataType type = call.kind(0) == Kind.BINARY ? BINARY : STRING;
         call.takesAt(0, type).types().subList(firstKey, call.count()).forEach(call::orderable);
         Vector given = firstKey > 1 ? call.constant(1, type) : null;
-        byte[] delimiter = given == null || given.isNull(0) ? new byte[0] : given.asBytes().getBytes(0);
+        byte[] delimiter =
+                given == null || given.isNull(0) ? new byte[0] : given.asBytes().getBytes(0);
         DataType row = AdaptedAccumulator.rowType(call.types());
-        return call.accumulates(type, () -> new AdaptedAccumulator(new CollectAccumulator(row, false), AdaptedAccumulator.rows(row, 0), AdaptedAccumulator.eachFilledList(type, (rows, out) -> {
-            BytesBuilder text = (BytesBuilder) out;
-            BytesVector strings = rows.field(0).values().asBytes();
-            int[] sorted = order.sort(rows, firstKey).toArray();
-            text.appendBytes(delimiter, 0, 0);
-            for (int i = 0; i < sorted.length; i++) {
-                int slot = rows.start() + sorted[i];
-                text.extendLast(delimiter, 0, i == 0 ? 0 : delimiter.length);
-                text.extendLast(strings.data(), strings.starts()[slot], strings.lengths()[slot]);
-            }
-        })));
+        return call.accumulates(
+                type,
+                () -> new AdaptedAccumulator(
+                        new CollectAccumulator(row, false),
+                        AdaptedAccumulator.rows(row, 0),
+                        AdaptedAccumulator.eachFilledList(type, (rows, out) -> {
+                            BytesBuilder text = (BytesBuilder) out;
+                            BytesVector strings = rows.field(0).values().asBytes();
+                            int[] sorted = order.sort(rows, firstKey).toArray();
+                            text.appendBytes(delimiter, 0, 0);
+                            for (int i = 0; i < sorted.length; i++) {
+                                int slot = rows.start() + sorted[i];
+                                text.extendLast(delimiter, 0, i == 0 ? 0 : delimiter.length);
+                                text.extendLast(strings.data(), strings.starts()[slot], strings.lengths()[slot]);
+                            }
+                        })));
     }
 
     private static void checkShape(Invocation call, WithinGroup order, int arguments) {
         if (order.keyCount() != 1 || call.count() != arguments + 1) {
-            throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError("WRONG_NUM_ORDERINGS", "With WITHIN GROUP, `" + call.name() + "` takes " + (arguments == 0 ? "no" : "one") + " argument and one order key.");
+            throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
+                    "WRONG_NUM_ORDERINGS",
+                    "With WITHIN GROUP, `" + call.name() + "` takes " + (arguments == 0 ? "no" : "one")
+                            + " argument and one order key.");
         }
     }
 }

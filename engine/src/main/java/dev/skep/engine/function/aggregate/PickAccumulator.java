@@ -1,9 +1,9 @@
 package dev.skep.engine.function.aggregate;
 
-import dev.skep.engine.function.Accumulator;
 import static dev.skep.connector.DataType.BOOLEAN;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.function.Accumulator;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Ordering;
@@ -18,9 +18,12 @@ final class PickAccumulator implements Accumulator {
     enum Rule {
         LEAST,
         GREATEST,
-        FIRST, LAST,
-/** Of structs, by their second field. The last of equals wins. */
-LEAST_KEY, GREATEST_KEY }
+        FIRST,
+        LAST,
+        /** Of structs, by their second field. The last of equals wins. */
+        LEAST_KEY,
+        GREATEST_KEY
+    }
 
     private static final int NONE = -1;
 
@@ -132,14 +135,16 @@ LEAST_KEY, GREATEST_KEY }
             case GREATEST -> Ordering.compareSlots(later, laterRow, earlier, earlierRow) > 0;
             case FIRST -> false;
             case LAST -> true;
-case LEAST_KEY -> Ordering.compare(key(later), laterRow, key(earlier), earlierRow) <= 0;
-case GREATEST_KEY -> Ordering.compare(key(later), laterRow, key(earlier), earlierRow) >= 0;
+            case LEAST_KEY -> Ordering.compare(key(later), laterRow, key(earlier), earlierRow) <= 0;
+            case GREATEST_KEY -> Ordering.compare(key(later), laterRow, key(earlier), earlierRow) >= 0;
         };
     }
 
-    private static Vector key(FlatVector pairs) { return pairs.asStructs().fields().get(1); }
+    private static Vector key(FlatVector pairs) {
+        return pairs.asStructs().fields().get(1);
+    }
 
-private void compact() {
+    private void compact() {
         FlatVector values = picks.build();
         picks = VectorBuilder.of(type);
         for (int group = 0; group < pickOf.length; group++) {

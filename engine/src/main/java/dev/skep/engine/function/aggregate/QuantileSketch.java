@@ -46,19 +46,27 @@ final class QuantileSketch implements Summary {
         long accuracy = call.constantBetween(2, 1, Integer.MAX_VALUE, USUAL_ACCURACY);
         int capacity = (int) Math.max(LEAST_CAPACITY, Math.min(MOST_CAPACITY, 4 * accuracy));
         DataType type = percentages.resultType(element);
-        return call.accumulates(type, () -> new SummaryAccumulator(type, () -> new QuantileSketch(element, percentages, capacity)));
+        return call.accumulates(
+                type, () -> new SummaryAccumulator(type, () -> new QuantileSketch(element, percentages, capacity)));
     }
 
     @Override
-    public void add(FlatVector values, int slot) { insert(0, Measures.get(values, slot)); }
+    public void add(FlatVector values, int slot) {
+        insert(0, Measures.get(values, slot));
+    }
 
     @Override
     public byte[] state() {
-        byte[] state = new byte[levels.stream().mapToInt(level -> Integer.BYTES + Double.BYTES * level.size).sum()];
+        byte[] state = new byte
+                [levels.stream()
+                        .mapToInt(level -> Integer.BYTES + Double.BYTES * level.size)
+                        .sum()];
         ByteBuffer out = ByteBuffer.wrap(state);
         for (Level level : levels) {
             out.putInt(level.size);
-            for (int i = 0; i < level.size; i++) { out.putDouble(level.values[i]); }
+            for (int i = 0; i < level.size; i++) {
+                out.putDouble(level.values[i]);
+            }
         }
         return state;
     }
@@ -66,20 +74,29 @@ final class QuantileSketch implements Summary {
     @Override
     public void merge(ByteBuffer state) {
         for (int height = 0; state.hasRemaining(); height++) {
-            for (int left = state.getInt(); left > 0; left--) { insert(height, state.getDouble()); }
+            for (int left = state.getInt(); left > 0; left--) {
+                insert(height, state.getDouble());
+            }
         }
     }
 
     @Override
     public void appendResult(VectorBuilder out) {
-        if (levels.isEmpty()) { out.appendNull(); return; }
+        if (levels.isEmpty()) {
+            out.appendNull();
+            return;
+        }
         levels.forEach(level -> Arrays.sort(level.values, 0, level.size));
-        long rows = IntStream.range(0, levels.size()).mapToLong(height -> (long) levels.get(height).size << height).sum();
+        long rows = IntStream.range(0, levels.size())
+                .mapToLong(height -> (long) levels.get(height).size << height)
+                .sum();
         percentages.append(out, type, fraction -> valueAt(Math.max(1, (long) Math.ceil(fraction * (double) rows))));
     }
 
     @Override
-    public long retainedBytes() { return retained; }
+    public long retainedBytes() {
+        return retained;
+    }
 
     /** Walks the sorted levels together, up to a rank from 1. */
     private double valueAt(long rank) {
@@ -101,11 +118,15 @@ final class QuantileSketch implements Summary {
     }
 
     private void insert(int height, double value) {
-        while (levels.size() <= height) { levels.add(new Level()); }
+        while (levels.size() <= height) {
+            levels.add(new Level());
+        }
         Level level = levels.get(height);
         if (level.size == capacity) {
             Arrays.sort(level.values);
-            for (int i = level.turn; i < capacity; i += 2) { insert(height + 1, level.values[i]); }
+            for (int i = level.turn; i < capacity; i += 2) {
+                insert(height + 1, level.values[i]);
+            }
             level.turn ^= 1;
             level.size = 0;
         } else if (level.size == level.values.length) {

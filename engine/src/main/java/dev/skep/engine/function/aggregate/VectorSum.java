@@ -15,10 +15,15 @@ final class VectorSum implements Summary {
     private double[] sums = {};
     private long count;
 
-    private VectorSum(Invocation call) { this.call = call; }
+    private VectorSum(Invocation call) {
+        this.call = call;
+    }
 
     static BoundAggregate bind(Invocation call) {
-        return EmbeddingFunctions.takesVector(call, 0).accumulates(EmbeddingFunctions.TYPE, () -> new SummaryAccumulator(EmbeddingFunctions.TYPE, () -> new VectorSum(call)));
+        return EmbeddingFunctions.takesVector(call, 0)
+                .accumulates(
+                        EmbeddingFunctions.TYPE,
+                        () -> new SummaryAccumulator(EmbeddingFunctions.TYPE, () -> new VectorSum(call)));
     }
 
     @Override
@@ -26,7 +31,9 @@ final class VectorSum implements Summary {
         Elements vector = Elements.of(values, slot);
         if (!vector.holdsNull()) {
             admit(vector.length(), 1);
-            for (int i = 0; i < sums.length; i++) { sums[i] += vector.getDouble(i); }
+            for (int i = 0; i < sums.length; i++) {
+                sums[i] += vector.getDouble(i);
+            }
         }
     }
 
@@ -42,21 +49,32 @@ final class VectorSum implements Summary {
         long more = state.getLong();
         if (more > 0) {
             admit(state.remaining() / Double.BYTES, more);
-            for (int i = 0; i < sums.length; i++) { sums[i] += state.getDouble(); }
+            for (int i = 0; i < sums.length; i++) {
+                sums[i] += state.getDouble();
+            }
         }
     }
 
     @Override
     public void appendResult(VectorBuilder out) {
         double divisor = call.name().equals("vector_avg") ? (double) count : 1;
-        out.appendObject(count == 0 ? null : Arrays.stream(sums).mapToObj(sum -> (float) (sum / divisor)).toList());
+        out.appendObject(
+                count == 0
+                        ? null
+                        : Arrays.stream(sums)
+                                .mapToObj(sum -> (float) (sum / divisor))
+                                .toList());
     }
 
     @Override
-    public long retainedBytes() { return (long) Double.BYTES * sums.length; }
+    public long retainedBytes() {
+        return (long) Double.BYTES * sums.length;
+    }
 
     private void admit(int dimensions, long vectors) {
-        if (count == 0) { sums = new double[dimensions]; }
+        if (count == 0) {
+            sums = new double[dimensions];
+        }
         EmbeddingFunctions.checkDimensions(call, sums.length, dimensions);
         count += vectors;
     }

@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
     static final WithinGroup NONE = new WithinGroup(List.of(), List.of());
 
-    int keyCount() { return descending.size(); }
+    int keyCount() {
+        return descending.size();
+    }
 
     /** The indexes of structs, in the order of their fields from {@code firstKey} on. Equal ones keep their order. */
     IntStream sort(Elements rows, int firstKey) {
@@ -18,7 +20,8 @@ public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
             Elements key = rows.field(firstKey + i);
             int valueSign = descending.get(i) ? -1 : 1;
             int nullSign = nullsFirst.get(i) ? 1 : -1;
-            order = order.thenComparing((a, b) -> key.compare(a, b) * (key.isNull(a) || key.isNull(b) ? nullSign : valueSign));
+            order = order.thenComparing(
+                    (a, b) -> key.compare(a, b) * (key.isNull(a) || key.isNull(b) ? nullSign : valueSign));
         }
         return IntStream.range(0, rows.length()).boxed().sorted(order).mapToInt(Integer::intValue);
     }

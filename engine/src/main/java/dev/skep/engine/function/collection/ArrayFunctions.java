@@ -1,14 +1,14 @@
 package dev.skep.engine.function.collection;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
-import dev.skep.connector.DataType.StructType;
-import java.util.function.ToLongFunction;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
@@ -29,45 +29,122 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that search, reshape and combine arrays. */
 public final class ArrayFunctions {
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("array")
-        .define("array_contains", "array, value", "Whether an array holds a value; NULL if it does not but holds a NULL.", call -> withValue(call, 1).returnsValue(BOOLEAN, row -> found(row.elements(0).indexOf(row, 1) >= 0, row.elements(0).holdsNull())))
-        .define("array_position", "array, value", "Where a value first occurs, from 1, or 0.", call -> withValue(call, 1).returnsLong(BIGINT, row -> row.elements(0).indexOf(row, 1) + 1L))
-        .define("array_min array_max", "array", "The least or greatest element that is not NULL.", ArrayFunctions::extreme)
-        .define("sort_array", "array[, ascending]", "An array in order. NULLs come first, or last if it descends.", ArrayFunctions::sort)
-        .define("array_join", "array, delimiter[, nullText]", "The elements joined as text. NULLs are skipped unless they are given a text.", call -> call.takes(new ArrayType(STRING), STRING).returnsValue(STRING, ArrayFunctions::join))
-        .define("array_distinct", "array", "An array without repeats.", ArrayFunctions::union)
-        .define("array_union", "a, b", "The distinct elements of either array.", ArrayFunctions::union)
-        .define("array_intersect array_except", "a, b", "The distinct elements of one array that are, or are not, in another.", ArrayFunctions::intersectOrExcept)
-        .define("arrays_overlap", "a, b", "Whether two arrays share an element; NULL if a NULL leaves that open.", call -> alike(call).returnsValue(BOOLEAN, ArrayFunctions::overlap))
-        .define("array_remove", "array, value", "An array without the elements that equal a value.", call -> builds(withValue(call, 1), (row, out) -> { Elements array = row.elements(0); keep(array, i -> !array.matches(i, row, 1), out); }))
-        .define("array_compact", "array", "An array without its NULLs.", call -> builds(call, (row, out) -> { Elements array = row.elements(0); keep(array, i -> !array.isNull(i), out); }))
-        .define("array_append", "array, value", "An array with one more element at its end.", call -> insert(call, row -> -1))
-        .define("array_prepend", "array, value", "An array with one more element at its start.", call -> insert(call, row -> 1))
-        .define("array_insert", "array, pos, value", "An array with a value at a position, from 1 or from the end. NULLs fill any gap.", call -> insert(call.takesAt(1, INT), row -> row.getLong(1)))
-        .define("slice", "array, start, length", "The elements from a position, which counts from 1 or from the end.", call -> builds(call.takesAt(1, INT).takesAt(2, INT), (row, out) -> slice(call, row, out)))
-        .define("flatten", "arrays", "The elements of an array's arrays; NULL if one of those is.", ArrayFunctions::flatten)
-        .define("array_repeat", "value, count", "An array of a value so many times.", ArrayFunctions::repeat)
-        .define("arrays_zip", "[array, ...]", "An array of structs, each of the arrays' elements at one position.", ArrayFunctions::zip)
-        .define("shuffle", "array[, seed]", "An array in random order.", ArrayFunctions::shuffle);
+            .define(
+                    "array_contains",
+                    "array, value",
+                    "Whether an array holds a value; NULL if it does not but holds a NULL.",
+                    call -> withValue(call, 1)
+                            .returnsValue(
+                                    BOOLEAN,
+                                    row -> found(
+                                            row.elements(0).indexOf(row, 1) >= 0,
+                                            row.elements(0).holdsNull())))
+            .define(
+                    "array_position",
+                    "array, value",
+                    "Where a value first occurs, from 1, or 0.",
+                    call -> withValue(call, 1)
+                            .returnsLong(BIGINT, row -> row.elements(0).indexOf(row, 1) + 1L))
+            .define(
+                    "array_min array_max",
+                    "array",
+                    "The least or greatest element that is not NULL.",
+                    ArrayFunctions::extreme)
+            .define(
+                    "sort_array",
+                    "array[, ascending]",
+                    "An array in order. NULLs come first, or last if it descends.",
+                    ArrayFunctions::sort)
+            .define(
+                    "array_join",
+                    "array, delimiter[, nullText]",
+                    "The elements joined as text. NULLs are skipped unless they are given a text.",
+                    call -> call.takes(new ArrayType(STRING), STRING).returnsValue(STRING, ArrayFunctions::join))
+            .define("array_distinct", "array", "An array without repeats.", ArrayFunctions::union)
+            .define("array_union", "a, b", "The distinct elements of either array.", ArrayFunctions::union)
+            .define(
+                    "array_intersect array_except",
+                    "a, b",
+                    "The distinct elements of one array that are, or are not, in another.",
+                    ArrayFunctions::intersectOrExcept)
+            .define(
+                    "arrays_overlap",
+                    "a, b",
+                    "Whether two arrays share an element; NULL if a NULL leaves that open.",
+                    call -> alike(call).returnsValue(BOOLEAN, ArrayFunctions::overlap))
+            .define(
+                    "array_remove",
+                    "array, value",
+                    "An array without the elements that equal a value.",
+                    call -> builds(withValue(call, 1), (row, out) -> {
+                        Elements array = row.elements(0);
+                        keep(array, i -> !array.matches(i, row, 1), out);
+                    }))
+            .define(
+                    "array_compact",
+                    "array",
+                    "An array without its NULLs.",
+                    call -> builds(call, (row, out) -> {
+                        Elements array = row.elements(0);
+                        keep(array, i -> !array.isNull(i), out);
+                    }))
+            .define(
+                    "array_append",
+                    "array, value",
+                    "An array with one more element at its end.",
+                    call -> insert(call, row -> -1))
+            .define(
+                    "array_prepend",
+                    "array, value",
+                    "An array with one more element at its start.",
+                    call -> insert(call, row -> 1))
+            .define(
+                    "array_insert",
+                    "array, pos, value",
+                    "An array with a value at a position, from 1 or from the end. NULLs fill any gap.",
+                    call -> insert(call.takesAt(1, INT), row -> row.getLong(1)))
+            .define(
+                    "slice",
+                    "array, start, length",
+                    "The elements from a position, which counts from 1 or from the end.",
+                    call -> builds(call.takesAt(1, INT).takesAt(2, INT), (row, out) -> slice(call, row, out)))
+            .define(
+                    "flatten",
+                    "arrays",
+                    "The elements of an array's arrays; NULL if one of those is.",
+                    ArrayFunctions::flatten)
+            .define("array_repeat", "value, count", "An array of a value so many times.", ArrayFunctions::repeat)
+            .define(
+                    "arrays_zip",
+                    "[array, ...]",
+                    "An array of structs, each of the arrays' elements at one position.",
+                    ArrayFunctions::zip)
+            .define("shuffle", "array[, seed]", "An array in random order.", ArrayFunctions::shuffle);
 
     private ArrayFunctions() {}
 
     public static BoundScalar concat(Invocation call) {
         call.unify(0, 1);
         return builds(call, (row, out) -> {
-            for (int i = 0; i < row.count(); i++) { row.elements(i).appendAllTo(out); }
+            for (int i = 0; i < row.count(); i++) {
+                row.elements(i).appendAllTo(out);
+            }
         });
     }
 
     public static BoundScalar reverse(Invocation call) {
         return builds(call, (row, out) -> {
             Elements array = row.elements(0);
-            for (int i = array.length() - 1; i >= 0; i--) { array.appendTo(out, i); }
+            for (int i = array.length() - 1; i >= 0; i--) {
+                array.appendTo(out, i);
+            }
         });
     }
 
@@ -86,12 +163,16 @@ public final class ArrayFunctions {
 
     private static void keep(Elements array, IntPredicate test, VectorBuilder out) {
         for (int i = 0; i < array.length(); i++) {
-            if (test.test(i)) { array.appendTo(out, i); }
+            if (test.test(i)) {
+                array.appendTo(out, i);
+            }
         }
     }
 
     private static DataType commonElement(Invocation call, int value) {
-        return Coercion.commonType(List.of(call.elementType(0), call.type(value))).orElseThrow(() -> call.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "the value must have the type of the elements"));
+        return Coercion.commonType(List.of(call.elementType(0), call.type(value)))
+                .orElseThrow(() ->
+                        call.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "the value must have the type of the elements"));
     }
 
     /** Gives the elements and a value with which they are compared one type. */
@@ -119,9 +200,15 @@ public final class ArrayFunctions {
             Elements array = row.elements(0);
             int best = 0;
             for (int i = 1; i < array.length(); i++) {
-                if (!array.isNull(i) && (array.isNull(best) || sign * array.compare(i, best) > 0)) { best = i; }
+                if (!array.isNull(i) && (array.isNull(best) || sign * array.compare(i, best) > 0)) {
+                    best = i;
+                }
             }
-            if (array.length() == 0) { out.appendNull(); } else { array.appendTo(out, best); }
+            if (array.length() == 0) {
+                out.appendNull();
+            } else {
+                array.appendTo(out, best);
+            }
         });
     }
 
@@ -129,7 +216,10 @@ public final class ArrayFunctions {
         return builds(call.takes(new ArrayType(call.orderable(call.elementType(0))), BOOLEAN), (row, out) -> {
             Elements array = row.elements(0);
             int sign = row.getLong(1, 1) != 0 ? 1 : -1;
-            IntStream.range(0, array.length()).boxed().sorted((a, b) -> sign * array.compare(a, b)).forEachOrdered(i -> array.appendTo(out, i));
+            IntStream.range(0, array.length())
+                    .boxed()
+                    .sorted((a, b) -> sign * array.compare(a, b))
+                    .forEachOrdered(i -> array.appendTo(out, i));
         });
     }
 
@@ -137,7 +227,11 @@ public final class ArrayFunctions {
         Elements array = row.elements(0);
         StringJoiner text = new StringJoiner(row.getString(1));
         for (int i = 0; i < array.length(); i++) {
-            if (!array.isNull(i)) { text.add((String) array.values().getObject(array.start() + i)); } else if (row.count() > 2) { text.add(row.getString(2)); }
+            if (!array.isNull(i)) {
+                text.add((String) array.values().getObject(array.start() + i));
+            } else if (row.count() > 2) {
+                text.add(row.getString(2));
+            }
         }
         return text.toString();
     }
@@ -166,7 +260,9 @@ public final class ArrayFunctions {
         Elements left = row.elements(0);
         Elements right = row.elements(1);
         ValueSet other = ValueSet.of(right);
-        return found(IntStream.range(0, left.length()).anyMatch(i -> !left.isNull(i) && other.contains(left, i)), left.length() > 0 && right.length() > 0 && (left.holdsNull() || right.holdsNull()));
+        return found(
+                IntStream.range(0, left.length()).anyMatch(i -> !left.isNull(i) && other.contains(left, i)),
+                left.length() > 0 && right.length() > 0 && (left.holdsNull() || right.holdsNull()));
     }
 
     /** The value is the last argument, and alone may be NULL. */
@@ -176,9 +272,12 @@ public final class ArrayFunctions {
         Kernels.RowWriter writer = array((row, out) -> {
             Elements array = row.elements(0);
             long position = positions.applyAsLong(row);
-            if (position == 0) { throw CollectionFunctions.indexOfZero(); }
+            if (position == 0) {
+                throw CollectionFunctions.indexOfZero();
+            }
             int gap = Limits.checkElements(Math.abs(position)) - 1 - array.length();
-            int before = (int) Math.max(0, Math.min(array.length(), position > 0 ? position - 1 : array.length() + position + 1));
+            int before = (int)
+                    Math.max(0, Math.min(array.length(), position > 0 ? position - 1 : array.length() + position + 1));
             array.appendTo(out, 0, before);
             appendNulls(out, position > 0 ? gap : 0);
             row.appendTo(out, value);
@@ -187,30 +286,49 @@ public final class ArrayFunctions {
         });
         DataType type = new ArrayType(element);
         return call.takesAt(0, type).takesAt(value, element).writesEveryRow(type, (row, out) -> {
-            if (row.isNull(0) || row.isNull(value - 1)) { out.appendNull(); } else { writer.write(row, out); }
+            if (row.isNull(0) || row.isNull(value - 1)) {
+                out.appendNull();
+            } else {
+                writer.write(row, out);
+            }
         });
     }
 
     private static void appendNulls(VectorBuilder out, int count) {
-        for (int i = 0; i < count; i++) { out.appendNull(); }
+        for (int i = 0; i < count; i++) {
+            out.appendNull();
+        }
     }
 
     private static void slice(Invocation call, Row row, VectorBuilder out) {
         Elements array = row.elements(0);
         long start = row.getLong(1);
-        if (start == 0) { throw call.invalid("START", "counts positions from 1 or from -1, and has no position 0"); }
-        if (row.getLong(2) < 0) { throw call.invalid("LENGTH", "cannot take " + row.getLong(2) + " elements"); }
+        if (start == 0) {
+            throw call.invalid("START", "counts positions from 1 or from -1, and has no position 0");
+        }
+        if (row.getLong(2) < 0) {
+            throw call.invalid("LENGTH", "cannot take " + row.getLong(2) + " elements");
+        }
         long from = start > 0 ? start - 1 : array.length() + start;
-        if (from >= 0 && from < array.length()) { array.appendTo(out, (int) from, (int) Math.min(array.length(), from + row.getLong(2))); }
+        if (from >= 0 && from < array.length()) {
+            array.appendTo(out, (int) from, (int) Math.min(array.length(), from + row.getLong(2)));
+        }
     }
 
     private static BoundScalar flatten(Invocation call) {
-        if (!(call.elementType(0) instanceof ArrayType type)) { throw call.unexpected(0, "the type of an array of arrays"); }
+        if (!(call.elementType(0) instanceof ArrayType type)) {
+            throw call.unexpected(0, "the type of an array of arrays");
+        }
         return call.writes(type, (row, out) -> {
             Elements arrays = row.elements(0);
             RangeBuilder result = (RangeBuilder) out;
-            if (arrays.holdsNull()) { out.appendNull(); return; }
-            for (int i = 0; i < arrays.length(); i++) { arrays.elementsAt(i).appendAllTo(result.child(0)); }
+            if (arrays.holdsNull()) {
+                out.appendNull();
+                return;
+            }
+            for (int i = 0; i < arrays.length(); i++) {
+                arrays.elementsAt(i).appendAllTo(result.child(0));
+            }
             result.endRow();
         });
     }
@@ -223,33 +341,51 @@ public final class ArrayFunctions {
                 row.appendTo(one, 0);
                 Limits.checkBytes(count * one.build().estimatedBytes());
             }
-            for (int i = 0; i < count; i++) { row.appendTo(out, 0); }
+            for (int i = 0; i < count; i++) {
+                row.appendTo(out, 0);
+            }
         });
         return call.takesAt(1, INT).writesEveryRow(new ArrayType(call.type(0)), (row, out) -> {
-            if (row.isNull(1)) { out.appendNull(); } else { writer.write(row, out); }
+            if (row.isNull(1)) {
+                out.appendNull();
+            } else {
+                writer.write(row, out);
+            }
         });
     }
 
     private static BoundScalar zip(Invocation call) {
-        List<Field> fields = IntStream.range(0, call.count()).mapToObj(i -> new Field(Objects.requireNonNullElse(call.argument(i).name(), String.valueOf(i)), call.elementType(i))).toList();
+        List<Field> fields = IntStream.range(0, call.count())
+                .mapToObj(i -> new Field(
+                        Objects.requireNonNullElse(call.argument(i).name(), String.valueOf(i)), call.elementType(i)))
+                .toList();
         return call.writes(new ArrayType(new StructType(fields)), array((row, out) -> {
             StructBuilder structs = (StructBuilder) out;
-            int longest = IntStream.range(0, row.count()).map(i -> row.elements(i).length()).max().orElse(0);
+            int longest = IntStream.range(0, row.count())
+                    .map(i -> row.elements(i).length())
+                    .max()
+                    .orElse(0);
             for (int i = 0; i < row.count(); i++) {
                 row.elements(i).appendAllTo(structs.field(i));
                 appendNulls(structs.field(i), longest - row.elements(i).length());
             }
-            for (int i = 0; i < longest; i++) { structs.endRow(); }
+            for (int i = 0; i < longest; i++) {
+                structs.endRow();
+            }
         }));
     }
 
     private static BoundScalar shuffle(Invocation call) {
         DataType type = new ArrayType(call.elementType(0));
         return RandomFunctions.draws(call, 1, type, random -> (row, out) -> {
-            if (row.isNull(0)) { out.appendNull(); return; }
+            if (row.isNull(0)) {
+                out.appendNull();
+                return;
+            }
             Elements array = row.elements(0);
             RangeBuilder result = (RangeBuilder) out;
-            List<Integer> order = new ArrayList<>(IntStream.range(0, array.length()).boxed().toList());
+            List<Integer> order =
+                    new ArrayList<>(IntStream.range(0, array.length()).boxed().toList());
             Collections.shuffle(order, random);
             order.forEach(i -> array.appendTo(result.child(0), i));
             result.endRow();

@@ -1,29 +1,23 @@
 package dev.skep.engine.function.collection;
 
+import static dev.skep.connector.DataType.INT;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.MapType;
+import dev.skep.connector.DataType.StructType;
+import dev.skep.connector.Field;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Row;
-import dev.skep.engine.error.SkepException;
-import static dev.skep.connector.DataType.INT;
-import static dev.skep.connector.DataType.VOID;
-import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
-
-import dev.skep.connector.DataType;
-import dev.skep.connector.DataType.ArrayType;
-import dev.skep.connector.DataType.IntervalType;
-import dev.skep.connector.DataType.Kind;
-import dev.skep.connector.DataType.MapType;
-import dev.skep.connector.DataType.StructType;
-import dev.skep.connector.Field;
-import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.value.Dates;
-import dev.skep.engine.function.value.Intervals;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.FlatVector;
-import dev.skep.engine.vector.LongBuilder;
 import dev.skep.engine.vector.MapVector;
 import dev.skep.engine.vector.Ordering;
 import dev.skep.engine.vector.RangeBuilder;
@@ -32,12 +26,10 @@ import dev.skep.engine.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 
 /** Functions that make and read arrays, maps and structs. */
 public final class CollectionFunctions {
-    
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("collection")
             .define("array", "[expr, ...]", "An array of the arguments.", CollectionFunctions::array)
@@ -63,16 +55,34 @@ public final class CollectionFunctions {
                     "expr, index",
                     "An array's element, from 1 or from the end, or a map's value.",
                     call -> element(call, true))
-            .define("try_element_at", "expr, index", "As `element_at`, but NULL for an index past the array's end.", call -> element(call, true))
-.define("get", "array, index", "An array's element, from 0, or NULL.", call -> element(call.takes(new ArrayType(call.elementType(0)), INT), false))
-.define("array_size", "array", "The number of elements.", call -> size(call.takes(new ArrayType(call.elementType(0)))))
-.define("sequence", "start, stop[, step]", "The integers, dates or timestamps from one to another.", Sequences::bind);
+            .define(
+                    "try_element_at",
+                    "expr, index",
+                    "As `element_at`, but NULL for an index past the array's end.",
+                    call -> element(call, true))
+            .define(
+                    "get",
+                    "array, index",
+                    "An array's element, from 0, or NULL.",
+                    call -> element(call.takes(new ArrayType(call.elementType(0)), INT), false))
+            .define(
+                    "array_size",
+                    "array",
+                    "The number of elements.",
+                    call -> size(call.takes(new ArrayType(call.elementType(0)))))
+            .define(
+                    "sequence",
+                    "start, stop[, step]",
+                    "The integers, dates or timestamps from one to another.",
+                    Sequences::bind);
 
-private CollectionFunctions() {}
+    private CollectionFunctions() {}
 
-public static SkepException indexOfZero() { return Condition.INVALID_INDEX_OF_ZERO.error("The index 0 is invalid: the first element has the index 1."); }
+    public static SkepException indexOfZero() {
+        return Condition.INVALID_INDEX_OF_ZERO.error("The index 0 is invalid: the first element has the index 1.");
+    }
 
-private static BoundScalar array(Invocation call) {
+    private static BoundScalar array(Invocation call) {
         DataType type = new ArrayType(call.unify(0, 1));
         return call.returns(
                 type,
@@ -114,7 +124,8 @@ private static BoundScalar array(Invocation call) {
 
     private static void checkPairs(Invocation call) {
         if (call.count() % 2 != 0) {
-            throw call.wrongCount("pairs of arguments");}
+            throw call.wrongCount("pairs of arguments");
+        }
     }
 
     private static BoundScalar struct(Invocation call) {
@@ -182,21 +193,28 @@ private static BoundScalar array(Invocation call) {
             throw call.unexpected(1, "an integer type");
         }
         boolean lenient = call.name().equals("get") || call.name().equals("try_element_at");
-return call.takesAt(1, INT).writes(((ArrayType) call.type(0)).element(), (row, out) -> {
+        return call.takesAt(1, INT).writes(((ArrayType) call.type(0)).element(), (row, out) -> {
             ArrayVector arrays = row.base(0).asArrays();
             int length = arrays.lengths()[row.slot(0)];
             long index = row.getLong(1);
             if (fromOne && index == 0) {
-                throw indexOfZero();}
+                throw indexOfZero();
+            }
             long offset = !fromOne ? index : index > 0 ? index - 1 : length + index;
-            if (offset >= 0 && offset < length) { out.append(arrays.elements(), arrays.starts()[row.slot(0)] + (int) offset); } else if (lenient) { out.appendNull(); } else {
- Condition condition = fromOne ? Condition.INVALID_ARRAY_INDEX_IN_ELEMENT_AT : Condition.INVALID_ARRAY_INDEX;
- throw condition.error("The index " + index + " is out of bounds. The array has " + length + " elements.");
-}
-});
-}
+            if (offset >= 0 && offset < length) {
+                out.append(arrays.elements(), arrays.starts()[row.slot(0)] + (int) offset);
+            } else if (lenient) {
+                out.appendNull();
+            } else {
+                Condition condition =
+                        fromOne ? Condition.INVALID_ARRAY_INDEX_IN_ELEMENT_AT : Condition.INVALID_ARRAY_INDEX;
+                throw condition.error(
+                        "The index " + index + " is out of bounds. The array has " + length + " elements.");
+            }
+        });
+    }
 
-private static void lookUp(Row row, VectorBuilder out) {
+    private static void lookUp(Row row, VectorBuilder out) {
         MapVector maps = row.base(0).asMaps();
         int start = maps.starts()[row.slot(0)];
         for (int entry = start; entry < start + maps.lengths()[row.slot(0)]; entry++) {
@@ -207,5 +225,4 @@ private static void lookUp(Row row, VectorBuilder out) {
         }
         out.appendNull();
     }
-
 }

@@ -1,8 +1,9 @@
 package dev.skep.engine.function.collection;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.FLOAT;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Elements;
 import dev.skep.engine.function.Family;
@@ -19,21 +20,42 @@ public final class EmbeddingFunctions {
     public static final DataType TYPE = new ArrayType(FLOAT);
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("vector")
-        .define("vector_inner_product", "a, b", "The dot product.", call -> ofTwo(call, EmbeddingFunctions::dot))
-        .define("vector_l2_distance", "a, b", "The Euclidean distance.", call -> ofTwo(call, EmbeddingFunctions::distance))
-        .define("vector_cosine_similarity", "a, b", "The cosine of the angle between two vectors.", call -> ofTwo(call, EmbeddingFunctions::cosine))
-        .define("vector_norm", "vector[, degree]", "The norm of degree 1, 2 or infinity; by default 2.", call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(FLOAT, row -> norm(call, row)))
-        .define("vector_normalize", "vector[, degree]", "A vector divided by its norm.", call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(TYPE, row -> normalize(call, row)));
+            .define("vector_inner_product", "a, b", "The dot product.", call -> ofTwo(call, EmbeddingFunctions::dot))
+            .define(
+                    "vector_l2_distance",
+                    "a, b",
+                    "The Euclidean distance.",
+                    call -> ofTwo(call, EmbeddingFunctions::distance))
+            .define(
+                    "vector_cosine_similarity",
+                    "a, b",
+                    "The cosine of the angle between two vectors.",
+                    call -> ofTwo(call, EmbeddingFunctions::cosine))
+            .define(
+                    "vector_norm",
+                    "vector[, degree]",
+                    "The norm of degree 1, 2 or infinity; by default 2.",
+                    call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(FLOAT, row -> norm(call, row)))
+            .define(
+                    "vector_normalize",
+                    "vector[, degree]",
+                    "A vector divided by its norm.",
+                    call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(TYPE, row -> normalize(call, row)));
 
     private EmbeddingFunctions() {}
 
     public static Invocation takesVector(Invocation call, int index) {
-        if (!call.type(index).equals(TYPE)) { throw call.unexpected(index, "the type " + ValueText.quoted(TYPE)); }
+        if (!call.type(index).equals(TYPE)) {
+            throw call.unexpected(index, "the type " + ValueText.quoted(TYPE));
+        }
         return call;
     }
 
     public static void checkDimensions(Invocation call, int left, int right) {
-        if (left != right) { throw call.invalid("DIMENSION", "needs vectors of one length, but has " + left + " and " + right + " elements"); }
+        if (left != right) {
+            throw call.invalid(
+                    "DIMENSION", "needs vectors of one length, but has " + left + " and " + right + " elements");
+        }
     }
 
     private static BoundScalar ofTwo(Invocation call, BiFunction<Elements, Elements, @Nullable Float> function) {
@@ -47,7 +69,9 @@ public final class EmbeddingFunctions {
 
     private static float dot(Elements a, Elements b) {
         float sum = 0;
-        for (int i = 0; i < a.length(); i++) { sum += (float) a.getDouble(i) * (float) b.getDouble(i); }
+        for (int i = 0; i < a.length(); i++) {
+            sum += (float) a.getDouble(i) * (float) b.getDouble(i);
+        }
         return sum;
     }
 
@@ -61,16 +85,22 @@ public final class EmbeddingFunctions {
     }
 
     private static @Nullable Float cosine(Elements a, Elements b) {
-        float norms = (float) Math.sqrt(dot(a, a) * dot(b, b));
-        return norms == 0 ? null : dot(a, b) / norms;
+        double norms = Math.sqrt((double) dot(a, a) * dot(b, b));
+        return norms == 0 ? null : (float) (dot(a, b) / norms);
     }
 
     private static @Nullable Float norm(Invocation call, Row row) {
         Elements vector = row.elements(0);
         double degree = row.count() > 1 ? row.getDouble(1) : 2;
-        if (degree != 1 && degree != 2 && degree != Double.POSITIVE_INFINITY) { throw call.invalid("DEGREE", "takes the degree 1, 2 or infinity, not " + degree); }
-        if (vector.holdsNull()) { return null; }
-        if (degree == 2) { return (float) Math.sqrt(dot(vector, vector)); }
+        if (degree != 1 && degree != 2 && degree != Double.POSITIVE_INFINITY) {
+            throw call.invalid("DEGREE", "takes the degree 1, 2 or infinity, not " + degree);
+        }
+        if (vector.holdsNull()) {
+            return null;
+        }
+        if (degree == 2) {
+            return (float) Math.sqrt(dot(vector, vector));
+        }
         float norm = 0;
         for (int i = 0; i < vector.length(); i++) {
             float size = (float) Math.abs(vector.getDouble(i));
@@ -82,6 +112,10 @@ public final class EmbeddingFunctions {
     private static @Nullable List<Float> normalize(Invocation call, Row row) {
         Elements vector = row.elements(0);
         Float norm = norm(call, row);
-        return norm == null || (norm == 0 && vector.length() > 0) ? null : IntStream.range(0, vector.length()).mapToObj(i -> (float) vector.getDouble(i) / norm).toList();
+        return norm == null || (norm == 0 && vector.length() > 0)
+                ? null
+                : IntStream.range(0, vector.length())
+                        .mapToObj(i -> (float) vector.getDouble(i) / norm)
+                        .toList();
     }
 }

@@ -1,10 +1,11 @@
 package dev.skep.engine.function.collection;
 
+import static dev.skep.connector.DataType.STRING;
+
+import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.MapType;
-import static dev.skep.connector.DataType.STRING;
 import dev.skep.connector.DataType.StructType;
-import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
@@ -26,13 +27,29 @@ import java.util.function.Function;
 /** Functions that take maps apart and put them together. */
 public final class MapFunctions {
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("map")
-        .define("map_keys", "map", "A map's keys, as an array.", call -> view(call, call.mapType(0).key(), MapVector::keys))
-        .define("map_values", "map", "A map's values, as an array.", call -> view(call, call.mapType(0).value(), MapVector::values))
-        .define("map_entries", "map", "An array of structs, each of a key and its value.", MapFunctions::entries)
-        .define("map_contains_key", "map, key", "Whether a map has a key.", MapFunctions::containsKey)
-        .define("map_concat", "[map, ...]", "The entries of all maps. No key may occur twice.", MapFunctions::concat)
-        .define("map_from_arrays", "keys, values", "A map of two arrays of one length.", MapFunctions::fromArrays)
-        .define("map_from_entries", "entries", "A map of an array of structs, each of a key and its value.", MapFunctions::fromEntries);
+            .define(
+                    "map_keys",
+                    "map",
+                    "A map's keys, as an array.",
+                    call -> view(call, call.mapType(0).key(), MapVector::keys))
+            .define(
+                    "map_values",
+                    "map",
+                    "A map's values, as an array.",
+                    call -> view(call, call.mapType(0).value(), MapVector::values))
+            .define("map_entries", "map", "An array of structs, each of a key and its value.", MapFunctions::entries)
+            .define("map_contains_key", "map, key", "Whether a map has a key.", MapFunctions::containsKey)
+            .define(
+                    "map_concat",
+                    "[map, ...]",
+                    "The entries of all maps. No key may occur twice.",
+                    MapFunctions::concat)
+            .define("map_from_arrays", "keys, values", "A map of two arrays of one length.", MapFunctions::fromArrays)
+            .define(
+                    "map_from_entries",
+                    "entries",
+                    "A map of an array of structs, each of a key and its value.",
+                    MapFunctions::fromEntries);
 
     private MapFunctions() {}
 
@@ -55,13 +72,19 @@ public final class MapFunctions {
     private static BoundScalar entries(Invocation call) {
         MapType map = call.mapType(0);
         DataType entry = new StructType(List.of(new Field("key", map.key()), new Field("value", map.value())));
-        return view(call, entry, maps -> new StructVector(entry, maps.keys().size(), List.of(maps.keys(), maps.values()), null));
+        return view(
+                call,
+                entry,
+                maps -> new StructVector(entry, maps.keys().size(), List.of(maps.keys(), maps.values()), null));
     }
 
     private static BoundScalar containsKey(Invocation call) {
         MapType map = call.mapType(0);
-        DataType key = Coercion.commonType(List.of(map.key(), call.type(1))).orElseThrow(() -> call.mismatch("MAP_FUNCTION_DIFF_TYPES", "the key must have the type of the map's keys"));
-        return call.takes(new MapType(call.orderable(key), map.value()), key).returnsBoolean(row -> row.elements(0).indexOf(row, 1) >= 0);
+        DataType key = Coercion.commonType(List.of(map.key(), call.type(1)))
+                .orElseThrow(
+                        () -> call.mismatch("MAP_FUNCTION_DIFF_TYPES", "the key must have the type of the map's keys"));
+        return call.takes(new MapType(call.orderable(key), map.value()), key)
+                .returnsBoolean(row -> row.elements(0).indexOf(row, 1) >= 0);
     }
 
     private static BoundScalar concat(Invocation call) {
@@ -69,7 +92,9 @@ public final class MapFunctions {
         return call.writes(call.count() == 0 ? new MapType(STRING, STRING) : call.mapType(0), (row, out) -> {
             RangeBuilder result = (RangeBuilder) out;
             ValueSet seen = new ValueSet();
-            for (int i = 0; i < row.count(); i++) { append(row.elements(i), row.mapValues(i), seen, result); }
+            for (int i = 0; i < row.count(); i++) {
+                append(row.elements(i), row.mapValues(i), seen, result);
+            }
             result.endRow();
         });
     }
@@ -78,7 +103,9 @@ public final class MapFunctions {
         return call.writes(new MapType(call.orderable(call.elementType(0)), call.elementType(1)), (row, out) -> {
             Elements keys = row.elements(0);
             Elements values = row.elements(1);
-            if (keys.length() != values.length()) { throw call.invalid("LENGTH", "has " + keys.length() + " keys for " + values.length() + " values"); }
+            if (keys.length() != values.length()) {
+                throw call.invalid("LENGTH", "has " + keys.length() + " keys for " + values.length() + " values");
+            }
             RangeBuilder result = (RangeBuilder) out;
             append(keys, values, new ValueSet(), result);
             result.endRow();
@@ -86,24 +113,38 @@ public final class MapFunctions {
     }
 
     private static BoundScalar fromEntries(Invocation call) {
-        if (!(call.elementType(0) instanceof StructType entry) || entry.fields().size() != 2) { throw call.unexpected(0, "the type of an array of structs with two fields"); }
-        return call.writes(new MapType(call.orderable(entry.fields().get(0).type()), entry.fields().get(1).type()), (row, out) -> {
-            Elements entries = row.elements(0);
-            if (entries.holdsNull()) { out.appendNull(); return; }
-            RangeBuilder result = (RangeBuilder) out;
-            ValueSet seen = new ValueSet();
-            for (int i = 0; i < entries.length(); i++) {
-                Elements one = new Elements(entries.values().base(), entries.values().baseRow(entries.start() + i), 1);
-                append(one.field(0), one.field(1), seen, result);
-            }
-            result.endRow();
-        });
+        if (!(call.elementType(0) instanceof StructType entry) || entry.fields().size() != 2) {
+            throw call.unexpected(0, "the type of an array of structs with two fields");
+        }
+        return call.writes(
+                new MapType(
+                        call.orderable(entry.fields().get(0).type()),
+                        entry.fields().get(1).type()),
+                (row, out) -> {
+                    Elements entries = row.elements(0);
+                    if (entries.holdsNull()) {
+                        out.appendNull();
+                        return;
+                    }
+                    RangeBuilder result = (RangeBuilder) out;
+                    ValueSet seen = new ValueSet();
+                    for (int i = 0; i < entries.length(); i++) {
+                        Elements one = new Elements(
+                                entries.values().base(), entries.values().baseRow(entries.start() + i), 1);
+                        append(one.field(0), one.field(1), seen, result);
+                    }
+                    result.endRow();
+                });
     }
 
     private static void append(Elements keys, Elements values, ValueSet seen, RangeBuilder out) {
         for (int i = 0; i < keys.length(); i++) {
-            if (keys.isNull(i)) { throw nullKey(); }
-            if (!seen.add(keys, i)) { throw duplicateKey(new ValueText(ZoneOffset.UTC).describe(keys.values(), keys.start() + i)); }
+            if (keys.isNull(i)) {
+                throw nullKey();
+            }
+            if (!seen.add(keys, i)) {
+                throw duplicateKey(new ValueText(ZoneOffset.UTC).describe(keys.values(), keys.start() + i));
+            }
         }
         keys.appendAllTo(out.child(0));
         values.appendAllTo(out.child(1));

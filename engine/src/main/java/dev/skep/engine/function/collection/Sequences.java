@@ -1,14 +1,14 @@
 package dev.skep.engine.function.collection;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
 import static dev.skep.connector.DataType.DATE;
+import static dev.skep.connector.DataType.VOID;
+import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
-import java.util.function.LongBinaryOperator;
-import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
-import static dev.skep.connector.DataType.VOID;
-import dev.skep.connector.DataType;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Invocation;
@@ -22,6 +22,7 @@ import dev.skep.engine.function.value.WallClock;
 import dev.skep.engine.vector.LongBuilder;
 import dev.skep.engine.vector.RangeBuilder;
 import java.time.ZoneId;
+import java.util.function.LongBinaryOperator;
 
 /** The function {@code sequence}. */
 final class Sequences {
@@ -39,31 +40,43 @@ final class Sequences {
         }
         DataType step = call.count() > 2 ? call.type(2) : Intervals.DAYS;
         if (!Coercion.isDateTime(type.kind()) || !(step instanceof IntervalType || step.equals(CALENDAR_INTERVAL))) {
-            throw call.mismatch("SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval");
+            throw call.mismatch(
+                    "SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval");
         }
         call.takes(type, type, step);
         ZoneId zone = call.context().zone();
         if (step.equals(CALENDAR_INTERVAL)) {
             WallClock clock = WallClock.of(type, zone);
-            return bind(call, type.equals(DATE)
-                ? (row, index) -> clock.toDays(CalendarIntervals.plus(clock, clock.startOfDay(row.getLong(0)), row, 2, index))
-                : (row, index) -> CalendarIntervals.plus(clock, row.getLong(0), row, 2, index));
+            return bind(
+                    call,
+                    type.equals(DATE)
+                            ? (row, index) -> clock.toDays(
+                                    CalendarIntervals.plus(clock, clock.startOfDay(row.getLong(0)), row, 2, index))
+                            : (row, index) -> CalendarIntervals.plus(clock, row.getLong(0), row, 2, index));
         }
         if (!type.equals(DATE)) {
             return bind(call, stepping(MICROS_PER_DAY, DateTimeArithmetic.timestampPlus(type, step, zone)));
         }
-        return bind(call, step.kind() == Kind.YEAR_MONTH_INTERVAL ? stepping(1, Dates::plusMonths) : stepping(MICROS_PER_DAY, (days, micros) -> days + micros / MICROS_PER_DAY));
+        return bind(
+                call,
+                step.kind() == Kind.YEAR_MONTH_INTERVAL
+                        ? stepping(1, Dates::plusMonths)
+                        : stepping(MICROS_PER_DAY, (days, micros) -> days + micros / MICROS_PER_DAY));
     }
 
     private static Progression stepping(long usualStep, LongBinaryOperator plus) {
-        return (row, index) -> plus.applyAsLong(row.getLong(0), Math.multiplyExact(index, row.getLong(2, row.getLong(1) < row.getLong(0) ? -usualStep : usualStep)));
+        return (row, index) -> plus.applyAsLong(
+                row.getLong(0),
+                Math.multiplyExact(index, row.getLong(2, row.getLong(1) < row.getLong(0) ? -usualStep : usualStep)));
     }
 
     private static BoundScalar bind(Invocation call, Progression progression) {
         return call.writes(new ArrayType(call.type(0)), (row, out) -> {
             RangeBuilder result = (RangeBuilder) out;
             int count = row.getLong(0) == row.getLong(1) ? 1 : count(call, progression, row);
-            for (int i = 0; i < count; i++) { ((LongBuilder) result.child(0)).appendLong(progression.element(row, i)); }
+            for (int i = 0; i < count; i++) {
+                ((LongBuilder) result.child(0)).appendLong(progression.element(row, i));
+            }
             result.endRow();
         });
     }
@@ -72,7 +85,8 @@ final class Sequences {
     private static int count(Invocation call, Progression progression, Row row) {
         int direction = Long.compare(row.getLong(1), row.getLong(0));
         if (compare(progression, row, 1, row.getLong(0), direction) != direction) {
-            throw call.invalid("STEP", "has a step that does not lead from " + row.describe(0) + " to " + row.describe(1));
+            throw call.invalid(
+                    "STEP", "has a step that does not lead from " + row.describe(0) + " to " + row.describe(1));
         }
         long beyond = 1;
         while (compare(progression, row, beyond, row.getLong(1), direction) != direction) {
@@ -82,7 +96,11 @@ final class Sequences {
         long within = beyond / 2;
         while (beyond - within > 1) {
             long middle = (within + beyond) / 2;
-            if (compare(progression, row, middle, row.getLong(1), direction) == direction) { beyond = middle; } else { within = middle; }
+            if (compare(progression, row, middle, row.getLong(1), direction) == direction) {
+                beyond = middle;
+            } else {
+                within = middle;
+            }
         }
         return (int) beyond;
     }

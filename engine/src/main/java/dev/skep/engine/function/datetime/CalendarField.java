@@ -1,10 +1,10 @@
 package dev.skep.engine.function.datetime;
 
-import dev.skep.engine.function.Kernel;
-import dev.skep.engine.function.Scratch;
 import static dev.skep.connector.DataType.INT;
 
 import dev.skep.connector.DataType.IntervalUnit;
+import dev.skep.engine.function.Kernel;
+import dev.skep.engine.function.Scratch;
 import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;

@@ -3,12 +3,12 @@ package dev.skep.engine.function.datetime;
 import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
 import static dev.skep.connector.DataType.DATE;
 import static dev.skep.connector.DataType.DOUBLE;
-import java.util.function.DoubleUnaryOperator;
+import static dev.skep.connector.DataType.TIMESTAMP;
+import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
+
+import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
-import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
-import static dev.skep.connector.DataType.TIMESTAMP;
-import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
@@ -23,6 +23,7 @@ import dev.skep.engine.vector.LongValues;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 
 /** Arithmetic with calendar intervals, whose months, days and microseconds are independent. */
 public final class CalendarIntervals {
@@ -41,15 +42,24 @@ public final class CalendarIntervals {
     /** A timestamp plus an argument so many times. Throws {@code ArithmeticException} on overflow. */
     public static long plus(WallClock clock, long micros, Row row, int interval, long times) {
         long months = Math.toIntExact(Math.multiplyExact(part(row, interval, MONTHS), times));
-        long moved = DateTimeArithmetic.plusDays(clock, DateTimeArithmetic.plusMonths(clock, micros, months), Math.multiplyExact(part(row, interval, DAYS), times));
+        long moved = DateTimeArithmetic.plusDays(
+                clock,
+                DateTimeArithmetic.plusMonths(clock, micros, months),
+                Math.multiplyExact(part(row, interval, DAYS), times));
         return Math.addExact(moved, Math.multiplyExact(part(row, interval, MICROS), times));
     }
 
-    static long months(Row row, int interval) { return part(row, interval, MONTHS); }
+    static long months(Row row, int interval) {
+        return part(row, interval, MONTHS);
+    }
 
-    static long days(Row row, int interval) { return part(row, interval, DAYS); }
+    static long days(Row row, int interval) {
+        return part(row, interval, DAYS);
+    }
 
-    static long micros(Row row, int interval) { return part(row, interval, MICROS); }
+    static long micros(Row row, int interval) {
+        return part(row, interval, MICROS);
+    }
 
     static BoundScalar bind(Invocation call, Arithmetic operator) {
         int interval = call.kind(1) == Kind.CALENDAR_INTERVAL ? 1 : 0;
@@ -57,25 +67,41 @@ public final class CalendarIntervals {
         if (operator == Arithmetic.MULTIPLY || (operator == Arithmetic.DIVIDE && interval == 0)) {
             return checked(call.takesAt(other, DOUBLE), CALENDAR_INTERVAL, row -> scale(row, interval, operator));
         }
-        if (operator != Arithmetic.ADD && operator != Arithmetic.SUBTRACT) { throw DateTimeArithmetic.wrongTypes(call); }
+        if (operator != Arithmetic.ADD && operator != Arithmetic.SUBTRACT) {
+            throw DateTimeArithmetic.wrongTypes(call);
+        }
         int sign = operator == Arithmetic.ADD ? 1 : -1;
         Kind kind = call.kind(other);
         if (kind == Kind.CALENDAR_INTERVAL || kind == Kind.VOID) {
-            return partwise(call.takes(CALENDAR_INTERVAL), (row, part) -> Math.addExact(part(row, 0, part), Math.multiplyExact(part(row, 1, part), sign)));
+            return partwise(
+                    call.takes(CALENDAR_INTERVAL),
+                    (row, part) -> Math.addExact(part(row, 0, part), Math.multiplyExact(part(row, 1, part), sign)));
         }
-        if ((sign < 0 && interval == 0) || !(kind == Kind.STRING || Coercion.isDateTime(kind))) { throw DateTimeArithmetic.wrongTypes(call); }
-        if (kind == Kind.DATE) { return checked(call, DATE, row -> LocalDate.ofEpochDay(plusToDate(row, interval, sign))); }
+        if ((sign < 0 && interval == 0) || !(kind == Kind.STRING || Coercion.isDateTime(kind))) {
+            throw DateTimeArithmetic.wrongTypes(call);
+        }
+        if (kind == Kind.DATE) {
+            return checked(call, DATE, row -> LocalDate.ofEpochDay(plusToDate(row, interval, sign)));
+        }
         DataType type = kind == Kind.STRING ? TIMESTAMP : call.type(other);
         WallClock clock = WallClock.of(type, call.context().zone());
-        BoundScalar shifted = checked(call.takesAt(other, type), type, row -> LongValues.decode(type, plus(clock, row.getLong(other), row, interval, sign)));
+        BoundScalar shifted = checked(
+                call.takesAt(other, type),
+                type,
+                row -> LongValues.decode(type, plus(clock, row.getLong(other), row, interval, sign)));
         return kind == Kind.STRING ? DateTimeArithmetic.asText(call, shifted) : shifted;
     }
 
     static BoundScalar checked(Invocation call, DataType type, Kernels.ValueFunction function) {
-        Condition condition = type instanceof IntervalType ? Condition.INTERVAL_ARITHMETIC_OVERFLOW : type.equals(CALENDAR_INTERVAL) ? Condition.ARITHMETIC_OVERFLOW : Condition.DATETIME_OVERFLOW;
+        Condition condition = type instanceof IntervalType
+                ? Condition.INTERVAL_ARITHMETIC_OVERFLOW
+                : type.equals(CALENDAR_INTERVAL) ? Condition.ARITHMETIC_OVERFLOW : Condition.DATETIME_OVERFLOW;
         return call.returnsValue(type, row -> {
-            try { return function.apply(row); } catch (ArithmeticException e) {
-                throw condition.error("The result of `" + call.name() + "` overflows the type " + ValueText.quoted(type) + ".");
+            try {
+                return function.apply(row);
+            } catch (ArithmeticException e) {
+                throw condition.error(
+                        "The result of `" + call.name() + "` overflows the type " + ValueText.quoted(type) + ".");
             }
         });
     }
@@ -89,23 +115,35 @@ public final class CalendarIntervals {
     }
 
     private static BoundScalar partwise(Invocation call, BiFunction<Row, Integer, Long> parts) {
-        return checked(call, CALENDAR_INTERVAL, row -> of(parts.apply(row, MONTHS), parts.apply(row, DAYS), parts.apply(row, MICROS)));
+        return checked(
+                call,
+                CALENDAR_INTERVAL,
+                row -> of(parts.apply(row, MONTHS), parts.apply(row, DAYS), parts.apply(row, MICROS)));
     }
 
     private static int plusToDate(Row row, int interval, int sign) {
         if (micros(row, interval) != 0) {
-            throw Condition.INVALID_INTERVAL_FORMAT.error("The interval " + row.describe(interval) + " has a time of day, which a date cannot take. Cast the date to a timestamp.");
+            throw Condition.INVALID_INTERVAL_FORMAT.error("The interval " + row.describe(interval)
+                    + " has a time of day, which a date cannot take. Cast the date to a timestamp.");
         }
-        return Math.toIntExact(Dates.plusMonths(row.getLong(1 - interval), sign * months(row, interval)) + sign * days(row, interval));
+        return Math.toIntExact(
+                Dates.plusMonths(row.getLong(1 - interval), sign * months(row, interval)) + sign * days(row, interval));
     }
 
     /** A fraction of a month is dropped, and one of a day becomes microseconds. */
     private static List<Object> scale(Row row, int interval, Arithmetic operator) {
         double factor = row.getDouble(1 - interval);
-        if (factor == 0 && operator == Arithmetic.DIVIDE) { throw operator.byZero(); }
-        DoubleUnaryOperator scaled = operator == Arithmetic.DIVIDE ? amount -> amount / factor : amount -> amount * factor;
+        if (factor == 0 && operator == Arithmetic.DIVIDE) {
+            throw operator.byZero();
+        }
+        DoubleUnaryOperator scaled =
+                operator == Arithmetic.DIVIDE ? amount -> amount / factor : amount -> amount * factor;
         double days = scaled.applyAsDouble((double) days(row, interval));
         long wholeDays = (long) days;
-        return of((long) scaled.applyAsDouble((double) months(row, interval)), wholeDays, Math.round(scaled.applyAsDouble((double) micros(row, interval)) + (double) MICROS_PER_DAY * (days - (double) wholeDays)));
+        return of(
+                (long) scaled.applyAsDouble((double) months(row, interval)),
+                wholeDays,
+                Math.round(scaled.applyAsDouble((double) micros(row, interval))
+                        + (double) MICROS_PER_DAY * (days - (double) wholeDays)));
     }
 }

@@ -1,15 +1,7 @@
 package dev.skep.engine.function.datetime;
 
-import dev.skep.engine.function.math.Arithmetic;
-import dev.skep.engine.function.BoundScalar;
-import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
-import dev.skep.engine.function.CastMode;
-import dev.skep.engine.function.Casts;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernels;
-import dev.skep.engine.function.math.LongArithmetic;
 import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
@@ -21,6 +13,14 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Casts;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.math.Arithmetic;
+import dev.skep.engine.function.math.LongArithmetic;
 import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.Intervals;
@@ -29,7 +29,6 @@ import dev.skep.engine.function.value.WallClock;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.function.LongBinaryOperator;
 
 /** The arithmetic operators on dates, timestamps and intervals. */
@@ -41,8 +40,10 @@ public final class DateTimeArithmetic {
     }
 
     public static BoundScalar bind(Invocation call, Arithmetic operator) {
-        if (call.types().contains(CALENDAR_INTERVAL)) { return CalendarIntervals.bind(call, operator); }
-return switch (operator) {
+        if (call.types().contains(CALENDAR_INTERVAL)) {
+            return CalendarIntervals.bind(call, operator);
+        }
+        return switch (operator) {
             case ADD, SUBTRACT -> addOrSubtract(call, operator);
             case MULTIPLY, DIVIDE, QUOTIENT -> scale(call, operator);
             default -> throw wrongTypes(call);
@@ -120,10 +121,15 @@ return switch (operator) {
 
     /** Text is shifted as a timestamp, and becomes text again. */
     static BoundScalar asText(Invocation call, BoundScalar shifted) {
-return call.returns(STRING, () -> Kernels.andThen(shifted.kernels().get(), Casts.kernel(TIMESTAMP, STRING, CastMode.ANSI, call.context().zone(), null)));
-}
+        return call.returns(
+                STRING,
+                () -> Kernels.andThen(
+                        shifted.kernels().get(),
+                        Casts.kernel(
+                                TIMESTAMP, STRING, CastMode.ANSI, call.context().zone(), null)));
+    }
 
-static long plusMonths(WallClock clock, long micros, long months) {
+    static long plusMonths(WallClock clock, long micros, long months) {
         long days = clock.toDays(micros);
         return plusDays(clock, micros, Dates.plusMonths(days, months) - days);
     }

@@ -1,14 +1,5 @@
 package dev.skep.engine.function.datetime;
 
-import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.Compiled;
-import dev.skep.engine.function.Family;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernels;
-import java.time.LocalDateTime;
-import dev.skep.engine.function.Row;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DATE;
 import static dev.skep.connector.DataType.INT;
@@ -20,8 +11,15 @@ import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalUnit;
-import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Row;
 import dev.skep.engine.function.value.DateTimePattern;
 import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.Intervals;
@@ -29,6 +27,7 @@ import dev.skep.engine.function.value.WallClock;
 import dev.skep.engine.vector.LongBuilder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.IsoFields;
 import java.util.List;
@@ -40,7 +39,7 @@ import java.util.function.LongUnaryOperator;
 /** Functions of dates and timestamps. A TIMESTAMP is read in the session's zone. */
 public final class DateTimeFunctions {
     private static final String USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
-private static final List<String> FIELDS = List.of(
+    private static final List<String> FIELDS = List.of(
             "year",
             "quarter",
             "month",
@@ -59,9 +58,18 @@ private static final List<String> FIELDS = List.of(
                     "expr",
                     "That field of a date or timestamp. `dayofweek` counts from Sunday as 1, and `weekday` from Monday as 0.",
                     DateTimeFunctions::field)
-            .define("extract date_part datepart", "field, source", "A field, such as `year` or `doy`, of a date, timestamp or interval.", Extraction::bind)
-.define("date_add dateadd",
-                    "[unit, ]date, days", "A date so many days later; with a unit, `timestampadd`.", call -> call.count() == 3 ? call.delegate("timestampadd", 0) : DateTimeArithmetic.checked(takesDays(call), DATE, (days, more) -> days + more))
+            .define(
+                    "extract date_part datepart",
+                    "field, source",
+                    "A field, such as `year` or `doy`, of a date, timestamp or interval.",
+                    Extraction::bind)
+            .define(
+                    "date_add dateadd",
+                    "[unit, ]date, days",
+                    "A date so many days later; with a unit, `timestampadd`.",
+                    call -> call.count() == 3
+                            ? call.delegate("timestampadd", 0)
+                            : DateTimeArithmetic.checked(takesDays(call), DATE, (days, more) -> days + more))
             .define(
                     "date_sub",
                     "date, days",
@@ -69,7 +77,11 @@ private static final List<String> FIELDS = List.of(
                     call -> DateTimeArithmetic.checked(takesDays(call), DATE, (days, fewer) -> days - fewer))
             .define(
                     "datediff date_diff",
-                    "[unit, ]end, start", "The days from one date to another; with a unit, `timestampdiff`.", call -> call.count() == 3 ? call.delegate("timestampdiff", 0) : DateTimeArithmetic.checked(call.takes(DATE), INT, (end, start) -> end - start))
+                    "[unit, ]end, start",
+                    "The days from one date to another; with a unit, `timestampdiff`.",
+                    call -> call.count() == 3
+                            ? call.delegate("timestampdiff", 0)
+                            : DateTimeArithmetic.checked(call.takes(DATE), INT, (end, start) -> end - start))
             .define(
                     "add_months",
                     "date, months",
@@ -120,8 +132,12 @@ private static final List<String> FIELDS = List.of(
                     "Seconds since 1970 written in a pattern.",
                     call -> format(call.takes(BIGINT, STRING), MICROS_PER_SECOND))
             .define("try_to_date", "expr[, pattern]", "A value read as a date, or NULL.", call -> tryParse(call, DATE))
-.define("try_to_timestamp", "expr[, pattern]", "A value read as a timestamp, or NULL.", call -> tryParse(call, TIMESTAMP))
-.define(
+            .define(
+                    "try_to_timestamp",
+                    "expr[, pattern]",
+                    "A value read as a timestamp, or NULL.",
+                    call -> tryParse(call, TIMESTAMP))
+            .define(
                     "current_date curdate",
                     "",
                     "The date on which the statement began.",
@@ -134,8 +150,16 @@ private static final List<String> FIELDS = List.of(
                     "",
                     "The time at which the statement began.",
                     call -> call.returnsConstant(TIMESTAMP, call.context().now()))
-            .define("localtimestamp", "", "The time at which the statement began, without a zone.", call -> call.returnsConstant(TIMESTAMP_NTZ, LocalDateTime.ofInstant(call.context().now(), call.context().zone())))
-.define("current_timezone",
+            .define(
+                    "localtimestamp",
+                    "",
+                    "The time at which the statement began, without a zone.",
+                    call -> call.returnsConstant(
+                            TIMESTAMP_NTZ,
+                            LocalDateTime.ofInstant(
+                                    call.context().now(), call.context().zone())))
+            .define(
+                    "current_timezone",
                     "",
                     "The session's time zone.",
                     call -> call.returnsConstant(STRING, call.context().zone().getId()));
@@ -241,24 +265,26 @@ private static final List<String> FIELDS = List.of(
     }
 
     private static BoundScalar tryParse(Invocation call, DataType type) {
- return call.count() == 1 ? call.casts(type, CastMode.TRY) : call.attempt("to_" + type);
-}
+        return call.count() == 1 ? call.casts(type, CastMode.TRY) : call.attempt("to_" + type);
+    }
 
-private static BoundScalar parse(Invocation call, DataType type) {
+    private static BoundScalar parse(Invocation call, DataType type) {
         if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
-            return call.casts(type, CastMode.ANSI); }
-return parse(call, type, type, value -> value);
-}
+            return call.casts(type, CastMode.ANSI);
+        }
+        return parse(call, type, type, value -> value);
+    }
 
-/** Reads the first argument in the pattern of the second as one type, and converts the value to another. */
-static BoundScalar parse(Invocation call, DataType read, DataType type, LongUnaryOperator convert) {
-DateTimePattern usual = DateTimePattern.forParsing(USUAL_PATTERN);
+    /** Reads the first argument in the pattern of the second as one type, and converts the value to another. */
+    static BoundScalar parse(Invocation call, DataType read, DataType type, LongUnaryOperator convert) {
+        DateTimePattern usual = DateTimePattern.forParsing(USUAL_PATTERN);
         ZoneId zone = call.context().zone();
         return call.takes(STRING).returns(type, () -> {
             Compiled<DateTimePattern> patterns = new Compiled<>(DateTimePattern::forParsing);
             return Kernels.toLong(type, row -> {
                 try {
-                    return convert.applyAsLong((row.count() > 1 ? patterns.of(row, 1) : usual).parse(read, row.getString(0), zone));
+                    return convert.applyAsLong(
+                            (row.count() > 1 ? patterns.of(row, 1) : usual).parse(read, row.getString(0), zone));
                 } catch (DateTimeException e) {
                     throw Condition.CANNOT_PARSE_TIMESTAMP.error(
                             e.getMessage() + ". The pattern is '" + row.getString(1, USUAL_PATTERN) + "'.");

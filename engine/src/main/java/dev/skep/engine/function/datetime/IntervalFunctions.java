@@ -1,12 +1,13 @@
 package dev.skep.engine.function.datetime;
 
 import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_HOUR;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Row;
@@ -19,10 +20,39 @@ public final class IntervalFunctions {
     private static final DataType SECONDS = new DecimalType(18, 6);
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("interval")
-        .define("make_interval", "[years, months, weeks, days, hours, minutes, seconds]", "A calendar interval.", call -> CalendarIntervals.checked(call.takes(INT, INT, INT, INT, INT, INT, SECONDS), CALENDAR_INTERVAL, row -> CalendarIntervals.of(months(row), 7 * row.getLong(2, 0) + row.getLong(3, 0), micros(row, 4))))
-        .define("try_make_interval", "years[, months, weeks, days, hours, minutes, seconds]", "A calendar interval, or NULL if it overflows.", call -> call.attempt("make_interval"))
-        .define("make_ym_interval", "[years, months]", "A year-month interval.", call -> CalendarIntervals.checked(call.takes(INT), Intervals.YEAR_TO_MONTH, row -> Period.ofMonths(Math.toIntExact(months(row)))))
-        .define("make_dt_interval", "[days, hours, minutes, seconds]", "A day-time interval.", call -> CalendarIntervals.checked(call.takes(INT, INT, INT, SECONDS), Intervals.DAY_TO_SECOND, row -> LongValues.decode(Intervals.DAY_TO_SECOND, Math.addExact(Math.multiplyExact(row.getLong(0, 0), MICROS_PER_DAY), micros(row, 1)))));
+            .define(
+                    "make_interval",
+                    "[years, months, weeks, days, hours, minutes, seconds]",
+                    "A calendar interval.",
+                    call -> CalendarIntervals.checked(
+                            call.takes(INT, INT, INT, INT, INT, INT, SECONDS),
+                            CALENDAR_INTERVAL,
+                            row -> CalendarIntervals.of(
+                                    months(row), 7 * row.getLong(2, 0) + row.getLong(3, 0), micros(row, 4))))
+            .define(
+                    "try_make_interval",
+                    "years[, months, weeks, days, hours, minutes, seconds]",
+                    "A calendar interval, or NULL if it overflows.",
+                    call -> call.attempt("make_interval"))
+            .define(
+                    "make_ym_interval",
+                    "[years, months]",
+                    "A year-month interval.",
+                    call -> CalendarIntervals.checked(
+                            call.takes(INT),
+                            Intervals.YEAR_TO_MONTH,
+                            row -> Period.ofMonths(Math.toIntExact(months(row)))))
+            .define(
+                    "make_dt_interval",
+                    "[days, hours, minutes, seconds]",
+                    "A day-time interval.",
+                    call -> CalendarIntervals.checked(
+                            call.takes(INT, INT, INT, SECONDS),
+                            Intervals.DAY_TO_SECOND,
+                            row -> LongValues.decode(
+                                    Intervals.DAY_TO_SECOND,
+                                    Math.addExact(
+                                            Math.multiplyExact(row.getLong(0, 0), MICROS_PER_DAY), micros(row, 1)))));
 
     private IntervalFunctions() {}
 
@@ -32,6 +62,8 @@ public final class IntervalFunctions {
 
     /** The unscaled value of the seconds is their microseconds. */
     private static long micros(Row row, int hours) {
-        return Math.addExact(row.getLong(hours, 0) * MICROS_PER_HOUR + row.getLong(hours + 1, 0) * MICROS_PER_MINUTE, row.getLong(hours + 2, 0));
+        return Math.addExact(
+                row.getLong(hours, 0) * MICROS_PER_HOUR + row.getLong(hours + 1, 0) * MICROS_PER_MINUTE,
+                row.getLong(hours + 2, 0));
     }
 }

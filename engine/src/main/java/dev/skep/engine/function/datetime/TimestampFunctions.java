@@ -2,23 +2,20 @@ package dev.skep.engine.function.datetime;
 
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
-import java.time.temporal.ChronoUnit;
 import static dev.skep.connector.DataType.DATE;
 import static dev.skep.connector.DataType.DOUBLE;
-import java.time.DayOfWeek;
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.IntervalType;
-import dev.skep.connector.DataType.Kind;
-import java.util.function.LongBinaryOperator;
-import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
-import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
-import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
 import static dev.skep.connector.DataType.TIMESTAMP_NTZ;
-import java.util.function.ToLongFunction;
+import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
+import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
+import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.IntervalType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
@@ -34,35 +31,122 @@ import dev.skep.engine.function.value.WallClock;
 import dev.skep.engine.vector.LongValues;
 import dev.skep.engine.vector.Vector;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.TextStyle;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.function.LongBinaryOperator;
+import java.util.function.ToLongFunction;
 
 /** Functions that count time from 1970, move it by units or between zones, and make timestamps of fields. */
 public final class TimestampFunctions {
     private static final DataType SECONDS = new DecimalType(16, 6);
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("date and time")
-        .define("unix_timestamp", "[expr, pattern]", "The seconds from 1970 to a time, by default to the start of the statement.", TimestampFunctions::toSeconds)
-        .define("to_unix_timestamp", "expr[, pattern]", "The seconds from 1970 to a date, a timestamp or text in a pattern.", TimestampFunctions::toSeconds)
-        .define("unix_date", "date", "The days since 1970.", call -> relabel(call.takes(DATE), INT))
-        .define("date_from_unix_date", "days", "The date so many days after 1970 began.", call -> relabel(call.takes(INT), DATE))
-        .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> { long unit = microsPerUnit(call); return call.takes(TIMESTAMP).returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit))); })
-        .define("timestamp_seconds timestamp_millis timestamp_micros", "count", "The timestamp so many units after 1970 began.", TimestampFunctions::fromUnits)
-        .define("timestampadd", "unit, count, timestamp", "A timestamp so many units later, from MICROSECOND to YEAR.", TimestampFunctions::add)
-        .define("timestampdiff timediff", "unit, start, end", "The whole units from one timestamp to another.", TimestampFunctions::difference)
-        .define("months_between", "end, start[, round]", "The months from one time to another, with a fraction of 31 days, rounded to 8 places.", TimestampFunctions::monthsBetween)
-        .define("next_day", "date, dayName", "The first later date that falls on a day of the week.", call -> call.takes(DATE, STRING).returnsLong(DATE, row -> nextDay(call, row)))
-        .define("dayname", "date", "The day of the week in three letters.", call -> call.takes(DATE).returnsValue(STRING, row -> LocalDate.ofEpochDay(row.getLong(0)).getDayOfWeek().getDisplayName(TextStyle.SHORT, Locale.US)))
-        .define("monthname", "date", "The month in three letters.", call -> call.takes(DATE).returnsValue(STRING, row -> LocalDate.ofEpochDay(row.getLong(0)).getMonth().getDisplayName(TextStyle.SHORT, Locale.US)))
-        .define("from_utc_timestamp", "timestamp, zone", "What clocks in a zone show when those in UTC show a timestamp.", call -> zoned(call.takes(TIMESTAMP, STRING), TIMESTAMP, 1, (clock, row) -> clock.toLocal(row.getLong(0))))
-        .define("to_utc_timestamp", "timestamp, zone", "What clocks in UTC show when those in a zone show a timestamp.", call -> zoned(call.takes(TIMESTAMP, STRING), TIMESTAMP, 1, (clock, row) -> clock.toInstant(row.getLong(0))))
-        .define("convert_timezone", "[fromZone, ]toZone, timestamp", "What clocks in one zone show when those in another, by default the session's, show a time.", TimestampFunctions::convertZone)
-        .define("make_timestamp make_timestamp_ltz make_timestamp_ntz", "year[, month, day, hour, minute, second, zone]", "The timestamp with six fields, in a zone if one follows; or the start of a date.", TimestampFunctions::make)
-        .define("try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz", "year[, month, day, hour, minute, second, zone]", "The timestamp with these fields, or NULL if there is none.", call -> call.attempt(call.name().substring("try_".length())))
-        .define("time_bucket", "size, timestamp[, origin]", "The start of the interval that holds a timestamp, among those of one size laid from an origin.", TimestampFunctions::bucket);
+            .define(
+                    "unix_timestamp",
+                    "[expr, pattern]",
+                    "The seconds from 1970 to a time, by default to the start of the statement.",
+                    TimestampFunctions::toSeconds)
+            .define(
+                    "to_unix_timestamp",
+                    "expr[, pattern]",
+                    "The seconds from 1970 to a date, a timestamp or text in a pattern.",
+                    TimestampFunctions::toSeconds)
+            .define("unix_date", "date", "The days since 1970.", call -> relabel(call.takes(DATE), INT))
+            .define(
+                    "date_from_unix_date",
+                    "days",
+                    "The date so many days after 1970 began.",
+                    call -> relabel(call.takes(INT), DATE))
+            .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> {
+                long unit = microsPerUnit(call);
+                return call.takes(TIMESTAMP)
+                        .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
+            })
+            .define(
+                    "timestamp_seconds timestamp_millis timestamp_micros",
+                    "count",
+                    "The timestamp so many units after 1970 began.",
+                    TimestampFunctions::fromUnits)
+            .define(
+                    "timestampadd",
+                    "unit, count, timestamp",
+                    "A timestamp so many units later, from MICROSECOND to YEAR.",
+                    TimestampFunctions::add)
+            .define(
+                    "timestampdiff timediff",
+                    "unit, start, end",
+                    "The whole units from one timestamp to another.",
+                    TimestampFunctions::difference)
+            .define(
+                    "months_between",
+                    "end, start[, round]",
+                    "The months from one time to another, with a fraction of 31 days, rounded to 8 places.",
+                    TimestampFunctions::monthsBetween)
+            .define(
+                    "next_day",
+                    "date, dayName",
+                    "The first later date that falls on a day of the week.",
+                    call -> call.takes(DATE, STRING).returnsLong(DATE, row -> nextDay(call, row)))
+            .define(
+                    "dayname",
+                    "date",
+                    "The day of the week in three letters.",
+                    call -> call.takes(DATE)
+                            .returnsValue(
+                                    STRING,
+                                    row -> LocalDate.ofEpochDay(row.getLong(0))
+                                            .getDayOfWeek()
+                                            .getDisplayName(TextStyle.SHORT, Locale.US)))
+            .define(
+                    "monthname",
+                    "date",
+                    "The month in three letters.",
+                    call -> call.takes(DATE)
+                            .returnsValue(
+                                    STRING,
+                                    row -> LocalDate.ofEpochDay(row.getLong(0))
+                                            .getMonth()
+                                            .getDisplayName(TextStyle.SHORT, Locale.US)))
+            .define(
+                    "from_utc_timestamp",
+                    "timestamp, zone",
+                    "What clocks in a zone show when those in UTC show a timestamp.",
+                    call -> zoned(
+                            call.takes(TIMESTAMP, STRING), TIMESTAMP, 1, (clock, row) -> clock.toLocal(row.getLong(0))))
+            .define(
+                    "to_utc_timestamp",
+                    "timestamp, zone",
+                    "What clocks in UTC show when those in a zone show a timestamp.",
+                    call -> zoned(
+                            call.takes(TIMESTAMP, STRING),
+                            TIMESTAMP,
+                            1,
+                            (clock, row) -> clock.toInstant(row.getLong(0))))
+            .define(
+                    "convert_timezone",
+                    "[fromZone, ]toZone, timestamp",
+                    "What clocks in one zone show when those in another, by default the session's, show a time.",
+                    TimestampFunctions::convertZone)
+            .define(
+                    "make_timestamp make_timestamp_ltz make_timestamp_ntz",
+                    "year[, month, day, hour, minute, second, zone]",
+                    "The timestamp with six fields, in a zone if one follows; or the start of a date.",
+                    TimestampFunctions::make)
+            .define(
+                    "try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz",
+                    "year[, month, day, hour, minute, second, zone]",
+                    "The timestamp with these fields, or NULL if there is none.",
+                    call -> call.attempt(call.name().substring("try_".length())))
+            .define(
+                    "time_bucket",
+                    "size, timestamp[, origin]",
+                    "The start of the interval that holds a timestamp, among those of one size laid from an origin.",
+                    TimestampFunctions::bucket);
 
     private interface ZonedFunction {
         long apply(WallClock clock, Row row);
@@ -84,18 +168,32 @@ public final class TimestampFunctions {
     }
 
     private static BoundScalar toSeconds(Invocation call) {
-        if (call.count() == 0) { return call.returnsConstant(BIGINT, call.context().now().getEpochSecond()); }
-        if (!Coercion.isDateTime(call.kind(0))) { return DateTimeFunctions.parse(call, TIMESTAMP, BIGINT, micros -> micros / MICROS_PER_SECOND); }
-        return call.takes(timestampType(call, 0), STRING).returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> micros / MICROS_PER_SECOND));
+        if (call.count() == 0) {
+            return call.returnsConstant(BIGINT, call.context().now().getEpochSecond());
+        }
+        if (!Coercion.isDateTime(call.kind(0))) {
+            return DateTimeFunctions.parse(call, TIMESTAMP, BIGINT, micros -> micros / MICROS_PER_SECOND);
+        }
+        return call.takes(timestampType(call, 0), STRING)
+                .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> micros / MICROS_PER_SECOND));
     }
 
     private static BoundScalar fromUnits(Invocation call) {
         long unit = microsPerUnit(call);
-        if (unit == MICROS_PER_SECOND && !call.number(0).kind().isIntegral()) { return call.casts(TIMESTAMP, CastMode.ANSI); }
+        if (unit == MICROS_PER_SECOND && !call.number(0).kind().isIntegral()) {
+            return call.casts(TIMESTAMP, CastMode.ANSI);
+        }
         call.integer(0);
-        return call.takes(BIGINT).returns(TIMESTAMP, () -> Kernels.mapLongs(TIMESTAMP, count -> {
-            try { return Math.multiplyExact(count, unit); } catch (ArithmeticException e) { throw overflow(call); }
-        }));
+        return call.takes(BIGINT)
+                .returns(
+                        TIMESTAMP,
+                        () -> Kernels.mapLongs(TIMESTAMP, count -> {
+                            try {
+                                return Math.multiplyExact(count, unit);
+                            } catch (ArithmeticException e) {
+                                throw overflow(call);
+                            }
+                        }));
     }
 
     /** A unit is so many of one that the JDK has. */
@@ -123,9 +221,14 @@ public final class TimestampFunctions {
         DataType type = timestampType(call, 2);
         WallClock clock = WallClock.of(type, call.context().zone());
         long micros = unit.micros();
-        return checked(call.takes(STRING, BIGINT, type), type, row -> unit.base == ChronoUnit.MONTHS
-            ? DateTimeArithmetic.plusMonths(clock, row.getLong(2), Math.toIntExact(Math.multiplyExact(row.getLong(1), unit.count)))
-            : DateTimeArithmetic.plusMicros(clock, row.getLong(2), Math.multiplyExact(row.getLong(1), micros)));
+        return checked(
+                call.takes(STRING, BIGINT, type),
+                type,
+                row -> unit.base == ChronoUnit.MONTHS
+                        ? DateTimeArithmetic.plusMonths(
+                                clock, row.getLong(2), Math.toIntExact(Math.multiplyExact(row.getLong(1), unit.count)))
+                        : DateTimeArithmetic.plusMicros(
+                                clock, row.getLong(2), Math.multiplyExact(row.getLong(1), micros)));
     }
 
     private static BoundScalar difference(Invocation call) {
@@ -136,12 +239,16 @@ public final class TimestampFunctions {
         return checked(call.takes(STRING, type), BIGINT, row -> {
             long start = clock.toLocal(row.getLong(1));
             long end = clock.toLocal(row.getLong(2));
-            return unit.base == ChronoUnit.MONTHS ? wholeMonths(start, end) / unit.count : Math.subtractExact(end, start) / micros;
+            return unit.base == ChronoUnit.MONTHS
+                    ? wholeMonths(start, end) / unit.count
+                    : Math.subtractExact(end, start) / micros;
         });
     }
 
     private static long wholeMonths(long start, long end) {
-        return ChronoUnit.MONTHS.between(LongValues.toInstant(start).atOffset(ZoneOffset.UTC), LongValues.toInstant(end).atOffset(ZoneOffset.UTC));
+        return ChronoUnit.MONTHS.between(
+                LongValues.toInstant(start).atOffset(ZoneOffset.UTC),
+                LongValues.toInstant(end).atOffset(ZoneOffset.UTC));
     }
 
     private static BoundScalar monthsBetween(Invocation call) {
@@ -149,9 +256,14 @@ public final class TimestampFunctions {
         return call.takes(TIMESTAMP, TIMESTAMP, BOOLEAN).returnsDouble(DOUBLE, row -> {
             long end = clock.toDays(row.getLong(0));
             long start = clock.toDays(row.getLong(1));
-            double months = (double) (12 * (Dates.year(end) - Dates.year(start)) + Dates.month(end) - Dates.month(start));
-            if (Dates.day(end) == Dates.day(start) || (Dates.day(end + 1) == 1 && Dates.day(start + 1) == 1)) { return months; }
-            long seconds = (Dates.day(end) - Dates.day(start)) * (MICROS_PER_DAY / MICROS_PER_SECOND) + (row.getLong(0) - clock.startOfDay(end)) / MICROS_PER_SECOND - (row.getLong(1) - clock.startOfDay(start)) / MICROS_PER_SECOND;
+            double months =
+                    (double) (12 * (Dates.year(end) - Dates.year(start)) + Dates.month(end) - Dates.month(start));
+            if (Dates.day(end) == Dates.day(start) || (Dates.day(end + 1) == 1 && Dates.day(start + 1) == 1)) {
+                return months;
+            }
+            long seconds = (Dates.day(end) - Dates.day(start)) * (MICROS_PER_DAY / MICROS_PER_SECOND)
+                    + (row.getLong(0) - clock.startOfDay(end)) / MICROS_PER_SECOND
+                    - (row.getLong(1) - clock.startOfDay(start)) / MICROS_PER_SECOND;
             double exact = months + (double) seconds / (31 * 86_400);
             return row.getLong(2, 1) == 0 ? exact : (double) Math.round(exact * 1e8) / 1e8;
         });
@@ -160,8 +272,11 @@ public final class TimestampFunctions {
     private static long nextDay(Invocation call, Row row) {
         String name = row.getString(1).toUpperCase(Locale.ROOT);
         for (DayOfWeek day : DayOfWeek.values()) {
-            if (day.name().equals(name) || ((name.length() == 2 || name.length() == 3) && day.name().startsWith(name))) {
-                return row.getLong(0) + 1 + Math.floorMod(day.getValue() - 2 - DateTimeFunctions.weekday(row.getLong(0)), 7);
+            if (day.name().equals(name)
+                    || ((name.length() == 2 || name.length() == 3) && day.name().startsWith(name))) {
+                return row.getLong(0)
+                        + 1
+                        + Math.floorMod(day.getValue() - 2 - DateTimeFunctions.weekday(row.getLong(0)), 7);
             }
         }
         throw call.invalid("DAY_OF_WEEK", "knows no day of the week called " + row.describe(1));
@@ -169,8 +284,11 @@ public final class TimestampFunctions {
 
     private static Compiled<WallClock> clocks() {
         return new Compiled<>(name -> {
-            try { return new WallClock(WallClock.zoneNamed(name)); } catch (DateTimeException e) {
-                throw Condition.INVALID_TIMEZONE.error("There is no time zone '" + name + "'. Use a region, such as Europe/Oslo, or an offset.");
+            try {
+                return new WallClock(WallClock.zoneNamed(name));
+            } catch (DateTimeException e) {
+                throw Condition.INVALID_TIMEZONE.error(
+                        "There is no time zone '" + name + "'. Use a region, such as Europe/Oslo, or an offset.");
             }
         });
     }
@@ -180,45 +298,73 @@ public final class TimestampFunctions {
         WallClock session = WallClock.of(type, call.context().zone());
         return call.returns(type, () -> {
             Compiled<WallClock> clocks = clocks();
-            return Kernels.toLong(type, guarded(call, row -> function.apply(zone < row.count() ? clocks.of(row, zone) : session, row)));
+            return Kernels.toLong(
+                    type,
+                    guarded(call, row -> function.apply(zone < row.count() ? clocks.of(row, zone) : session, row)));
         });
     }
 
     private static BoundScalar convertZone(Invocation call) {
         int last = call.count() - 1;
         WallClock session = new WallClock(call.context().zone());
-        return call.takes(STRING, last == 1 ? TIMESTAMP_NTZ : STRING, TIMESTAMP_NTZ).returns(TIMESTAMP_NTZ, () -> {
-            Compiled<WallClock> sources = clocks();
-            Compiled<WallClock> targets = clocks();
-            return Kernels.toLong(TIMESTAMP_NTZ, guarded(call, row -> targets.of(row, last - 1).toLocal((last == 1 ? session : sources.of(row, 0)).toInstant(row.getLong(last)))));
-        });
+        return call.takes(STRING, last == 1 ? TIMESTAMP_NTZ : STRING, TIMESTAMP_NTZ)
+                .returns(TIMESTAMP_NTZ, () -> {
+                    Compiled<WallClock> sources = clocks();
+                    Compiled<WallClock> targets = clocks();
+                    return Kernels.toLong(
+                            TIMESTAMP_NTZ,
+                            guarded(
+                                    call,
+                                    row -> targets.of(row, last - 1)
+                                            .toLocal((last == 1 ? session : sources.of(row, 0))
+                                                    .toInstant(row.getLong(last)))));
+                });
     }
 
     private static BoundScalar make(Invocation call) {
         DataType type = call.name().endsWith("ntz") ? TIMESTAMP_NTZ : TIMESTAMP;
-        if (call.count() == 1) { return call.takes(DATE).casts(type, CastMode.ANSI); }
-        if (call.count() < 6 || (call.count() > 6 && type.equals(TIMESTAMP_NTZ))) { throw call.wrongCount("six fields"); }
-        return zoned(call.takes(INT, INT, INT, INT, INT, SECONDS, STRING), type, 6, (clock, row) -> clock.toInstant(localTime(row)));
+        if (call.count() == 1) {
+            return call.takes(DATE).casts(type, CastMode.ANSI);
+        }
+        if (call.count() < 6 || (call.count() > 6 && type.equals(TIMESTAMP_NTZ))) {
+            throw call.wrongCount("six fields");
+        }
+        return zoned(
+                call.takes(INT, INT, INT, INT, INT, SECONDS, STRING),
+                type,
+                6,
+                (clock, row) -> clock.toInstant(localTime(row)));
     }
 
     /** The second 60 is the start of the next minute. */
     private static long localTime(Row row) {
         if (row.getLong(5) < 0 || row.getLong(5) > MICROS_PER_MINUTE) {
-            throw Condition.DATETIME_FIELD_OUT_OF_BOUNDS.error("The seconds of a timestamp lie from 0 to 60, but these are " + row.describe(5) + ".");
+            throw Condition.DATETIME_FIELD_OUT_OF_BOUNDS.error(
+                    "The seconds of a timestamp lie from 0 to 60, but these are " + row.describe(5) + ".");
         }
         try {
-            return Math.addExact(LongValues.encode(TIMESTAMP_NTZ, LocalDateTime.of(row.getInt(0), row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4))), row.getLong(5));
+            return Math.addExact(
+                    LongValues.encode(
+                            TIMESTAMP_NTZ,
+                            LocalDateTime.of(
+                                    row.getInt(0), row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4))),
+                    row.getLong(5));
         } catch (DateTimeException e) {
             throw Condition.DATETIME_FIELD_OUT_OF_BOUNDS.error("There is no such timestamp. " + e.getMessage() + ".");
         }
     }
 
     private static BoundScalar bucket(Invocation call) {
-        if (!(call.type(0) instanceof IntervalType interval)) { throw call.unexpected(0, "an interval type"); }
+        if (!(call.type(0) instanceof IntervalType interval)) {
+            throw call.unexpected(0, "an interval type");
+        }
         Vector given = call.constant(0, interval);
-        if (!given.isNull(0) && given.getLong(0) <= 0) { throw call.mismatch("VALUE_OUT_OF_RANGE", "the size must be positive"); }
+        if (!given.isNull(0) && given.getLong(0) <= 0) {
+            throw call.mismatch("VALUE_OUT_OF_RANGE", "the size must be positive");
+        }
         DataType type = timestampType(call, 1);
-        LongBinaryOperator plus = DateTimeArithmetic.timestampPlus(type, interval, call.context().zone());
+        LongBinaryOperator plus =
+                DateTimeArithmetic.timestampPlus(type, interval, call.context().zone());
         long usualOrigin = WallClock.of(type, call.context().zone()).startOfDay(0);
         boolean months = interval.kind() == Kind.YEAR_MONTH_INTERVAL;
         return checked(call.takes(interval, type), type, row -> {
@@ -227,8 +373,12 @@ public final class TimestampFunctions {
             long origin = row.getLong(2, usualOrigin);
             long count = Math.floorDiv(months ? wholeMonths(origin, time) : Math.subtractExact(time, origin), size);
             // Months and days differ in length, so the estimate may be a little off.
-            while (plus.applyAsLong(origin, Math.multiplyExact(count + 1, size)) <= time) { count++; }
-            while (plus.applyAsLong(origin, Math.multiplyExact(count, size)) > time) { count--; }
+            while (plus.applyAsLong(origin, Math.multiplyExact(count + 1, size)) <= time) {
+                count++;
+            }
+            while (plus.applyAsLong(origin, Math.multiplyExact(count, size)) > time) {
+                count--;
+            }
             return plus.applyAsLong(origin, count * size);
         });
     }
@@ -239,11 +389,16 @@ public final class TimestampFunctions {
 
     private static ToLongFunction<Row> guarded(Invocation call, ToLongFunction<Row> function) {
         return row -> {
-            try { return function.applyAsLong(row); } catch (ArithmeticException e) { throw overflow(call); }
+            try {
+                return function.applyAsLong(row);
+            } catch (ArithmeticException e) {
+                throw overflow(call);
+            }
         };
     }
 
     private static SkepException overflow(Invocation call) {
-        return Condition.DATETIME_OVERFLOW.error("The result of `" + call.name() + "` is past the range of a timestamp.");
+        return Condition.DATETIME_OVERFLOW.error(
+                "The result of `" + call.name() + "` is past the range of a timestamp.");
     }
 }

@@ -4,12 +4,10 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.DATE;
 import static dev.skep.connector.DataType.DOUBLE;
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
-import dev.skep.connector.DataType.StructType;
 import static dev.skep.connector.DataType.TIMESTAMP;
+
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvFormat;
 import com.univocity.parsers.csv.CsvParser;
@@ -18,6 +16,9 @@ import com.univocity.parsers.csv.CsvWriter;
 import com.univocity.parsers.csv.CsvWriterSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
@@ -47,15 +48,17 @@ public final class CsvFunctions {
     private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("CSV")
-        .define("from_csv", "record, schema[, options]", "A CSV record read as a struct.", CsvFunctions::read)
-        .define("to_csv", "struct[, options]", "A struct written as a CSV record.", CsvFunctions::write)
-        .define("schema_of_csv", "record[, options]", "The schema of a constant CSV record.", CsvFunctions::infer);
+            .define("from_csv", "record, schema[, options]", "A CSV record read as a struct.", CsvFunctions::read)
+            .define("to_csv", "struct[, options]", "A struct written as a CSV record.", CsvFunctions::write)
+            .define("schema_of_csv", "record[, options]", "The schema of a constant CSV record.", CsvFunctions::infer);
 
     private CsvFunctions() {}
 
     private static void describe(CsvFormat format, Options options) {
         String delimiter = options.text("sep", options.text("delimiter", ",")).replace("\\t", "\t");
-        if (delimiter.isEmpty()) { throw options.invalid("sep", "at least one character"); }
+        if (delimiter.isEmpty()) {
+            throw options.invalid("sep", "at least one character");
+        }
         format.setDelimiter(delimiter);
         format.setQuote(options.character("quote", '"'));
         format.setQuoteEscape(options.character("escape", '\\'));
@@ -87,8 +90,13 @@ public final class CsvFunctions {
     }
 
     private static BoundScalar read(Invocation call) {
-        if (!(SchemaText.read(call, 1) instanceof StructType type)) { throw call.unexpected(1, "the schema of a struct"); }
-        if (type.fields().stream().anyMatch(field -> field.type().kind().isNested())) { throw Condition.UNSUPPORTED_DATATYPE.error("`from_csv` cannot read the nested fields of " + ValueText.quoted(type) + "."); }
+        if (!(SchemaText.read(call, 1) instanceof StructType type)) {
+            throw call.unexpected(1, "the schema of a struct");
+        }
+        if (type.fields().stream().anyMatch(field -> field.type().kind().isNested())) {
+            throw Condition.UNSUPPORTED_DATATYPE.error(
+                    "`from_csv` cannot read the nested fields of " + ValueText.quoted(type) + ".");
+        }
         Options options = new Options(call, 2);
         MalformedRecords malformed = new MalformedRecords(call, type, options);
         String nullText = options.text("nullValue", "");
@@ -116,7 +124,9 @@ public final class CsvFunctions {
     }
 
     private static BoundScalar write(Invocation call) {
-        if (call.kind(0) != Kind.STRUCT) { throw call.unexpected(0, "a struct type"); }
+        if (call.kind(0) != Kind.STRUCT) {
+            throw call.unexpected(0, "a struct type");
+        }
         Options options = new Options(call, 1);
         CsvWriterSettings settings = new CsvWriterSettings();
         describe(settings.getFormat(), options);
@@ -130,48 +140,78 @@ public final class CsvFunctions {
         return call.returns(STRING, () -> {
             CsvWriter writer = new CsvWriter(settings);
             FieldText fields = new FieldText(options);
-            return Kernels.perValue(STRING, row -> Objects.requireNonNullElse(writer.writeRowToString(row.base(0).asStructs().fields().stream().map(field -> field.isNull(row.slot(0)) ? null : text(fields, field, row.slot(0))).toArray()), ""));
+            return Kernels.perValue(
+                    STRING,
+                    row -> Objects.requireNonNullElse(
+                            writer.writeRowToString(row.base(0).asStructs().fields().stream()
+                                    .map(field -> field.isNull(row.slot(0)) ? null : text(fields, field, row.slot(0)))
+                                    .toArray()),
+                            ""));
         });
     }
 
     /** Within a nested value, a NULL is no text at all. */
     private static String text(FieldText fields, Vector vector, int row) {
-        if (vector.isNull(row)) { return ""; }
+        if (vector.isNull(row)) {
+            return "";
+        }
         FlatVector values = vector.base();
         int slot = vector.baseRow(row);
         return switch (vector.type().kind()) {
-            case BINARY -> "[" + HexFormat.ofDelimiter(" ").withUpperCase().formatHex(values.asBytes().getBytes(slot)) + "]";
-            case STRUCT -> "{" + list(values.asStructs().fields().stream().map(field -> text(fields, field, slot))) + "}";
+            case BINARY ->
+                "["
+                        + HexFormat.ofDelimiter(" ")
+                                .withUpperCase()
+                                .formatHex(values.asBytes().getBytes(slot)) + "]";
+            case STRUCT ->
+                "{" + list(values.asStructs().fields().stream().map(field -> text(fields, field, slot))) + "}";
             case ARRAY, MAP -> {
                 Elements elements = Elements.of(values, slot);
                 IntStream range = IntStream.range(elements.start(), elements.start() + elements.length());
                 yield values instanceof MapVector maps
-                    ? "{" + list(range.mapToObj(i -> text(fields, maps.keys(), i) + (maps.values().isNull(i) ? " ->" : " -> ") + text(fields, maps.values(), i))) + "}"
-                    : "[" + list(range.mapToObj(i -> text(fields, elements.values(), i))) + "]";
+                        ? "{"
+                                + list(range.mapToObj(i -> text(fields, maps.keys(), i)
+                                        + (maps.values().isNull(i) ? " ->" : " -> ")
+                                        + text(fields, maps.values(), i)))
+                                + "}"
+                        : "[" + list(range.mapToObj(i -> text(fields, elements.values(), i))) + "]";
             }
             default -> fields.write(vector, row);
         };
     }
 
     private static String list(Stream<String> items) {
-        return items.reduce((before, item) -> before + (item.isEmpty() ? "," : ", ") + item).orElse("");
+        return items.reduce((before, item) -> before + (item.isEmpty() ? "," : ", ") + item)
+                .orElse("");
     }
 
     private static BoundScalar infer(Invocation call) {
         String record = call.constantText(0);
-        if (record == null) { throw call.mismatch("UNEXPECTED_NULL", "the record cannot be NULL"); }
+        if (record == null) {
+            throw call.mismatch("UNEXPECTED_NULL", "the record cannot be NULL");
+        }
         Options options = new Options(call, 1);
         FieldText fields = new FieldText(options);
         List<Field> columns = new ArrayList<>();
-        for (String text : split(parser(options), record)) { columns.add(new Field("_c" + columns.size(), text == null ? STRING : typeOf(text, fields, options))); }
+        for (String text : split(parser(options), record)) {
+            columns.add(new Field("_c" + columns.size(), text == null ? STRING : typeOf(text, fields, options)));
+        }
         return call.returnsConstant(STRING, SchemaText.write(new StructType(columns)));
     }
 
     private static DataType typeOf(String text, FieldText fields, Options options) {
         Matcher whole = WHOLE_NUMBER.matcher(text);
-        if (whole.matches() && fields.read(BIGINT, text) == null) { return new DecimalType(whole.group(1).length(), 0); }
-        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) { return BOOLEAN; }
-        boolean mayBeDate = options.pattern(Kind.DATE) != null || DAY.matcher(text).matches();
-        return Stream.of(INT, BIGINT, DOUBLE, mayBeDate ? DATE : TIMESTAMP, TIMESTAMP).filter(type -> fields.read(type, text) != null).findFirst().orElse(STRING);
+        if (whole.matches() && fields.read(BIGINT, text) == null) {
+            return new DecimalType(whole.group(1).length(), 0);
+        }
+        if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+            return BOOLEAN;
+        }
+        boolean mayBeDate =
+                options.pattern(Kind.DATE) != null || DAY.matcher(text).matches();
+        return Stream.of(INT, BIGINT, DOUBLE, mayBeDate ? DATE : TIMESTAMP, TIMESTAMP)
+                .filter(type -> fields.read(type, text) != null)
+                .findFirst()
+                .orElse(STRING);
     }
 }

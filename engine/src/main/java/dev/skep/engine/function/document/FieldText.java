@@ -1,10 +1,10 @@
 package dev.skep.engine.function.document;
 
-import dev.skep.connector.DataType.Kind;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.DateTimePattern;
 import dev.skep.engine.function.value.TextParser;
@@ -36,16 +36,22 @@ final class FieldText {
     }
 
     /** Null if the text is no value of the type, which is not nested. */
-    @Nullable Object read(DataType type, String text) { return readers.computeIfAbsent(type, this::reader).apply(text); }
+    @Nullable
+    Object read(DataType type, String text) {
+        return readers.computeIfAbsent(type, this::reader).apply(text);
+    }
 
     /** Writes a value that is not NULL. */
     String write(Vector values, int row) {
         DataType type = values.type();
-        return Coercion.isDateTime(type.kind()) ? patterns.computeIfAbsent(type.kind(), this::writer).format(type, values.getLong(row), zone) : requireNonNull(plain.render(values, row));
+        return Coercion.isDateTime(type.kind())
+                ? patterns.computeIfAbsent(type.kind(), this::writer).format(type, values.getLong(row), zone)
+                : requireNonNull(plain.render(values, row));
     }
 
     private DateTimePattern writer(Kind kind) {
-        String usual = kind == Kind.DATE ? "yyyy-MM-dd" : "yyyy-MM-dd'T'HH:mm:ss.SSS" + (kind == Kind.TIMESTAMP ? "XXX" : "");
+        String usual =
+                kind == Kind.DATE ? "yyyy-MM-dd" : "yyyy-MM-dd'T'HH:mm:ss.SSS" + (kind == Kind.TIMESTAMP ? "XXX" : "");
         return DateTimePattern.forFormatting(Objects.requireNonNullElse(options.pattern(kind), usual));
     }
 
@@ -54,7 +60,11 @@ final class FieldText {
         if (given != null) {
             DateTimePattern pattern = DateTimePattern.forParsing(given);
             return text -> {
-                try { return LongValues.decode(type, pattern.parse(type, text, zone)); } catch (DateTimeException e) { return null; }
+                try {
+                    return LongValues.decode(type, pattern.parse(type, text, zone));
+                } catch (DateTimeException e) {
+                    return null;
+                }
             };
         }
         TextParser parser = TextParser.of(type, zone);

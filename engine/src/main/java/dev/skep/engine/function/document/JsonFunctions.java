@@ -1,13 +1,11 @@
 package dev.skep.engine.function.document;
 
-import dev.skep.connector.DataType.ArrayType;
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.INT;
+import static dev.skep.connector.DataType.STRING;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.skep.connector.DataType.MapType;
-import static dev.skep.connector.DataType.STRING;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +13,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.MapType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Compiled;
@@ -32,25 +33,50 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions of JSON text. */
 public final class JsonFunctions {
-    private static final JsonFactory LENIENT = JsonFactory.builder().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS).build();
+    private static final JsonFactory LENIENT = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .build();
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("JSON")
-        .define("get_json_object", "json, path", "The part at a path such as `$.items[0].name`, as text; NULL if there is none.", JsonFunctions::select)
-        .define("json_array_length", "json", "The number of elements of the outermost array, or NULL.", call -> call.takes(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
-        .define("json_object_keys", "json", "The keys of the outermost object, or NULL.", call -> call.takes(STRING).returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
-        .define("from_json", "json, schema[, options]", "JSON read as a struct, an array or a map.", JsonFunctions::read)
-        .define("to_json", "expr[, options]", "A struct, an array or a map written as JSON.", JsonFunctions::write)
-        .define("schema_of_json", "json[, options]", "The schema of a constant JSON text.", JsonFunctions::infer);
+            .define(
+                    "get_json_object",
+                    "json, path",
+                    "The part at a path such as `$.items[0].name`, as text; NULL if there is none.",
+                    JsonFunctions::select)
+            .define(
+                    "json_array_length",
+                    "json",
+                    "The number of elements of the outermost array, or NULL.",
+                    call -> call.takes(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
+            .define(
+                    "json_object_keys",
+                    "json",
+                    "The keys of the outermost object, or NULL.",
+                    call -> call.takes(STRING)
+                            .returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
+            .define(
+                    "from_json",
+                    "json, schema[, options]",
+                    "JSON read as a struct, an array or a map.",
+                    JsonFunctions::read)
+            .define("to_json", "expr[, options]", "A struct, an array or a map written as JSON.", JsonFunctions::write)
+            .define("schema_of_json", "json[, options]", "The schema of a constant JSON text.", JsonFunctions::infer);
 
     private interface Scan {
-        @Nullable Object apply(JsonParser parser) throws IOException;
+        @Nullable
+        Object apply(JsonParser parser) throws IOException;
     }
 
     private JsonFunctions() {}
 
     /** Malformed text gives NULL. */
     private static @Nullable Object parse(Row row, Scan scan) {
-        try (JsonParser parser = LENIENT.createParser(row.getString(0))) { return scan.apply(parser); } catch (IOException e) { return null; }
+        try (JsonParser parser = LENIENT.createParser(row.getString(0))) {
+            return scan.apply(parser);
+        } catch (IOException e) {
+            return null;
+        }
     }
 
     private static BoundScalar select(Invocation call) {
@@ -61,14 +87,20 @@ public final class JsonFunctions {
     }
 
     private static @Nullable Integer length(JsonParser parser) throws IOException {
-        if (parser.nextToken() != JsonToken.START_ARRAY) { return null; }
+        if (parser.nextToken() != JsonToken.START_ARRAY) {
+            return null;
+        }
         int length = 0;
-        for (; parser.nextToken() != JsonToken.END_ARRAY; length++) { parser.skipChildren(); }
+        for (; parser.nextToken() != JsonToken.END_ARRAY; length++) {
+            parser.skipChildren();
+        }
         return length;
     }
 
     private static @Nullable List<String> keys(JsonParser parser) throws IOException {
-        if (parser.nextToken() != JsonToken.START_OBJECT) { return null; }
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            return null;
+        }
         List<String> keys = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             keys.add(parser.currentName());
@@ -80,16 +112,21 @@ public final class JsonFunctions {
 
     private static ObjectMapper mapper(Options options, boolean exactFractions) {
         return JsonMapper.builder()
-            .configure(JsonReadFeature.ALLOW_SINGLE_QUOTES, options.flag("allowSingleQuotes", true))
-            .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, options.flag("allowNonNumericNumbers", true))
-            .configure(JsonReadFeature.ALLOW_JAVA_COMMENTS, options.flag("allowComments", false))
-            .configure(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, options.flag("allowUnquotedFieldNames", false))
-            .configure(JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS, options.flag("allowNumericLeadingZeros", false))
-            .configure(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER, options.flag("allowBackslashEscapingAnyCharacter", false))
-            .configure(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, options.flag("allowUnquotedControlChars", false))
-            .configure(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, exactFractions)
-            .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false)
-            .build();
+                .configure(JsonReadFeature.ALLOW_SINGLE_QUOTES, options.flag("allowSingleQuotes", true))
+                .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, options.flag("allowNonNumericNumbers", true))
+                .configure(JsonReadFeature.ALLOW_JAVA_COMMENTS, options.flag("allowComments", false))
+                .configure(JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES, options.flag("allowUnquotedFieldNames", false))
+                .configure(
+                        JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
+                        options.flag("allowNumericLeadingZeros", false))
+                .configure(
+                        JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
+                        options.flag("allowBackslashEscapingAnyCharacter", false))
+                .configure(
+                        JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS, options.flag("allowUnquotedControlChars", false))
+                .configure(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, exactFractions)
+                .configure(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false)
+                .build();
     }
 
     private static boolean holds(DataType type, Predicate<DataType> test) {
@@ -97,17 +134,22 @@ public final class JsonFunctions {
     }
 
     private static DataType nested(Invocation call, DataType type) {
-        if (!type.kind().isNested()) { throw call.mismatch("INVALID_JSON_SCHEMA", ValueText.quoted(type) + " is not a struct, an array or a map"); }
+        if (!type.kind().isNested()) {
+            throw call.mismatch("INVALID_JSON_SCHEMA", ValueText.quoted(type) + " is not a struct, an array or a map");
+        }
         return type;
     }
 
     private static BoundScalar read(Invocation call) {
         DataType type = nested(call, SchemaText.read(call, 1));
-        if (holds(type, part -> part instanceof MapType map && !map.key().equals(STRING))) { throw call.mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map in JSON are strings"); }
+        if (holds(type, part -> part instanceof MapType map && !map.key().equals(STRING))) {
+            throw call.mismatch("INVALID_JSON_MAP_KEY_TYPE", "the keys of a map in JSON are strings");
+        }
         Options options = new Options(call, 2);
         MalformedRecords malformed = new MalformedRecords(call, type, options);
         ObjectMapper json = mapper(options, holds(type, DecimalType.class::isInstance));
-        return call.takesAt(0, STRING).returns(type, () -> Kernels.perValue(type, new JsonReader(json, type, options, malformed)::read));
+        return call.takesAt(0, STRING)
+                .returns(type, () -> Kernels.perValue(type, new JsonReader(json, type, options, malformed)::read));
     }
 
     private static BoundScalar write(Invocation call) {
@@ -121,14 +163,18 @@ public final class JsonFunctions {
 
     private static BoundScalar infer(Invocation call) {
         String text = call.constantText(0);
-        if (text == null) { throw call.mismatch("UNEXPECTED_NULL", "the text cannot be NULL"); }
+        if (text == null) {
+            throw call.mismatch("UNEXPECTED_NULL", "the text cannot be NULL");
+        }
         Options options = new Options(call, 1);
-        JsonInference inference = new JsonInference(options.flag("primitivesAsString", false), options.flag("prefersDecimal", false));
+        JsonInference inference =
+                new JsonInference(options.flag("primitivesAsString", false), options.flag("prefersDecimal", false));
         try {
             JsonNode root = mapper(options, inference.prefersDecimal()).readTree(text);
             return call.returnsConstant(STRING, SchemaText.write(inference.typeOf(root)));
         } catch (IOException e) {
-            throw Condition.MALFORMED_RECORD_IN_PARSING.error("`schema_of_json` cannot read its text: " + e.getMessage(), e);
+            throw Condition.MALFORMED_RECORD_IN_PARSING.error(
+                    "`schema_of_json` cannot read its text: " + e.getMessage(), e);
         }
     }
 }

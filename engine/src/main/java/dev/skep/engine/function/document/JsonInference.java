@@ -1,15 +1,16 @@
 package dev.skep.engine.function.document;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.DOUBLE;
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.STRING;
-import dev.skep.connector.DataType.StructType;
 import static dev.skep.connector.DataType.VOID;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.function.Coercion;
 import java.math.BigDecimal;
@@ -22,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the type of a JSON value, as Spark does. */
 record JsonInference(boolean primitivesAsString, boolean prefersDecimal) {
-    DataType typeOf(JsonNode node) { return Objects.requireNonNullElse(settle(infer(node)), STRING); }
+    DataType typeOf(JsonNode node) {
+        return Objects.requireNonNullElse(settle(infer(node)), STRING);
+    }
 
     private DataType infer(JsonNode node) {
         if (node.isObject()) {
@@ -32,17 +35,29 @@ record JsonInference(boolean primitivesAsString, boolean prefersDecimal) {
         }
         if (node.isArray()) {
             DataType element = VOID;
-            for (JsonNode child : node) { element = merge(element, infer(child)); }
+            for (JsonNode child : node) {
+                element = merge(element, infer(child));
+            }
             return new ArrayType(element);
         }
-        if (node.isNull() || node.asText().isEmpty()) { return VOID; }
-        if (node.isTextual() || primitivesAsString) { return STRING; }
-        if (node.isBoolean()) { return BOOLEAN; }
-        if (node.isIntegralNumber() && node.canConvertToLong()) { return BIGINT; }
+        if (node.isNull() || node.asText().isEmpty()) {
+            return VOID;
+        }
+        if (node.isTextual() || primitivesAsString) {
+            return STRING;
+        }
+        if (node.isBoolean()) {
+            return BOOLEAN;
+        }
+        if (node.isIntegralNumber() && node.canConvertToLong()) {
+            return BIGINT;
+        }
         if (node.isIntegralNumber() || (prefersDecimal && node.isBigDecimal())) {
             BigDecimal number = node.decimalValue();
             int precision = Math.max(number.precision(), number.scale());
-            return precision <= DecimalType.MAX_PRECISION && number.scale() >= 0 ? new DecimalType(precision, number.scale()) : DOUBLE;
+            return precision <= DecimalType.MAX_PRECISION && number.scale() >= 0
+                    ? new DecimalType(precision, number.scale())
+                    : DOUBLE;
         }
         return DOUBLE;
     }
@@ -50,10 +65,13 @@ record JsonInference(boolean primitivesAsString, boolean prefersDecimal) {
     private static DataType merge(DataType left, DataType right) {
         if (left instanceof StructType a && right instanceof StructType b) {
             Map<String, DataType> fields = new TreeMap<>();
-            Stream.concat(a.fields().stream(), b.fields().stream()).forEach(field -> fields.merge(field.name(), field.type(), JsonInference::merge));
+            Stream.concat(a.fields().stream(), b.fields().stream())
+                    .forEach(field -> fields.merge(field.name(), field.type(), JsonInference::merge));
             return struct(fields);
         }
-        if (left instanceof ArrayType a && right instanceof ArrayType b) { return new ArrayType(merge(a.element(), b.element())); }
+        if (left instanceof ArrayType a && right instanceof ArrayType b) {
+            return new ArrayType(merge(a.element(), b.element()));
+        }
         List<DataType> both = List.of(left, right);
         return both.contains(STRING) ? STRING : Coercion.commonType(both).orElse(STRING);
     }
@@ -64,7 +82,9 @@ record JsonInference(boolean primitivesAsString, boolean prefersDecimal) {
             Map<String, DataType> fields = new TreeMap<>();
             for (Field field : struct.fields()) {
                 DataType settled = settle(field.type());
-                if (settled != null) { fields.put(field.name(), settled); }
+                if (settled != null) {
+                    fields.put(field.name(), settled);
+                }
             }
             return fields.isEmpty() ? null : struct(fields);
         }
@@ -76,6 +96,8 @@ record JsonInference(boolean primitivesAsString, boolean prefersDecimal) {
     }
 
     private static DataType struct(Map<String, DataType> fields) {
-        return new StructType(fields.entrySet().stream().map(field -> new Field(field.getKey(), field.getValue())).toList());
+        return new StructType(fields.entrySet().stream()
+                .map(field -> new Field(field.getKey(), field.getValue()))
+                .toList());
     }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import java.io.StringWriter;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,31 +31,45 @@ final class JsonPath {
         int at = path.startsWith("$") ? 1 : -1;
         for (; at > 0 && step.region(at, path.length()).lookingAt(); at = step.end()) {
             String index = step.group(3);
-            steps.add(index == null ? new Step(Objects.requireNonNullElse(step.group(1), step.group(2)), 0) : new Step(null, index.equals("*") ? EVERY : Integer.parseInt(index)));
+            steps.add(
+                    index == null
+                            ? new Step(Objects.requireNonNullElse(step.group(1), step.group(2)), 0)
+                            : new Step(null, index.equals("*") ? EVERY : Integer.parseInt(index)));
         }
         valid = at == path.length();
     }
 
     /** The JSON that the path leads to, or null. A string loses its quotes unless a wildcard led to it. */
-    @Nullable String select(JsonParser parser) throws IOException {
+    @Nullable
+    String select(JsonParser parser) throws IOException {
         return valid && parser.nextToken() != null ? select(parser, 0, false) : null;
     }
 
     /** Consumes the parser's current value. Within a wildcard, even a single match of another stays an array. */
     private @Nullable String select(JsonParser parser, int depth, boolean withinWildcard) throws IOException {
         JsonToken token = parser.currentToken();
-        if (depth == steps.size()) { return token == JsonToken.VALUE_STRING && !withinWildcard ? parser.getText() : copy(parser); }
+        if (depth == steps.size()) {
+            return token == JsonToken.VALUE_STRING && !withinWildcard ? parser.getText() : copy(parser);
+        }
         Step step = steps.get(depth);
         if (token != (step.name == null ? JsonToken.START_ARRAY : JsonToken.START_OBJECT)) {
             parser.skipChildren();
             return null;
         }
-        if (step.index == EVERY) { return selectEvery(parser, depth, withinWildcard); }
+        if (step.index == EVERY) {
+            return selectEvery(parser, depth, withinWildcard);
+        }
         String found = null;
         for (int i = 0; !parser.nextToken().isStructEnd(); i++) {
             boolean wanted = step.name == null ? i == step.index : step.name.equals(parser.currentName());
-            if (step.name != null && parser.nextToken() == JsonToken.VALUE_NULL) { continue; }
-            if (wanted && found == null) { found = select(parser, depth + 1, withinWildcard || (step.name == null && isWildcard(depth + 1))); } else { parser.skipChildren(); }
+            if (step.name != null && parser.nextToken() == JsonToken.VALUE_NULL) {
+                continue;
+            }
+            if (wanted && found == null) {
+                found = select(parser, depth + 1, withinWildcard || (step.name == null && isWildcard(depth + 1)));
+            } else {
+                parser.skipChildren();
+            }
         }
         return found;
     }
@@ -64,8 +78,12 @@ final class JsonPath {
         boolean flattens = isWildcard(depth + 1);
         List<String> matches = new ArrayList<>();
         gather(parser, depth + (flattens ? 2 : 1), flattens, matches);
-        if (matches.isEmpty()) { return null; }
-        return matches.size() == 1 && !withinWildcard && !flattens ? matches.get(0) : "[" + String.join(",", matches) + "]";
+        if (matches.isEmpty()) {
+            return null;
+        }
+        return matches.size() == 1 && !withinWildcard && !flattens
+                ? matches.get(0)
+                : "[" + String.join(",", matches) + "]";
     }
 
     private void gather(JsonParser parser, int depth, boolean flattens, List<String> matches) throws IOException {
@@ -74,16 +92,22 @@ final class JsonPath {
                 gather(parser, depth, true, matches);
             } else {
                 String match = select(parser, depth, true);
-                if (match != null) { matches.add(match); }
+                if (match != null) {
+                    matches.add(match);
+                }
             }
         }
     }
 
-    private boolean isWildcard(int depth) { return depth < steps.size() && steps.get(depth).index == EVERY; }
+    private boolean isWildcard(int depth) {
+        return depth < steps.size() && steps.get(depth).index == EVERY;
+    }
 
     private String copy(JsonParser parser) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator out = json.createGenerator(text)) { out.copyCurrentStructure(parser); }
+        try (JsonGenerator out = json.createGenerator(text)) {
+            out.copyCurrentStructure(parser);
+        }
         return text.toString();
     }
 }

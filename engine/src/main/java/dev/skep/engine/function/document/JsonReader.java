@@ -1,13 +1,14 @@
 package dev.skep.engine.function.document;
 
-import dev.skep.connector.DataType.ArrayType;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
-import dev.skep.connector.DataType.MapType;
-import dev.skep.connector.DataType.StructType;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.MapType;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.function.Row;
 import java.io.IOException;
@@ -40,20 +41,34 @@ final class JsonReader {
         this.malformed = malformed;
     }
 
-    @Nullable Object read(Row row) {
+    @Nullable
+    Object read(Row row) {
         JsonNode root;
-        try { root = json.readTree(row.getString(0)); } catch (IOException e) { return malformed.recover(row, null); }
-        if (root.isMissingNode()) { return null; }
-        boolean loneStruct = root.isObject() && type instanceof ArrayType array && array.element() instanceof StructType;
+        try {
+            root = json.readTree(row.getString(0));
+        } catch (IOException e) {
+            return malformed.recover(row, null);
+        }
+        if (root.isMissingNode()) {
+            return null;
+        }
+        boolean loneStruct =
+                root.isObject() && type instanceof ArrayType array && array.element() instanceof StructType;
         whole = true;
         Object value = convert(loneStruct ? json.createArrayNode().add(root) : root, type);
-        if (value == null || MISFIT.equals(value)) { return malformed.recover(row, null); }
+        if (value == null || MISFIT.equals(value)) {
+            return malformed.recover(row, null);
+        }
         return whole ? value : malformed.recover(row, value);
     }
 
     private @Nullable Object convert(JsonNode node, DataType wanted) {
-        if (node.isNull() || node.isMissingNode()) { return null; }
-        if (wanted instanceof StructType struct) { return node.isObject() ? struct(node, struct) : MISFIT; }
+        if (node.isNull() || node.isMissingNode()) {
+            return null;
+        }
+        if (wanted instanceof StructType struct) {
+            return node.isObject() ? struct(node, struct) : MISFIT;
+        }
         if (wanted instanceof ArrayType array) {
             List<@Nullable Object> elements = new ArrayList<>();
             node.forEach(element -> elements.add(convert(element, array.element())));
@@ -79,17 +94,26 @@ final class JsonReader {
 
     private @Nullable Object scalar(JsonNode node, DataType wanted) {
         Kind kind = wanted.kind();
-        if (kind == Kind.STRING) { return node.isTextual() ? node.asText() : node.toString(); }
+        if (kind == Kind.STRING) {
+            return node.isTextual() ? node.asText() : node.toString();
+        }
         if (kind == Kind.BINARY) {
-            try { return node.binaryValue(); } catch (IOException e) { return null; }
+            try {
+                return node.binaryValue();
+            } catch (IOException e) {
+                return null;
+            }
         }
         if (kind == Kind.TIMESTAMP && node.isIntegralNumber()) {
-            return node.canConvertToLong() && Math.abs(node.asDouble()) < (double) (Long.MAX_VALUE / MICROS_PER_SECOND) ? Instant.ofEpochSecond(node.asLong()) : null;
+            return node.canConvertToLong() && Math.abs(node.asDouble()) < (double) (Long.MAX_VALUE / MICROS_PER_SECOND)
+                    ? Instant.ofEpochSecond(node.asLong())
+                    : null;
         }
         boolean fits = switch (kind) {
             case BOOLEAN -> node.isBoolean();
             case TINYINT, SMALLINT, INT, BIGINT -> node.isIntegralNumber();
-            case FLOAT, DOUBLE -> node.isNumber() || NOT_FINITE.matcher(node.asText()).matches();
+            case FLOAT, DOUBLE ->
+                node.isNumber() || NOT_FINITE.matcher(node.asText()).matches();
             case DECIMAL -> node.isNumber() || node.isTextual();
             default -> node.isTextual();
         };

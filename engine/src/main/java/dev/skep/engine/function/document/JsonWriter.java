@@ -1,9 +1,8 @@
 package dev.skep.engine.function.document;
 
-import dev.skep.connector.DataType.IntervalType;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.StringWriter;
+import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
@@ -14,6 +13,7 @@ import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.StructVector;
 import dev.skep.engine.vector.Vector;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +50,10 @@ final class JsonWriter {
     private record Member(String name, Vector values, int row) {}
 
     private void write(JsonGenerator out, Vector vector, int row) throws IOException {
-        if (vector.isNull(row)) { out.writeNull(); return; }
+        if (vector.isNull(row)) {
+            out.writeNull();
+            return;
+        }
         FlatVector values = vector.base();
         int slot = vector.baseRow(row);
         switch (vector.type().kind()) {
@@ -63,17 +66,27 @@ final class JsonWriter {
             case ARRAY -> {
                 Elements array = Elements.of(values, slot);
                 out.writeStartArray();
-                for (int i = 0; i < array.length(); i++) { write(out, array.values(), array.start() + i); }
+                for (int i = 0; i < array.length(); i++) {
+                    write(out, array.values(), array.start() + i);
+                }
                 out.writeEndArray();
             }
             case MAP -> {
                 Elements keys = Elements.of(values, slot);
-                writeObject(out, IntStream.range(keys.start(), keys.start() + keys.length()).mapToObj(i -> new Member(key(keys.values(), i), values.asMaps().values(), i)));
+                writeObject(
+                        out,
+                        IntStream.range(keys.start(), keys.start() + keys.length())
+                                .mapToObj(i -> new Member(
+                                        key(keys.values(), i), values.asMaps().values(), i)));
             }
             case STRUCT -> {
                 List<Field> names = ((StructType) vector.type()).fields();
                 List<Vector> parts = values.asStructs().fields();
-                writeObject(out, IntStream.range(0, parts.size()).filter(i -> !skipsNulls || !parts.get(i).isNull(slot)).mapToObj(i -> new Member(names.get(i).name(), parts.get(i), slot)));
+                writeObject(
+                        out,
+                        IntStream.range(0, parts.size())
+                                .filter(i -> !skipsNulls || !parts.get(i).isNull(slot))
+                                .mapToObj(i -> new Member(names.get(i).name(), parts.get(i), slot)));
             }
             default -> out.writeString(fields.write(vector, row));
         }
@@ -90,14 +103,22 @@ final class JsonWriter {
 
     /** Like Spark, this writes a time as the number that stands for it, and the parts of a nested key in brackets. */
     private String key(Vector keys, int row) {
-        if (keys.isNull(row)) { return "null"; }
+        if (keys.isNull(row)) {
+            return "null";
+        }
         FlatVector values = keys.base();
         int slot = keys.baseRow(row);
-        if (values instanceof StructVector structs) { return structs.fields().stream().map(field -> key(field, slot)).collect(Collectors.joining(",", "[", "]")); }
+        if (values instanceof StructVector structs) {
+            return structs.fields().stream().map(field -> key(field, slot)).collect(Collectors.joining(",", "[", "]"));
+        }
         if (values instanceof ArrayVector) {
             Elements array = Elements.of(values, slot);
-            return IntStream.range(0, array.length()).mapToObj(i -> key(array.values(), array.start() + i)).collect(Collectors.joining(",", "[", "]"));
+            return IntStream.range(0, array.length())
+                    .mapToObj(i -> key(array.values(), array.start() + i))
+                    .collect(Collectors.joining(",", "[", "]"));
         }
-        return Coercion.isDateTime(keys.type().kind()) || keys.type() instanceof IntervalType ? String.valueOf(keys.getLong(row)) : fields.write(keys, row);
+        return Coercion.isDateTime(keys.type().kind()) || keys.type() instanceof IntervalType
+                ? String.valueOf(keys.getLong(row))
+                : fields.write(keys, row);
     }
 }

@@ -3,9 +3,10 @@ package dev.skep.engine.function.hash;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
@@ -32,18 +33,44 @@ public final class HashFunctions {
     private static final List<String> HMAC_DIGESTS = List.of("SHA224", "SHA256", "SHA384", "SHA512", "SHA1", "MD5");
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("hash")
-        .define("hash", "expr[, ...]", "Spark's Murmur3 hash of values.", call -> hash(call, INT, Murmur3::new))
-        .define("xxhash64", "expr[, ...]", "Spark's 64-bit xxHash of values.", call -> hash(call, BIGINT, XxHash64::new))
-        .define("crc32", "expr", "The CRC-32 checksum.", call -> call.takes(BINARY).returnsLong(BIGINT, HashFunctions::checksum))
-        .define("md5", "expr", "The MD5 digest, in hexadecimal.", call -> call.takes(BINARY).returnsValue(STRING, row -> digest("MD5", row)))
-        .define("sha sha1", "expr", "The SHA-1 digest, in hexadecimal.", call -> call.takes(BINARY).returnsValue(STRING, row -> digest("SHA-1", row)))
-        .define("sha2", "expr, bits", "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.", call -> call.takes(BINARY, INT).returnsValue(STRING, HashFunctions::sha2))
-        .define("hmac", "key, message[, digest]", "A message's authentication code, by default with SHA-256.", call -> call.takes(BINARY, BINARY, STRING).returnsValue(BINARY, row -> hmac(call, row)));
+            .define("hash", "expr[, ...]", "Spark's Murmur3 hash of values.", call -> hash(call, INT, Murmur3::new))
+            .define(
+                    "xxhash64",
+                    "expr[, ...]",
+                    "Spark's 64-bit xxHash of values.",
+                    call -> hash(call, BIGINT, XxHash64::new))
+            .define(
+                    "crc32",
+                    "expr",
+                    "The CRC-32 checksum.",
+                    call -> call.takes(BINARY).returnsLong(BIGINT, HashFunctions::checksum))
+            .define(
+                    "md5",
+                    "expr",
+                    "The MD5 digest, in hexadecimal.",
+                    call -> call.takes(BINARY).returnsValue(STRING, row -> digest("MD5", row)))
+            .define(
+                    "sha sha1",
+                    "expr",
+                    "The SHA-1 digest, in hexadecimal.",
+                    call -> call.takes(BINARY).returnsValue(STRING, row -> digest("SHA-1", row)))
+            .define(
+                    "sha2",
+                    "expr, bits",
+                    "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.",
+                    call -> call.takes(BINARY, INT).returnsValue(STRING, HashFunctions::sha2))
+            .define(
+                    "hmac",
+                    "key, message[, digest]",
+                    "A message's authentication code, by default with SHA-256.",
+                    call -> call.takes(BINARY, BINARY, STRING).returnsValue(BINARY, row -> hmac(call, row)));
 
     private HashFunctions() {}
 
     public static void checkHashable(Invocation call, DataType type) {
-        if (type.kind() == Kind.MAP) { throw call.mismatch("HASH_MAP_TYPE", "equal maps could hash differently"); }
+        if (type.kind() == Kind.MAP) {
+            throw call.mismatch("HASH_MAP_TYPE", "equal maps could hash differently");
+        }
         Layout.childTypes(type).forEach(child -> checkHashable(call, child));
     }
 
@@ -56,7 +83,9 @@ public final class HashFunctions {
                 long[] out = scratch.longs(size);
                 Arrays.fill(out, 0, size, ValueHash.SEED);
                 for (Vector argument : arguments) {
-                    for (int row = 0; row < size; row++) { out[row] = hash.of(argument, row, out[row]); }
+                    for (int row = 0; row < size; row++) {
+                        out[row] = hash.of(argument, row, out[row]);
+                    }
                 }
                 return new LongVector(type, size, out, null);
             };
@@ -89,7 +118,9 @@ public final class HashFunctions {
 
     private static byte[] hmac(Invocation call, Row row) {
         String digest = row.getString(2, "SHA-256").toUpperCase(Locale.ROOT).replace("-", "");
-        if (!HMAC_DIGESTS.contains(digest)) { throw call.invalid("HMAC_ALGORITHM", "takes one of " + HMAC_DIGESTS + ", not " + row.describe(2)); }
+        if (!HMAC_DIGESTS.contains(digest)) {
+            throw call.invalid("HMAC_ALGORITHM", "takes one of " + HMAC_DIGESTS + ", not " + row.describe(2));
+        }
         try {
             Mac mac = Mac.getInstance("Hmac" + digest);
             mac.init(new SecretKeySpec(row.getBytes(0), mac.getAlgorithm()));

@@ -9,17 +9,25 @@ public final class Murmur3 implements ValueHash {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     @Override
-    public long ofInt(int value, long seed) { return finish(mix((int) seed, value), Integer.BYTES); }
+    public long ofInt(int value, long seed) {
+        return finish(mix((int) seed, value), Integer.BYTES);
+    }
 
     @Override
-    public long ofLong(long value, long seed) { return finish(mix(mix((int) seed, (int) value), (int) (value >>> Integer.SIZE)), Long.BYTES); }
+    public long ofLong(long value, long seed) {
+        return finish(mix(mix((int) seed, (int) value), (int) (value >>> Integer.SIZE)), Long.BYTES);
+    }
 
     @Override
     public long ofBytes(byte[] data, int start, int length, long seed) {
         int hash = (int) seed;
         int at = start;
-        for (; at + Integer.BYTES <= start + length; at += Integer.BYTES) { hash = mix(hash, (int) WORDS.get(data, at)); }
-        for (; at < start + length; at++) { hash = mix(hash, data[at]); }
+        for (; at + Integer.BYTES <= start + length; at += Integer.BYTES) {
+            hash = mix(hash, (int) WORDS.get(data, at));
+        }
+        for (; at < start + length; at++) {
+            hash = mix(hash, data[at]);
+        }
         return finish(hash, length);
     }
 

@@ -23,31 +23,45 @@ public interface ValueHash {
 
     /** A NULL leaves the seed as it is. */
     default long of(Vector vector, int row, long seed) {
-        if (vector.isNull(row)) { return seed; }
+        if (vector.isNull(row)) {
+            return seed;
+        }
         FlatVector values = vector.base();
         int slot = vector.baseRow(row);
         if (values instanceof LongVector longs) {
-            boolean narrow = Integers.spareBits(vector.type()) > 0 || vector.type().kind() == Kind.BOOLEAN;
+            boolean narrow =
+                    Integers.spareBits(vector.type()) > 0 || vector.type().kind() == Kind.BOOLEAN;
             return narrow ? ofInt((int) longs.values()[slot], seed) : ofLong(longs.values()[slot], seed);
         }
-        if (values instanceof BytesVector strings) { return ofBytes(strings.data(), strings.starts()[slot], strings.lengths()[slot], seed); }
+        if (values instanceof BytesVector strings) {
+            return ofBytes(strings.data(), strings.starts()[slot], strings.lengths()[slot], seed);
+        }
         if (values instanceof DoubleVector doubles) {
             // Adding zero turns -0.0 into 0.0.
             double value = doubles.values()[slot] + 0.0;
-            return vector.type().kind() == Kind.FLOAT ? ofInt(Float.floatToIntBits((float) value), seed) : ofLong(Double.doubleToLongBits(value), seed);
+            return vector.type().kind() == Kind.FLOAT
+                    ? ofInt(Float.floatToIntBits((float) value), seed)
+                    : ofLong(Double.doubleToLongBits(value), seed);
         }
         if (values instanceof WideDecimalVector wide) {
-            byte[] bytes = WideDecimalVector.toBigInteger(wide.high()[slot], wide.low()[slot]).toByteArray();
+            byte[] bytes = WideDecimalVector.toBigInteger(wide.high()[slot], wide.low()[slot])
+                    .toByteArray();
             return ofBytes(bytes, 0, bytes.length, seed);
         }
         long hash = seed;
         if (values instanceof ArrayVector arrays) {
-            for (int i = 0; i < arrays.lengths()[slot]; i++) { hash = of(arrays.elements(), arrays.starts()[slot] + i, hash); }
+            for (int i = 0; i < arrays.lengths()[slot]; i++) {
+                hash = of(arrays.elements(), arrays.starts()[slot] + i, hash);
+            }
             return hash;
         }
         List<Vector> fields = values.asStructs().fields();
-        if (vector.type().kind() == Kind.CALENDAR_INTERVAL) { return of(fields.get(0), slot, of(fields.get(2), slot, seed)); }
-        for (Vector field : fields) { hash = of(field, slot, hash); }
+        if (vector.type().kind() == Kind.CALENDAR_INTERVAL) {
+            return of(fields.get(0), slot, of(fields.get(2), slot, seed));
+        }
+        for (Vector field : fields) {
+            hash = of(field, slot, hash);
+        }
         return hash;
     }
 }

@@ -11,11 +11,17 @@ public final class XxHash64 implements ValueHash {
     private final ByteBuffer number = ByteBuffer.wrap(new byte[Long.BYTES]).order(ByteOrder.LITTLE_ENDIAN);
 
     @Override
-    public long ofInt(int value, long seed) { return hash.hash(number.putInt(0, value), 0, Integer.BYTES, seed); }
+    public long ofInt(int value, long seed) {
+        return hash.hash(number.putInt(0, value), 0, Integer.BYTES, seed);
+    }
 
     @Override
-    public long ofLong(long value, long seed) { return hash.hash(number.putLong(0, value), 0, Long.BYTES, seed); }
+    public long ofLong(long value, long seed) {
+        return hash.hash(number.putLong(0, value), 0, Long.BYTES, seed);
+    }
 
     @Override
-    public long ofBytes(byte[] data, int start, int length, long seed) { return hash.hash(data, start, length, seed); }
+    public long ofBytes(byte[] data, int start, int length, long seed) {
+        return hash.hash(data, start, length, seed);
+    }
 }

@@ -1,13 +1,5 @@
 package dev.skep.engine.function.math;
 
-import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.datetime.CalendarIntervals;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.datetime.DateTimeArithmetic;
-import dev.skep.engine.function.Family;
-import dev.skep.engine.function.value.Int128;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernels;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.FLOAT;
@@ -17,6 +9,14 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.datetime.CalendarIntervals;
+import dev.skep.engine.function.datetime.DateTimeArithmetic;
+import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.Layout;
@@ -29,8 +29,13 @@ public final class ArithmeticFunctions {
                     "a, b",
                     "Arithmetic that fails on overflow and on division by zero. `pmod` is the positive remainder, and `div` the whole quotient.",
                     ArithmeticFunctions::binary)
-            .define("try_add try_subtract try_multiply try_divide try_mod", "a, b", "Arithmetic that gives NULL on overflow and on division by zero.", ArithmeticFunctions::attempt)
-.define("negative positive abs",
+            .define(
+                    "try_add try_subtract try_multiply try_divide try_mod",
+                    "a, b",
+                    "Arithmetic that gives NULL on overflow and on division by zero.",
+                    ArithmeticFunctions::attempt)
+            .define(
+                    "negative positive abs",
                     "expr",
                     "A number or interval negated, unchanged, or without its sign.",
                     ArithmeticFunctions::sign)
@@ -77,10 +82,17 @@ public final class ArithmeticFunctions {
     }
 
     private static BoundScalar attempt(Invocation call) {
- return call.attempt(switch (call.name()) { case "try_add" -> "+"; case "try_subtract" -> "-"; case "try_multiply" -> "*"; case "try_divide" -> "/"; default -> "%"; });
-}
+        return call.attempt(
+                switch (call.name()) {
+                    case "try_add" -> "+";
+                    case "try_subtract" -> "-";
+                    case "try_multiply" -> "*";
+                    case "try_divide" -> "/";
+                    default -> "%";
+                });
+    }
 
-private static DataType operandType(Invocation call) {
+    private static DataType operandType(Invocation call) {
         return Coercion.commonType(call.types())
                 .orElseThrow(() -> call.mismatch("BINARY_OP_DIFF_TYPES", "the operands have incompatible types"));
     }
@@ -90,8 +102,10 @@ private static DataType operandType(Invocation call) {
     }
 
     private static BoundScalar sign(Invocation call) {
-        if (call.kind(0) == Kind.CALENDAR_INTERVAL && !call.name().equals("abs")) { return CalendarIntervals.sign(call); }
-DataType type = call.type(0) instanceof IntervalType ? call.type(0) : call.number(0);
+        if (call.kind(0) == Kind.CALENDAR_INTERVAL && !call.name().equals("abs")) {
+            return CalendarIntervals.sign(call);
+        }
+        DataType type = call.type(0) instanceof IntervalType ? call.type(0) : call.number(0);
         boolean negates = call.name().equals("negative");
         if (call.name().equals("positive")) {
             return call.returns(type, Kernels::identity);
@@ -101,14 +115,14 @@ DataType type = call.type(0) instanceof IntervalType ? call.type(0) : call.numbe
         }
         if (Layout.of(type) == Layout.WIDE_DECIMAL) {
             return call.returns(type, () -> {
- Int128 number = new Int128();
- return Kernels.perRow(type, (row, out) -> {
-  number.load(row.base(0), row.slot(0));
-  (negates || number.high() < 0 ? number.negate() : number).appendTo(out);
- });
-});
-}
-long least = Long.MIN_VALUE >> Integers.spareBits(type);
+                Int128 number = new Int128();
+                return Kernels.perRow(type, (row, out) -> {
+                    number.load(row.base(0), row.slot(0));
+                    (negates || number.high() < 0 ? number.negate() : number).appendTo(out);
+                });
+            });
+        }
+        long least = Long.MIN_VALUE >> Integers.spareBits(type);
         return call.returns(
                 type,
                 () -> Kernels.mapLongs(type, value -> {

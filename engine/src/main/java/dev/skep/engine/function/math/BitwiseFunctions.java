@@ -4,11 +4,11 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
-import java.util.function.LongBinaryOperator;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TINYINT;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
@@ -18,6 +18,7 @@ import dev.skep.engine.function.Row;
 import dev.skep.engine.function.value.Integers;
 import java.util.BitSet;
 import java.util.Locale;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of the bits and digits of integers. */
@@ -25,30 +26,95 @@ public final class BitwiseFunctions {
     public static final int BITMAP_BITS = 32_768;
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("bitwise")
-        .define("shiftleft <<", "expr, bits", "An integer shifted left.", call -> shift(call, (value, bits) -> value << bits))
-        .define("shiftright >>", "expr, bits", "An integer shifted right, keeping its sign.", call -> shift(call, (value, bits) -> value >> bits))
-        .define("shiftrightunsigned >>>", "expr, bits", "An integer shifted right, with zeros coming in.", call -> shift(call, call.kind(0) == Kind.BIGINT ? (value, bits) -> value >>> bits : (value, bits) -> (value & 0xFFFFFFFFL) >>> bits))
-        .define("bit_count", "expr", "The number of set bits of an integer, widened to 64.", call -> call.takes(call.kind(0) == Kind.BOOLEAN ? BOOLEAN : call.integer(0)).returns(INT, () -> Kernels.mapLongs(INT, Long::bitCount)))
-        .define("bit_get getbit", "expr, pos", "One bit of an integer, counting from the lowest as 0.", BitwiseFunctions::bit)
-        .define("bin", "expr", "An integer in binary digits.", call -> call.takes(BIGINT).returnsValue(STRING, row -> Long.toBinaryString(row.getLong(0))))
-        .define("conv", "digits, fromBase, toBase", "A number of 64 bits in another base, with a sign if that base is negative.", call -> call.takes(STRING, INT).returnsValue(STRING, BitwiseFunctions::convert))
-        .define("bitmap_bucket_number", "expr", "Which bitmap of 32,768 bits holds an integer.", call -> call.takes(BIGINT).returnsLong(BIGINT, row -> row.getLong(0) > 0 ? 1 + (row.getLong(0) - 1) / BITMAP_BITS : row.getLong(0) / BITMAP_BITS))
-        .define("bitmap_bit_position", "expr", "An integer's position in its bitmap.", call -> call.takes(BIGINT).returnsLong(BIGINT, row -> (row.getLong(0) > 0 ? row.getLong(0) - 1 : -row.getLong(0)) % BITMAP_BITS))
-        .define("bitmap_count", "bitmap", "The number of set bits of a binary.", call -> call.takes(BINARY).returnsLong(BIGINT, row -> BitSet.valueOf(row.getBytes(0)).cardinality()));
+            .define(
+                    "shiftleft <<",
+                    "expr, bits",
+                    "An integer shifted left.",
+                    call -> shift(call, (value, bits) -> value << bits))
+            .define(
+                    "shiftright >>",
+                    "expr, bits",
+                    "An integer shifted right, keeping its sign.",
+                    call -> shift(call, (value, bits) -> value >> bits))
+            .define(
+                    "shiftrightunsigned >>>",
+                    "expr, bits",
+                    "An integer shifted right, with zeros coming in.",
+                    call -> shift(
+                            call,
+                            call.kind(0) == Kind.BIGINT
+                                    ? (value, bits) -> value >>> bits
+                                    : (value, bits) -> (value & 0xFFFFFFFFL) >>> bits))
+            .define(
+                    "bit_count",
+                    "expr",
+                    "The number of set bits of an integer, widened to 64.",
+                    call -> call.takes(call.kind(0) == Kind.BOOLEAN ? BOOLEAN : call.integer(0))
+                            .returns(INT, () -> Kernels.mapLongs(INT, Long::bitCount)))
+            .define(
+                    "bit_get getbit",
+                    "expr, pos",
+                    "One bit of an integer, counting from the lowest as 0.",
+                    BitwiseFunctions::bit)
+            .define(
+                    "bin",
+                    "expr",
+                    "An integer in binary digits.",
+                    call -> call.takes(BIGINT).returnsValue(STRING, row -> Long.toBinaryString(row.getLong(0))))
+            .define(
+                    "conv",
+                    "digits, fromBase, toBase",
+                    "A number of 64 bits in another base, with a sign if that base is negative.",
+                    call -> call.takes(STRING, INT).returnsValue(STRING, BitwiseFunctions::convert))
+            .define(
+                    "bitmap_bucket_number",
+                    "expr",
+                    "Which bitmap of 32,768 bits holds an integer.",
+                    call -> call.takes(BIGINT)
+                            .returnsLong(
+                                    BIGINT,
+                                    row -> row.getLong(0) > 0
+                                            ? 1 + (row.getLong(0) - 1) / BITMAP_BITS
+                                            : row.getLong(0) / BITMAP_BITS))
+            .define(
+                    "bitmap_bit_position",
+                    "expr",
+                    "An integer's position in its bitmap.",
+                    call -> call.takes(BIGINT)
+                            .returnsLong(
+                                    BIGINT,
+                                    row -> (row.getLong(0) > 0 ? row.getLong(0) - 1 : -row.getLong(0)) % BITMAP_BITS))
+            .define(
+                    "bitmap_count",
+                    "bitmap",
+                    "The number of set bits of a binary.",
+                    call -> call.takes(BINARY)
+                            .returnsLong(
+                                    BIGINT,
+                                    row -> BitSet.valueOf(row.getBytes(0)).cardinality()));
 
     private BitwiseFunctions() {}
 
     private static BoundScalar shift(Invocation call, LongBinaryOperator operator) {
         DataType type = call.kind(0) == Kind.BIGINT ? BIGINT : INT;
         int spareBits = Integers.spareBits(type);
-        return call.takes(type, INT).returns(type, () -> Kernels.zipLongs(type, (value, bits) -> Integers.wrap(operator.applyAsLong(value, bits & (Long.SIZE - 1 - spareBits)), spareBits)));
+        return call.takes(type, INT)
+                .returns(
+                        type,
+                        () -> Kernels.zipLongs(
+                                type,
+                                (value, bits) -> Integers.wrap(
+                                        operator.applyAsLong(value, bits & (Long.SIZE - 1 - spareBits)), spareBits)));
     }
 
     private static BoundScalar bit(Invocation call) {
         int width = Long.SIZE - Integers.spareBits(call.integer(0));
         return call.takesAt(1, INT).returnsLong(TINYINT, row -> {
             int position = row.getInt(1);
-            if (position < 0 || position >= width) { throw call.invalid("BIT_POSITION_RANGE", "takes a position from 0 to " + (width - 1) + ", not " + position); }
+            if (position < 0 || position >= width) {
+                throw call.invalid(
+                        "BIT_POSITION_RANGE", "takes a position from 0 to " + (width - 1) + ", not " + position);
+            }
             return (row.getLong(0) >> position) & 1;
         });
     }
@@ -58,20 +124,25 @@ public final class BitwiseFunctions {
         String text = row.getString(0).trim();
         int from = row.getInt(1);
         long to = Math.abs(row.getLong(2));
-        if (text.isEmpty() || Math.min(from, to) < Character.MIN_RADIX || Math.max(from, to) > Character.MAX_RADIX) { return null; }
+        if (text.isEmpty() || Math.min(from, to) < Character.MIN_RADIX || Math.max(from, to) > Character.MAX_RADIX) {
+            return null;
+        }
         boolean negative = text.startsWith("-");
         int first = negative ? 1 : 0;
         int end = first;
-        while (end < text.length() && Character.digit(text.charAt(end), from) >= 0) { end++; }
+        while (end < text.length() && Character.digit(text.charAt(end), from) >= 0) {
+            end++;
+        }
         long value;
         try {
             value = end == first ? 0 : Long.parseUnsignedLong(text, first, end, from);
         } catch (NumberFormatException e) {
-            throw Condition.ARITHMETIC_OVERFLOW.error("The number " + row.describe(0) + " of `conv` does not fit 64 bits.");
+            throw Condition.ARITHMETIC_OVERFLOW.error(
+                    "The number " + row.describe(0) + " of `conv` does not fit 64 bits.");
         }
         String digits = row.getInt(2) > 0
-            ? Long.toUnsignedString(!negative ? value : value < 0 ? -1 : -value, (int) to)
-            : (negative || value < 0 ? "-" : "") + Long.toUnsignedString(value < 0 ? -value : value, (int) to);
+                ? Long.toUnsignedString(!negative ? value : value < 0 ? -1 : -value, (int) to)
+                : (negative || value < 0 ? "-" : "") + Long.toUnsignedString(value < 0 ? -value : value, (int) to);
         return digits.toUpperCase(Locale.ROOT);
     }
 }

@@ -1,25 +1,25 @@
 package dev.skep.engine.function.math;
 
-import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernel;
-import dev.skep.engine.function.Kernels;
-import org.jspecify.annotations.Nullable;
-import dev.skep.engine.function.Row;
-import dev.skep.engine.function.Scratch;
-import dev.skep.engine.vector.WideDecimalVector;
 import static dev.skep.connector.DataType.BIGINT;
 
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernel;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.function.Scratch;
 import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
+import dev.skep.engine.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on decimals, in 128 bits where the steps fit them. */
 public final class DecimalArithmetic implements Kernel {
@@ -30,21 +30,26 @@ public final class DecimalArithmetic implements Kernel {
     private final int rightScale;
     private final DecimalType type;
 
-/** Whether operands that fit longs need neither rounding nor a test for overflow. */
-private final boolean wholeBatches;
+    /** Whether operands that fit longs need neither rounding nor a test for overflow. */
+    private final boolean wholeBatches;
 
     private final Int128 left = new Int128();
     private final Int128 right = new Int128();
     private final Scratch scratch = new Scratch();
     private final Scratch highScratch = new Scratch();
-private final VectorBuilder out;
+    private final VectorBuilder out;
 
     private DecimalArithmetic(Arithmetic operator, int leftScale, int rightScale, DecimalType type) {
         this.operator = operator;
         this.leftScale = leftScale;
         this.rightScale = rightScale;
         this.type = type;
-wholeBatches = !type.fitsLong() && !operator.divides() && (operator == Arithmetic.MULTIPLY ? type.scale() == leftScale + rightScale : type.scale() == Math.max(leftScale, rightScale) && Math.abs(leftScale - rightScale) <= DecimalType.MAX_LONG_PRECISION);
+        wholeBatches = !type.fitsLong()
+                && !operator.divides()
+                && (operator == Arithmetic.MULTIPLY
+                        ? type.scale() == leftScale + rightScale
+                        : type.scale() == Math.max(leftScale, rightScale)
+                                && Math.abs(leftScale - rightScale) <= DecimalType.MAX_LONG_PRECISION);
         out = VectorBuilder.of(type);
     }
 
@@ -119,9 +124,9 @@ wholeBatches = !type.fitsLong() && !operator.divides() && (operator == Arithmeti
         int rightMask = Kernels.mask(arguments.get(1));
         boolean[] nulls = scratch.anyNull(arguments, size);
         if (wholeBatches && fitLongs(lefts, leftMask, size) && fitLongs(rights, rightMask, size)) {
- return combineLongs(lows(lefts), leftMask, lows(rights), rightMask, nulls, size);
-}
-out.reset();
+            return combineLongs(lows(lefts), leftMask, lows(rights), rightMask, nulls, size);
+        }
+        out.reset();
         for (int row = 0; row < size; row++) {
             if (nulls != null && nulls[row]) {
                 out.appendNull();
@@ -143,41 +148,50 @@ out.reset();
     }
 
     private static boolean fitLongs(FlatVector values, int mask, int size) {
- long lost = 0;
- if (values instanceof WideDecimalVector wide) {
-  long[] highs = wide.high();
-  long[] lows = wide.low();
-  for (int row = 0; row < (mask == 0 ? 1 : size); row++) { lost |= highs[row] ^ (lows[row] >> 63); }
- }
- return lost == 0;
-}
+        long lost = 0;
+        if (values instanceof WideDecimalVector wide) {
+            long[] highs = wide.high();
+            long[] lows = wide.low();
+            for (int row = 0; row < (mask == 0 ? 1 : size); row++) {
+                lost |= highs[row] ^ (lows[row] >> 63);
+            }
+        }
+        return lost == 0;
+    }
 
-private static long[] lows(FlatVector values) { return values instanceof WideDecimalVector wide ? wide.low() : values.asLongs().values(); }
+    private static long[] lows(FlatVector values) {
+        return values instanceof WideDecimalVector wide
+                ? wide.low()
+                : values.asLongs().values();
+    }
 
-private Vector combineLongs(long[] lefts, int leftMask, long[] rights, int rightMask, boolean @Nullable [] nulls, int size) {
- long[] highs = highScratch.longs(size);
- long[] lows = scratch.longs(size);
- if (operator == Arithmetic.MULTIPLY) {
-  for (int row = 0; row < size; row++) {
-   long a = lefts[row & leftMask];
-   long b = rights[row & rightMask];
-   highs[row] = Math.multiplyHigh(a, b);
-   lows[row] = a * b;
-  }
- } else {
-  long leftFactor = Int128.powerOfTen(type.scale() - leftScale);
-  long rightFactor = Int128.powerOfTen(type.scale() - rightScale) * (operator == Arithmetic.ADD ? 1 : -1);
-  for (int row = 0; row < size; row++) {
-   long a = lefts[row & leftMask];
-   long b = rights[row & rightMask];
-   highs[row] = Math.multiplyHigh(a, leftFactor) + Math.multiplyHigh(b, rightFactor) + Int128.carry(a * leftFactor, b * rightFactor);
-   lows[row] = a * leftFactor + b * rightFactor;
-  }
- }
- return new WideDecimalVector(type, size, highs, lows, nulls);
-}
+    private Vector combineLongs(
+            long[] lefts, int leftMask, long[] rights, int rightMask, boolean @Nullable [] nulls, int size) {
+        long[] highs = highScratch.longs(size);
+        long[] lows = scratch.longs(size);
+        if (operator == Arithmetic.MULTIPLY) {
+            for (int row = 0; row < size; row++) {
+                long a = lefts[row & leftMask];
+                long b = rights[row & rightMask];
+                highs[row] = Math.multiplyHigh(a, b);
+                lows[row] = a * b;
+            }
+        } else {
+            long leftFactor = Int128.powerOfTen(type.scale() - leftScale);
+            long rightFactor = Int128.powerOfTen(type.scale() - rightScale) * (operator == Arithmetic.ADD ? 1 : -1);
+            for (int row = 0; row < size; row++) {
+                long a = lefts[row & leftMask];
+                long b = rights[row & rightMask];
+                highs[row] = Math.multiplyHigh(a, leftFactor)
+                        + Math.multiplyHigh(b, rightFactor)
+                        + Int128.carry(a * leftFactor, b * rightFactor);
+                lows[row] = a * leftFactor + b * rightFactor;
+            }
+        }
+        return new WideDecimalVector(type, size, highs, lows, nulls);
+    }
 
-private boolean computeInRegisters() {
+    private boolean computeInRegisters() {
         if (operator == Arithmetic.MULTIPLY) {
             return left.multiply(right.high(), right.low()) && left.rescale(type.scale() - leftScale - rightScale);
         }

@@ -1,10 +1,10 @@
 package dev.skep.engine.function.math;
 
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Scratch;
-import dev.skep.connector.DataType;
-import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.Vector;
 import java.util.List;

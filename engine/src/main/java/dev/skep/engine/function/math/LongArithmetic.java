@@ -1,9 +1,9 @@
 package dev.skep.engine.function.math;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Scratch;
-import dev.skep.connector.DataType;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;

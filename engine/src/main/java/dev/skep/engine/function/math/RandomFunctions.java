@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.CastMode;
@@ -31,22 +32,53 @@ public final class RandomFunctions {
     private static final int ROW_BITS = 33;
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("random")
-        .define("rand random", "[seed]", "A random number from 0 up to 1.", call -> draws(call, 0, DOUBLE, random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextDouble())))
-        .define("randn", "[seed]", "A random number from the standard normal distribution.", call -> draws(call, 0, DOUBLE, random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextGaussian())))
-        .define("uniform", "min, max[, seed]", "A random number between two constants, of their type.", RandomFunctions::uniform)
-        .define("randstr", "length[, seed]", "A random string of letters and digits.", RandomFunctions::text)
-        .define("uuid", "[seed]", "A random UUID.", RandomFunctions::uuid)
-        .define("monotonically_increasing_id", "", "A number that is unique in the statement, and rises within each task.", call -> perTask(call, BIGINT, task -> {
-            long[] next = {(long) task << ROW_BITS};
-            return Kernels.toLong(BIGINT, row -> next[0]++);
-        }))
-        .define("spark_partition_id", "", "The number of the task that computes the row.", call -> perTask(call, INT, task -> Kernels.toLong(INT, row -> task)));
+            .define(
+                    "rand random",
+                    "[seed]",
+                    "A random number from 0 up to 1.",
+                    call -> draws(
+                            call,
+                            0,
+                            DOUBLE,
+                            random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextDouble())))
+            .define(
+                    "randn",
+                    "[seed]",
+                    "A random number from the standard normal distribution.",
+                    call -> draws(
+                            call,
+                            0,
+                            DOUBLE,
+                            random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextGaussian())))
+            .define(
+                    "uniform",
+                    "min, max[, seed]",
+                    "A random number between two constants, of their type.",
+                    RandomFunctions::uniform)
+            .define("randstr", "length[, seed]", "A random string of letters and digits.", RandomFunctions::text)
+            .define("uuid", "[seed]", "A random UUID.", RandomFunctions::uuid)
+            .define(
+                    "monotonically_increasing_id",
+                    "",
+                    "A number that is unique in the statement, and rises within each task.",
+                    call -> perTask(call, BIGINT, task -> {
+                        long[] next = {(long) task << ROW_BITS};
+                        return Kernels.toLong(BIGINT, row -> next[0]++);
+                    }))
+            .define(
+                    "spark_partition_id",
+                    "",
+                    "The number of the task that computes the row.",
+                    call -> perTask(call, INT, task -> Kernels.toLong(INT, row -> task)));
 
     private RandomFunctions() {}
 
     /** Gives each task its own generator. The writers see NULL arguments too. */
-    public static BoundScalar draws(Invocation call, int seedIndex, DataType type, Function<Random, Kernels.RowWriter> writers) {
-        long seed = seedIndex < call.count() ? seed(call, seedIndex) : ThreadLocalRandom.current().nextLong();
+    public static BoundScalar draws(
+            Invocation call, int seedIndex, DataType type, Function<Random, Kernels.RowWriter> writers) {
+        long seed = seedIndex < call.count()
+                ? seed(call, seedIndex)
+                : ThreadLocalRandom.current().nextLong();
         return perTask(call, type, task -> Kernels.everyRow(type, writers.apply(new XorShiftRandom(seed + task))));
     }
 
@@ -63,28 +95,53 @@ public final class RandomFunctions {
 
     /** Without a seed it draws on the system's generator, since 64 bits of state could repeat across statements. */
     private static BoundScalar uuid(Invocation call) {
-        if (call.count() == 0) { return call.returnsRandom(STRING, () -> Kernels.perValue(STRING, row -> UUID.randomUUID().toString())); }
-        return draws(call, 0, STRING, random -> (row, out) -> out.appendObject(new UUID((random.nextLong() & ~0xF000L) | 0x4000, (random.nextLong() >>> 2) | Long.MIN_VALUE).toString()));
+        if (call.count() == 0) {
+            return call.returnsRandom(
+                    STRING,
+                    () -> Kernels.perValue(STRING, row -> UUID.randomUUID().toString()));
+        }
+        return draws(
+                call,
+                0,
+                STRING,
+                random -> (row, out) -> out.appendObject(
+                        new UUID((random.nextLong() & ~0xF000L) | 0x4000, (random.nextLong() >>> 2) | Long.MIN_VALUE)
+                                .toString()));
     }
 
     private static BoundScalar uniform(Invocation call) {
         DataType first = call.number(0);
         DataType second = call.number(1);
-        DataType type = first.kind().isIntegral() && !second.kind().isIntegral() ? second : second.kind().isIntegral() && !first.kind().isIntegral() ? first : Coercion.commonType(List.of(first, second)).orElseThrow();
+        DataType type = first.kind().isIntegral() && !second.kind().isIntegral()
+                ? second
+                : second.kind().isIntegral() && !first.kind().isIntegral()
+                        ? first
+                        : Coercion.commonType(List.of(first, second)).orElseThrow();
         Vector least = call.constant(0, DOUBLE);
         Vector most = call.constant(1, DOUBLE);
-        if (least.isNull(0) || most.isNull(0)) { return call.returnsConstant(type, null); }
+        if (least.isNull(0) || most.isNull(0)) {
+            return call.returnsConstant(type, null);
+        }
         double from = least.getDouble(0);
         double span = most.getDouble(0) - from;
-        BoundScalar doubles = draws(call, 2, DOUBLE, random -> (row, out) -> ((DoubleBuilder) out).appendDouble(from + span * random.nextDouble()));
-        return call.returnsRandom(type, () -> Kernels.andThen(doubles.kernels().get(), Casts.kernel(DOUBLE, type, CastMode.ANSI, ZoneOffset.UTC, null)));
+        BoundScalar doubles = draws(
+                call,
+                2,
+                DOUBLE,
+                random -> (row, out) -> ((DoubleBuilder) out).appendDouble(from + span * random.nextDouble()));
+        return call.returnsRandom(
+                type,
+                () -> Kernels.andThen(
+                        doubles.kernels().get(), Casts.kernel(DOUBLE, type, CastMode.ANSI, ZoneOffset.UTC, null)));
     }
 
     private static BoundScalar text(Invocation call) {
         int length = Limits.checkBytes(call.constantBetween(0, 0, Integer.MAX_VALUE, 0));
         return draws(call, 1, STRING, random -> (row, out) -> {
             byte[] text = new byte[length];
-            for (int i = 0; i < length; i++) { text[i] = (byte) ALPHABET.charAt(Math.abs(random.nextInt() % ALPHABET.length())); }
+            for (int i = 0; i < length; i++) {
+                text[i] = (byte) ALPHABET.charAt(Math.abs(random.nextInt() % ALPHABET.length()));
+            }
             out.appendObject(text);
         });
     }

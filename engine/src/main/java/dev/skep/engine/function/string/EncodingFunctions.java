@@ -25,53 +25,125 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions between text and bytes. */
 public final class EncodingFunctions {
-    private static final List<String> CHARSETS = List.of("US-ASCII", "ISO-8859-1", "UTF-8", "UTF-16", "UTF-16BE", "UTF-16LE", "UTF-32");
+    private static final List<String> CHARSETS =
+            List.of("US-ASCII", "ISO-8859-1", "UTF-8", "UTF-16", "UTF-16BE", "UTF-16LE", "UTF-32");
     private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/\\s]*+(=\\s*+){0,2}");
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("encoding")
-        .define("hex", "expr", "A number, string or binary in hexadecimal.", EncodingFunctions::hex)
-        .define("unhex", "str", "The binary that hexadecimal digits spell, or NULL.", call -> call.takes(STRING).returnsValue(BINARY, row -> unhex(row.getString(0))))
-        .define("base64", "binary", "A binary in base 64, in lines of 76 characters.", call -> call.takes(BINARY).returnsValue(STRING, EncodingFunctions::base64))
-        .define("unbase64", "str", "The binary that text in base 64 spells.", call -> call.takes(STRING).returnsValue(BINARY, row -> require(unbase64(row.getString(0)), row, "base64")))
-        .define("to_base32", "binary", "A binary in base 32.", call -> call.takes(BINARY).returnsValue(STRING, row -> base32(row.getBytes(0))))
-        .define("from_base32", "str", "The binary that text in base 32 spells.", call -> call.takes(STRING).returnsValue(BINARY, row -> unbase32(row.getString(0))))
-        .define("to_binary", "str[, format]", "The binary that text spells in `hex` (the default), `base64` or `utf-8`.", call -> toBinary(call, false))
-        .define("try_to_binary", "str[, format]", "As `to_binary`, but NULL for malformed text.", call -> toBinary(call, true))
-        .define("encode", "str, charset", "A string's bytes in a character set.", call -> call.takes(STRING).returnsValue(BINARY, row -> encode(call, row)))
-        .define("decode", "binary, charset", "The string that bytes spell in a character set.", call -> call.takes(BINARY, STRING).returnsValue(STRING, row -> decodeOrFail(call, row, charset(call, row))))
-        .define("is_valid_utf8", "str", "Whether a string's bytes are UTF-8.", call -> call.takes(STRING).returnsBoolean(row -> decode(row, UTF_8) != null))
-        .define("make_valid_utf8", "str", "A string with U+FFFD for the bytes that are not UTF-8.", call -> call.takes(STRING).returnsValue(STRING, row -> row.getString(0)))
-        .define("validate_utf8", "str", "A string, which must be UTF-8.", call -> call.takes(STRING).returnsValue(STRING, row -> decodeOrFail(call, row, UTF_8)))
-        .define("try_validate_utf8", "str", "A string, or NULL if it is not UTF-8.", call -> call.takes(STRING).returnsValue(STRING, row -> decode(row, UTF_8)));
+            .define("hex", "expr", "A number, string or binary in hexadecimal.", EncodingFunctions::hex)
+            .define(
+                    "unhex",
+                    "str",
+                    "The binary that hexadecimal digits spell, or NULL.",
+                    call -> call.takes(STRING).returnsValue(BINARY, row -> unhex(row.getString(0))))
+            .define(
+                    "base64",
+                    "binary",
+                    "A binary in base 64, in lines of 76 characters.",
+                    call -> call.takes(BINARY).returnsValue(STRING, EncodingFunctions::base64))
+            .define(
+                    "unbase64",
+                    "str",
+                    "The binary that text in base 64 spells.",
+                    call -> call.takes(STRING)
+                            .returnsValue(BINARY, row -> require(unbase64(row.getString(0)), row, "base64")))
+            .define(
+                    "to_base32",
+                    "binary",
+                    "A binary in base 32.",
+                    call -> call.takes(BINARY).returnsValue(STRING, row -> base32(row.getBytes(0))))
+            .define(
+                    "from_base32",
+                    "str",
+                    "The binary that text in base 32 spells.",
+                    call -> call.takes(STRING).returnsValue(BINARY, row -> unbase32(row.getString(0))))
+            .define(
+                    "to_binary",
+                    "str[, format]",
+                    "The binary that text spells in `hex` (the default), `base64` or `utf-8`.",
+                    call -> toBinary(call, false))
+            .define(
+                    "try_to_binary",
+                    "str[, format]",
+                    "As `to_binary`, but NULL for malformed text.",
+                    call -> toBinary(call, true))
+            .define(
+                    "encode",
+                    "str, charset",
+                    "A string's bytes in a character set.",
+                    call -> call.takes(STRING).returnsValue(BINARY, row -> encode(call, row)))
+            .define(
+                    "decode",
+                    "binary, charset",
+                    "The string that bytes spell in a character set.",
+                    call -> call.takes(BINARY, STRING)
+                            .returnsValue(STRING, row -> decodeOrFail(call, row, charset(call, row))))
+            .define(
+                    "is_valid_utf8",
+                    "str",
+                    "Whether a string's bytes are UTF-8.",
+                    call -> call.takes(STRING).returnsBoolean(row -> decode(row, UTF_8) != null))
+            .define(
+                    "make_valid_utf8",
+                    "str",
+                    "A string with U+FFFD for the bytes that are not UTF-8.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> row.getString(0)))
+            .define(
+                    "validate_utf8",
+                    "str",
+                    "A string, which must be UTF-8.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> decodeOrFail(call, row, UTF_8)))
+            .define(
+                    "try_validate_utf8",
+                    "str",
+                    "A string, or NULL if it is not UTF-8.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> decode(row, UTF_8)));
 
     private EncodingFunctions() {}
 
     /** The function {@code to_char} of a binary. */
     static BoundScalar toText(Invocation call) {
         String format = String.valueOf(call.constantText(1));
-        return call.returnsValue(STRING, switch (format.toLowerCase(Locale.ROOT)) {
-            case "hex" -> row -> HEX.formatHex(row.getBytes(0));
-            case "base64" -> EncodingFunctions::base64;
-            case "utf-8" -> row -> decodeOrFail(call, row, UTF_8);
-            default -> throw call.invalid("BINARY_FORMAT", "writes a binary as 'hex', 'base64' or 'utf-8', not '" + format + "'");
-        });
+        return call.returnsValue(
+                STRING,
+                switch (format.toLowerCase(Locale.ROOT)) {
+                    case "hex" -> row -> HEX.formatHex(row.getBytes(0));
+                    case "base64" -> EncodingFunctions::base64;
+                    case "utf-8" -> row -> decodeOrFail(call, row, UTF_8);
+                    default ->
+                        throw call.invalid(
+                                "BINARY_FORMAT", "writes a binary as 'hex', 'base64' or 'utf-8', not '" + format + "'");
+                });
     }
 
     private static BoundScalar hex(Invocation call) {
-        if (call.kind(0).isNumeric()) { return call.takes(BIGINT).returnsValue(STRING, row -> Long.toHexString(row.getLong(0)).toUpperCase(Locale.ROOT)); }
-        return call.takes(StringFunctions.textOrBinary(call)).returnsValue(STRING, row -> HEX.formatHex(row.data(0), row.start(0), row.end(0)));
+        if (call.kind(0).isNumeric()) {
+            return call.takes(BIGINT)
+                    .returnsValue(
+                            STRING, row -> Long.toHexString(row.getLong(0)).toUpperCase(Locale.ROOT));
+        }
+        return call.takes(StringFunctions.textOrBinary(call))
+                .returnsValue(STRING, row -> HEX.formatHex(row.data(0), row.start(0), row.end(0)));
     }
 
     private static byte @Nullable [] unhex(String digits) {
-        return digits.chars().allMatch(HexFormat::isHexDigit) ? HEX.parseHex(digits.length() % 2 == 0 ? digits : "0" + digits) : null;
+        return digits.chars().allMatch(HexFormat::isHexDigit)
+                ? HEX.parseHex(digits.length() % 2 == 0 ? digits : "0" + digits)
+                : null;
     }
 
-    private static String base64(Row row) { return Base64.getMimeEncoder().encodeToString(row.getBytes(0)); }
+    private static String base64(Row row) {
+        return Base64.getMimeEncoder().encodeToString(row.getBytes(0));
+    }
 
     private static byte @Nullable [] unbase64(String text) {
-        try { return Base64.getMimeDecoder().decode(text); } catch (IllegalArgumentException e) { return null; }
+        try {
+            return Base64.getMimeDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
     }
 
     private static String base32(byte[] bytes) {
@@ -105,13 +177,17 @@ public final class EncodingFunctions {
 
     private static BoundScalar toBinary(Invocation call, boolean lenient) {
         String format = call.takes(STRING).count() > 1 ? call.constantText(1) : "hex";
-        if (format == null) { return call.returnsConstant(BINARY, null); }
+        if (format == null) {
+            return call.returnsConstant(BINARY, null);
+        }
         Kernels.ValueFunction reader = switch (format.toLowerCase(Locale.ROOT)) {
             case "hex" -> row -> unhex(row.getString(0));
             case "base64" -> row -> BASE64.matcher(row.getString(0)).matches() ? unbase64(row.getString(0)) : null;
             case "utf-8", "utf8" -> row -> row.getBytes(0);
             default -> {
-                if (!lenient) { throw call.mismatch("INVALID_ARG_VALUE", "the format must be 'hex', 'base64' or 'utf-8'"); }
+                if (!lenient) {
+                    throw call.mismatch("INVALID_ARG_VALUE", "the format must be 'hex', 'base64' or 'utf-8'");
+                }
                 yield row -> null;
             }
         };
@@ -119,13 +195,18 @@ public final class EncodingFunctions {
     }
 
     private static Object require(@Nullable Object bytes, Row row, String format) {
-        if (bytes == null) { throw Condition.CAST_INVALID_INPUT.error("The value " + row.describe(0) + " is not valid " + format + ". Use `try_to_binary` to get NULL instead."); }
+        if (bytes == null) {
+            throw Condition.CAST_INVALID_INPUT.error("The value " + row.describe(0) + " is not valid " + format
+                    + ". Use `try_to_binary` to get NULL instead.");
+        }
         return bytes;
     }
 
     private static Charset charset(Invocation call, Row row) {
         String name = row.getString(1).toUpperCase(Locale.ROOT);
-        if (!CHARSETS.contains(name)) { throw call.invalid("CHARSET", "takes one of " + CHARSETS + ", not " + row.describe(1)); }
+        if (!CHARSETS.contains(name)) {
+            throw call.invalid("CHARSET", "takes one of " + CHARSETS + ", not " + row.describe(1));
+        }
         return Charset.forName(name);
     }
 
@@ -141,12 +222,20 @@ public final class EncodingFunctions {
     }
 
     private static @Nullable String decode(Row row, Charset charset) {
-        try { return charset.newDecoder().decode(ByteBuffer.wrap(row.data(0), row.start(0), row.length(0))).toString(); } catch (CharacterCodingException e) { return null; }
+        try {
+            return charset.newDecoder()
+                    .decode(ByteBuffer.wrap(row.data(0), row.start(0), row.length(0)))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            return null;
+        }
     }
 
     private static String decodeOrFail(Invocation call, Row row, Charset charset) {
         String text = decode(row, charset);
-        if (text == null) { throw call.invalid("CHARACTER_CODING", "cannot read " + row.describe(0) + " as " + charset); }
+        if (text == null) {
+            throw call.invalid("CHARACTER_CODING", "cannot read " + row.describe(0) + " as " + charset);
+        }
         return text;
     }
 }

@@ -1,9 +1,10 @@
 package dev.skep.engine.function.string;
 
-import dev.skep.connector.DataType.DecimalType;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
+
+import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
@@ -31,14 +32,35 @@ public final class FormattingFunctions {
     /** The JDK writes no more places of a double. */
     private static final int MOST_PLACES = 340;
 
-    private static final Pattern HUGE_WIDTH = Pattern.compile("(?<!%)(?:%%)*+%(?:\\d++\\$)?[-#+ 0,(<]*+(?:\\d*+\\.)?\\d{9}");
+    private static final Pattern HUGE_WIDTH =
+            Pattern.compile("(?<!%)(?:%%)*+%(?:\\d++\\$)?[-#+ 0,(<]*+(?:\\d*+\\.)?\\d{9}");
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("formatting")
-        .define("format_string printf", "format[, expr, ...]", "Values written in a format of Java's `printf`.", FormattingFunctions::printf)
-        .define("format_number", "number, placesOrPattern", "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.", FormattingFunctions::formatNumber)
-        .define("to_char to_varchar", "expr, format", "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.", FormattingFunctions::toChar)
-        .define("to_number", "str, format", "The decimal that text spells in a format such as `S9,990.00`.", call -> toNumber(call, false))
-        .define("try_to_number", "str, format", "As `to_number`, but NULL for text that does not match.", call -> toNumber(call, true));
+            .define(
+                    "format_string printf",
+                    "format[, expr, ...]",
+                    "Values written in a format of Java's `printf`.",
+                    FormattingFunctions::printf)
+            .define(
+                    "format_number",
+                    "number, placesOrPattern",
+                    "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.",
+                    FormattingFunctions::formatNumber)
+            .define(
+                    "to_char to_varchar",
+                    "expr, format",
+                    "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.",
+                    FormattingFunctions::toChar)
+            .define(
+                    "to_number",
+                    "str, format",
+                    "The decimal that text spells in a format such as `S9,990.00`.",
+                    call -> toNumber(call, false))
+            .define(
+                    "try_to_number",
+                    "str, format",
+                    "As `to_number`, but NULL for text that does not match.",
+                    call -> toNumber(call, true));
 
     private FormattingFunctions() {}
 
@@ -48,16 +70,28 @@ public final class FormattingFunctions {
             ValueText text = new ValueText(call.context().zone());
             return Kernels.everyRow(STRING, (row, out) -> {
                 try {
-                    out.appendObject(row.isNull(0) ? null : String.format(Locale.US, formats.of(row, 0), IntStream.range(1, row.count()).mapToObj(i -> printable(row, i, text)).toArray()));
+                    out.appendObject(
+                            row.isNull(0)
+                                    ? null
+                                    : String.format(
+                                            Locale.US,
+                                            formats.of(row, 0),
+                                            IntStream.range(1, row.count())
+                                                    .mapToObj(i -> printable(row, i, text))
+                                                    .toArray()));
                 } catch (IllegalFormatException e) {
-                    throw call.invalid("FORMAT", "cannot write its arguments in the format " + row.describe(0) + ": " + e.getMessage());
+                    throw call.invalid(
+                            "FORMAT",
+                            "cannot write its arguments in the format " + row.describe(0) + ": " + e.getMessage());
                 }
             });
         });
     }
 
     private static String checkWidths(String format) {
-        if (HUGE_WIDTH.matcher(format).find()) { throw Condition.LIMIT_EXCEEDED.error("A width in the format '" + format + "' has more than 8 digits."); }
+        if (HUGE_WIDTH.matcher(format).find()) {
+            throw Condition.LIMIT_EXCEEDED.error("A width in the format '" + format + "' has more than 8 digits.");
+        }
         return format;
     }
 
@@ -65,20 +99,29 @@ public final class FormattingFunctions {
     private static @Nullable Object printable(Row row, int argument, ValueText text) {
         FlatVector values = row.base(argument);
         Kind kind = values.type().kind();
-        if (row.isNull(argument) || kind.isNumeric() || kind == Kind.BOOLEAN) { return values.getObject(row.slot(argument)); }
-        return values instanceof LongVector ? Long.valueOf(row.getLong(argument)) : text.render(values, row.slot(argument));
+        if (row.isNull(argument) || kind.isNumeric() || kind == Kind.BOOLEAN) {
+            return values.getObject(row.slot(argument));
+        }
+        return values instanceof LongVector
+                ? Long.valueOf(row.getLong(argument))
+                : text.render(values, row.slot(argument));
     }
 
     private static BoundScalar formatNumber(Invocation call) {
         call.number(0);
         boolean patterned = call.kind(1) == Kind.STRING;
         return call.takesAt(1, patterned ? STRING : INT).returns(STRING, () -> {
-            Compiled<DecimalFormat> patterns = new Compiled<>(pattern -> decimalFormat(call, pattern.isEmpty() ? GROUPED : pattern));
+            Compiled<DecimalFormat> patterns =
+                    new Compiled<>(pattern -> decimalFormat(call, pattern.isEmpty() ? GROUPED : pattern));
             DecimalFormat grouped = decimalFormat(call, GROUPED);
             return Kernels.perValue(STRING, row -> {
                 Object number = row.base(0).getObject(row.slot(0));
-                if (patterned) { return patterns.of(row, 1).format(number); }
-                if (row.getInt(1) < 0) { return null; }
+                if (patterned) {
+                    return patterns.of(row, 1).format(number);
+                }
+                if (row.getInt(1) < 0) {
+                    return null;
+                }
                 grouped.setMaximumFractionDigits(Math.min(MOST_PLACES, row.getInt(1)));
                 grouped.setMinimumFractionDigits(grouped.getMaximumFractionDigits());
                 return grouped.format(number);
@@ -87,28 +130,43 @@ public final class FormattingFunctions {
     }
 
     private static DecimalFormat decimalFormat(Invocation call, String pattern) {
-        try { return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US)); } catch (IllegalArgumentException e) {
+        try {
+            return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US));
+        } catch (IllegalArgumentException e) {
             throw call.invalid("PATTERN", "cannot use its pattern: " + e.getMessage());
         }
     }
 
     private static BoundScalar toChar(Invocation call) {
-        if (Coercion.isDateTime(call.kind(0))) { return call.delegate("date_format", 0); }
-        if (call.kind(0) == Kind.BINARY) { return EncodingFunctions.toText(call); }
+        if (Coercion.isDateTime(call.kind(0))) {
+            return call.delegate("date_format", 0);
+        }
+        if (call.kind(0) == Kind.BINARY) {
+            return EncodingFunctions.toText(call);
+        }
         call.takesAt(0, Coercion.asDecimal(call.number(0)));
         String format = call.constantText(1);
-        if (format == null) { return call.returnsConstant(STRING, null); }
+        if (format == null) {
+            return call.returnsConstant(STRING, null);
+        }
         NumberPattern pattern = new NumberPattern(format);
         return call.returnsValue(STRING, row -> pattern.format(row.getDecimal(0)));
     }
 
     private static BoundScalar toNumber(Invocation call, boolean lenient) {
         String format = call.takes(STRING).constantText(1);
-        if (format == null) { return call.returnsConstant(new DecimalType(10, 0), null); }
+        if (format == null) {
+            return call.returnsConstant(new DecimalType(10, 0), null);
+        }
         NumberPattern pattern = new NumberPattern(format);
         return call.returnsValue(pattern.type(), row -> {
             BigDecimal number = pattern.parse(row.getString(0));
-            if (number == null && !lenient) { throw Condition.INVALID_FORMAT.subclassError("MISMATCH_INPUT", "The text " + row.describe(0) + " does not match the format '" + format + "'. Use `try_to_number` to get NULL instead."); }
+            if (number == null && !lenient) {
+                throw Condition.INVALID_FORMAT.subclassError(
+                        "MISMATCH_INPUT",
+                        "The text " + row.describe(0) + " does not match the format '" + format
+                                + "'. Use `try_to_number` to get NULL instead.");
+            }
             return number;
         });
     }

@@ -1,11 +1,11 @@
 package dev.skep.engine.function.string;
 
-import java.util.ArrayList;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Condition;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** A pattern of LIKE, matched against UTF-8 bytes in time at most the product of their lengths. */
@@ -16,8 +16,8 @@ final class LikePattern {
     /** Each is a byte or a wildcard. */
     private final int[] steps;
 
-/** The texts before, between and after the %s; none if the pattern has an _. */
-private final byte[][] pieces;
+    /** The texts before, between and after the %s; none if the pattern has an _. */
+    private final byte[][] pieces;
 
     LikePattern(String pattern, int escape) {
         IntStream.Builder parts = IntStream.builder();
@@ -40,41 +40,58 @@ private final byte[][] pieces;
             }
         }
         steps = parts.build().toArray();
-pieces = pieces(steps);
-}
+        pieces = pieces(steps);
+    }
 
-private static byte[][] pieces(int[] steps) {
- List<byte[]> pieces = new ArrayList<>();
- ByteArrayOutputStream piece = new ByteArrayOutputStream();
- for (int step : steps) {
-  if (step == ANY_CHARACTER) { return new byte[0][]; }
-  if (step == ANY_TEXT) { pieces.add(piece.toByteArray()); piece.reset(); } else { piece.write(step); }
- }
- pieces.add(piece.toByteArray());
- return pieces.toArray(byte[][]::new);
-}
+    private static byte[][] pieces(int[] steps) {
+        List<byte[]> pieces = new ArrayList<>();
+        ByteArrayOutputStream piece = new ByteArrayOutputStream();
+        for (int step : steps) {
+            if (step == ANY_CHARACTER) {
+                return new byte[0][];
+            }
+            if (step == ANY_TEXT) {
+                pieces.add(piece.toByteArray());
+                piece.reset();
+            } else {
+                piece.write(step);
+            }
+        }
+        pieces.add(piece.toByteArray());
+        return pieces.toArray(byte[][]::new);
+    }
 
     boolean matches(byte[] data, int from, int end) {
- if (pieces.length < 2) { return matchesStepwise(data, from, end); }
- byte[] prefix = pieces[0];
- byte[] suffix = pieces[pieces.length - 1];
- int at = from + prefix.length;
- int limit = end - suffix.length;
- if (at > limit || !liesAt(prefix, data, from) || !liesAt(suffix, data, limit)) { return false; }
- for (int i = 1; i < pieces.length - 1; i++) {
-  at = Utf8.find(data, at, limit, pieces[i], 0, pieces[i].length);
-  if (at < 0) { return false; }
-  at += pieces[i].length;
- }
- return true;
-}
+        if (pieces.length < 2) {
+            return matchesStepwise(data, from, end);
+        }
+        byte[] prefix = pieces[0];
+        byte[] suffix = pieces[pieces.length - 1];
+        int at = from + prefix.length;
+        int limit = end - suffix.length;
+        if (at > limit || !liesAt(prefix, data, from) || !liesAt(suffix, data, limit)) {
+            return false;
+        }
+        for (int i = 1; i < pieces.length - 1; i++) {
+            at = Utf8.find(data, at, limit, pieces[i], 0, pieces[i].length);
+            if (at < 0) {
+                return false;
+            }
+            at += pieces[i].length;
+        }
+        return true;
+    }
 
-private static boolean liesAt(byte[] piece, byte[] data, int at) {
- for (int i = 0; i < piece.length; i++) { if (piece[i] != data[at + i]) { return false; } }
- return true;
-}
+    private static boolean liesAt(byte[] piece, byte[] data, int at) {
+        for (int i = 0; i < piece.length; i++) {
+            if (piece[i] != data[at + i]) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-private boolean matchesStepwise(byte[] data, int from, int end) {
+    private boolean matchesStepwise(byte[] data, int from, int end) {
         int at = from;
         int step = 0;
         // Where to go on if the text after the last % fails to match.

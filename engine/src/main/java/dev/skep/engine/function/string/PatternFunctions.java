@@ -1,21 +1,5 @@
 package dev.skep.engine.function.string;
 
-import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.vector.BytesVector;
-import dev.skep.engine.function.Compiled;
-import dev.skep.engine.vector.ConstantVector;
-import dev.skep.engine.function.Family;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernel;
-import dev.skep.engine.function.Kernels;
-import dev.skep.engine.vector.LongVector;
-import java.util.Map;
-import dev.skep.engine.function.collection.MapFunctions;
-import dev.skep.connector.DataType.MapType;
-import org.jspecify.annotations.Nullable;
-import dev.skep.engine.function.Row;
-import dev.skep.engine.function.Scratch;
-import dev.skep.engine.vector.Vector;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
@@ -23,17 +7,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
+import dev.skep.connector.DataType.MapType;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernel;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.function.Scratch;
+import dev.skep.engine.function.collection.MapFunctions;
+import dev.skep.engine.vector.BytesVector;
+import dev.skep.engine.vector.ConstantVector;
+import dev.skep.engine.vector.LongVector;
+import dev.skep.engine.vector.Vector;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.LinkedHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** LIKE, and functions of Java's regular expressions. */
 public final class PatternFunctions {
@@ -61,12 +61,43 @@ public final class PatternFunctions {
                     "str, regexp[, group]",
                     "A group of the first match, by default group 1, or the empty string.",
                     call -> regex(call.takes(STRING, STRING, INT), STRING, PatternFunctions::extract))
-            .define("regexp_extract_all", "str, regexp[, group]", "A group of every match, by default group 1.", call -> regex(call.takes(STRING, STRING, INT), new ArrayType(STRING), (pattern, row) -> pattern.matcher(row.getString(0)).results().map(match -> group(match, row)).toList()))
-.define("regexp_count", "str, regexp", "The number of matches.", call -> regex(call.takes(STRING), INT, (pattern, row) -> pattern.matcher(row.getString(0)).results().count()))
-.define("regexp_substr", "str, regexp", "The first match, or NULL.", call -> regex(call.takes(STRING), STRING, PatternFunctions::firstMatch))
-.define("regexp_instr", "str, regexp[, group]", "The position of the first match, or 0.", call -> regex(call.takes(STRING, STRING, INT), INT, PatternFunctions::position))
-.define("str_to_map", "str[, pairDelimiter[, keyDelimiter]]", "A map from text such as `a:1,b:2`. The delimiters are regular expressions.", PatternFunctions::toMap)
-.define("regexp_replace",
+            .define(
+                    "regexp_extract_all",
+                    "str, regexp[, group]",
+                    "A group of every match, by default group 1.",
+                    call -> regex(
+                            call.takes(STRING, STRING, INT),
+                            new ArrayType(STRING),
+                            (pattern, row) -> pattern.matcher(row.getString(0))
+                                    .results()
+                                    .map(match -> group(match, row))
+                                    .toList()))
+            .define(
+                    "regexp_count",
+                    "str, regexp",
+                    "The number of matches.",
+                    call -> regex(
+                            call.takes(STRING),
+                            INT,
+                            (pattern, row) ->
+                                    pattern.matcher(row.getString(0)).results().count()))
+            .define(
+                    "regexp_substr",
+                    "str, regexp",
+                    "The first match, or NULL.",
+                    call -> regex(call.takes(STRING), STRING, PatternFunctions::firstMatch))
+            .define(
+                    "regexp_instr",
+                    "str, regexp[, group]",
+                    "The position of the first match, or 0.",
+                    call -> regex(call.takes(STRING, STRING, INT), INT, PatternFunctions::position))
+            .define(
+                    "str_to_map",
+                    "str[, pairDelimiter[, keyDelimiter]]",
+                    "A map from text such as `a:1,b:2`. The delimiters are regular expressions.",
+                    PatternFunctions::toMap)
+            .define(
+                    "regexp_replace",
                     "str, regexp, replacement[, pos]",
                     "A string with each match from a position on replaced.",
                     call -> regex(call.takes(STRING, STRING, STRING, INT), STRING, PatternFunctions::replace));
@@ -89,27 +120,40 @@ public final class PatternFunctions {
                     return patterns.of(row, 1).matches(row.data(0), row.start(0), row.end(0)) ? 1 : 0;
                 }
                 byte[] lower = row.getString(0).toLowerCase(Locale.ROOT).getBytes(UTF_8);
-                return patterns.of(row, 1).matches(lower, 0, lower.length) ? 1 : 0; });
-Scratch scratch = new Scratch();
-return (arguments, size) -> ignoresCase || !(arguments.get(1) instanceof ConstantVector) || arguments.get(1).isNull(0) ? rowByRow.apply(arguments, size)
-  : matchAll(patterns.of(new Row(arguments.subList(1, 2)), 0), arguments.get(0).asBytes(), scratch.longs(size), size);
-}); }
+                return patterns.of(row, 1).matches(lower, 0, lower.length) ? 1 : 0;
+            });
+            Scratch scratch = new Scratch();
+            return (arguments, size) -> ignoresCase
+                            || !(arguments.get(1) instanceof ConstantVector)
+                            || arguments.get(1).isNull(0)
+                    ? rowByRow.apply(arguments, size)
+                    : matchAll(
+                            patterns.of(new Row(arguments.subList(1, 2)), 0),
+                            arguments.get(0).asBytes(),
+                            scratch.longs(size),
+                            size);
+        });
+    }
 
-private static Vector matchAll(LikePattern pattern, BytesVector strings, long[] out, int size) {
- byte[] data = strings.data();
- int[] starts = strings.starts();
- int[] lengths = strings.lengths();
- for (int row = 0; row < size; row++) { out[row] = pattern.matches(data, starts[row], starts[row] + lengths[row]) ? 1 : 0; }
- return new LongVector(BOOLEAN, size, out, strings.nulls());
-}
+    private static Vector matchAll(LikePattern pattern, BytesVector strings, long[] out, int size) {
+        byte[] data = strings.data();
+        int[] starts = strings.starts();
+        int[] lengths = strings.lengths();
+        for (int row = 0; row < size; row++) {
+            out[row] = pattern.matches(data, starts[row], starts[row] + lengths[row]) ? 1 : 0;
+        }
+        return new LongVector(BOOLEAN, size, out, strings.nulls());
+    }
 
     /** The second argument is the regular expression. */
-    private static BoundScalar regex(Invocation call, DataType type, BiFunction<Pattern, Row, @Nullable Object> function) {
+    private static BoundScalar regex(
+            Invocation call, DataType type, BiFunction<Pattern, Row, @Nullable Object> function) {
         return call.returns(type, () -> {
             Compiled<Pattern> patterns = patterns(call);
-return Kernels.perValue(type, row -> {
-try { return function.apply(patterns.of(row, 1), row);
-} catch (StackOverflowError e) {
+            return Kernels.perValue(type, row -> {
+                try {
+                    return function.apply(patterns.of(row, 1), row);
+                } catch (StackOverflowError e) {
                     // The JDK recurses for each repetition of a group, and has no limit that could be tested first.
                     throw Condition.LIMIT_EXCEEDED.error("The pattern " + row.describe(1)
                             + " repeats a group too often for a string of " + row.length(0) + " bytes.");
@@ -119,41 +163,47 @@ try { return function.apply(patterns.of(row, 1), row);
     }
 
     private static Compiled<Pattern> patterns(Invocation call) {
- return new Compiled<>(text -> {
-  try { return Pattern.compile(text); } catch (PatternSyntaxException e) { throw call.invalid("PATTERN", "cannot use the pattern '" + text + "': " + e.getDescription()); }
- });
-}
+        return new Compiled<>(text -> {
+            try {
+                return Pattern.compile(text);
+            } catch (PatternSyntaxException e) {
+                throw call.invalid("PATTERN", "cannot use the pattern '" + text + "': " + e.getDescription());
+            }
+        });
+    }
 
-private static BoundScalar toMap(Invocation call) {
- DataType type = new MapType(STRING, STRING);
- Pattern comma = Pattern.compile(",");
- Pattern colon = Pattern.compile(":");
- return call.takes(STRING).returns(type, () -> {
-  Compiled<Pattern> betweenPairs = patterns(call);
-  Compiled<Pattern> afterKeys = patterns(call);
-  return Kernels.perValue(type, row -> {
-   Map<String, @Nullable String> entries = new LinkedHashMap<>();
-   for (String pair : (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(row.getString(0), -1)) {
-    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon).split(pair, 2);
-    if (entries.containsKey(parts[0])) { throw MapFunctions.duplicateKey("'" + parts[0] + "'"); }
-    entries.put(parts[0], parts.length > 1 ? parts[1] : null);
-   }
-   return entries;
-  });
- });
-}
+    private static BoundScalar toMap(Invocation call) {
+        DataType type = new MapType(STRING, STRING);
+        Pattern comma = Pattern.compile(",");
+        Pattern colon = Pattern.compile(":");
+        return call.takes(STRING).returns(type, () -> {
+            Compiled<Pattern> betweenPairs = patterns(call);
+            Compiled<Pattern> afterKeys = patterns(call);
+            return Kernels.perValue(type, row -> {
+                Map<String, @Nullable String> entries = new LinkedHashMap<>();
+                for (String pair : (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(row.getString(0), -1)) {
+                    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon).split(pair, 2);
+                    if (entries.containsKey(parts[0])) {
+                        throw MapFunctions.duplicateKey("'" + parts[0] + "'");
+                    }
+                    entries.put(parts[0], parts.length > 1 ? parts[1] : null);
+                }
+                return entries;
+            });
+        });
+    }
 
-private static @Nullable String firstMatch(Pattern pattern, Row row) {
- Matcher matcher = pattern.matcher(row.getString(0));
- return matcher.find() && matcher.end() > matcher.start() ? matcher.group() : null;
-}
+    private static @Nullable String firstMatch(Pattern pattern, Row row) {
+        Matcher matcher = pattern.matcher(row.getString(0));
+        return matcher.find() && matcher.end() > matcher.start() ? matcher.group() : null;
+    }
 
-private static int position(Pattern pattern, Row row) {
- Matcher matcher = pattern.matcher(row.getString(0));
- return matcher.find() ? matcher.start() + 1 : 0;
-}
+    private static int position(Pattern pattern, Row row) {
+        Matcher matcher = pattern.matcher(row.getString(0));
+        return matcher.find() ? matcher.start() + 1 : 0;
+    }
 
-private static List<String> split(Pattern pattern, Row row) {
+    private static List<String> split(Pattern pattern, Row row) {
         int limit = row.count() > 2 && row.getLong(2) > 0 ? (int) row.getLong(2) : -1;
         String text = row.getString(0);
         if (row.length(1) > 0 || text.isEmpty()) {
@@ -171,11 +221,11 @@ private static List<String> split(Pattern pattern, Row row) {
     private static String extract(Pattern pattern, Row row) {
         Matcher matcher = pattern.matcher(row.getString(0));
         return matcher.find() ? group(matcher, row) : "";
-}
+    }
 
-private static String group(MatchResult matcher, Row row) {
-int group = (int) row.getLong(2, 1);
-if (group < 0 || group > matcher.groupCount()) {
+    private static String group(MatchResult matcher, Row row) {
+        int group = (int) row.getLong(2, 1);
+        if (group < 0 || group > matcher.groupCount()) {
             throw Condition.INVALID_PARAMETER_VALUE.subclassError(
                     "REGEX_GROUP_INDEX", "The pattern " + row.describe(1) + " has no group " + group + ".");
         }

@@ -1,12 +1,5 @@
 package dev.skep.engine.function.string;
 
-import dev.skep.engine.function.collection.ArrayFunctions;
-import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Family;
-import dev.skep.engine.function.Invocation;
-import dev.skep.engine.function.Kernels;
-import dev.skep.engine.function.Limits;
-import dev.skep.engine.function.Row;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.BOOLEAN;
@@ -16,7 +9,13 @@ import static dev.skep.connector.DataType.STRING;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.Kind;
-import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Limits;
+import dev.skep.engine.function.Row;
+import dev.skep.engine.function.collection.ArrayFunctions;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;
@@ -24,14 +23,12 @@ import dev.skep.engine.vector.LongBuilder;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Functions of strings and binaries. Positions count characters, from 1. */
 public final class StringFunctions {
     private static final byte[] SPACE = {' '};
-    
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("string")
             .define("concat ||", "[expr, ...]", "Joins strings, binaries or arrays.", StringFunctions::concat)
@@ -52,15 +49,32 @@ public final class StringFunctions {
                     "expr",
                     "The number of bytes.",
                     call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> row.length(0)))
-            .define("bit_length", "expr", "The number of bits.", call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> Byte.SIZE * (long) row.length(0)))
-.define("substr substring",
+            .define(
+                    "bit_length",
+                    "expr",
+                    "The number of bits.",
+                    call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> Byte.SIZE * (long) row.length(0)))
+            .define(
+                    "substr substring",
                     "str, pos[, len]",
                     "The part from a position, which counts from the end if it is negative.",
                     call -> Substring.bind(call, row -> row.getLong(1), row -> row.getLong(2, Integer.MAX_VALUE)))
-.define("left", "str, len", "The first characters.", call -> Substring.bind(call, row -> 1, row -> row.getLong(1)))
-.define("right", "str, len", "The last characters.", call -> Substring.bind(call.takesAt(0, STRING), row -> -row.getLong(1), row -> row.getLong(1)))
-.define("overlay", "str, replacement, pos[, len]", "A string with the part from a position replaced, by default as much as the replacement is long.", Substring::overlay)
-.define(
+            .define(
+                    "left",
+                    "str, len",
+                    "The first characters.",
+                    call -> Substring.bind(call, row -> 1, row -> row.getLong(1)))
+            .define(
+                    "right",
+                    "str, len",
+                    "The last characters.",
+                    call -> Substring.bind(call.takesAt(0, STRING), row -> -row.getLong(1), row -> row.getLong(1)))
+            .define(
+                    "overlay",
+                    "str, replacement, pos[, len]",
+                    "A string with the part from a position replaced, by default as much as the replacement is long.",
+                    Substring::overlay)
+            .define(
                     "trim ltrim rtrim",
                     "[characters, ]str",
                     "A string without spaces, or the given characters, at both ends or at one.",
@@ -84,26 +98,23 @@ public final class StringFunctions {
                                     STRING,
                                     (row, out) -> appendRepeated(
                                             begin(out), row.data(0), row.start(0), row.length(0), row.getLong(1))))
-            .define("space", "n", "So many spaces.", call -> call.takes(INT).writes(STRING, (row, out) -> appendRepeated(begin(out), SPACE, 0, 1, row.getLong(0))))
-.define("replace",
+            .define(
+                    "space",
+                    "n",
+                    "So many spaces.",
+                    call -> call.takes(INT)
+                            .writes(STRING, (row, out) -> appendRepeated(begin(out), SPACE, 0, 1, row.getLong(0))))
+            .define(
+                    "replace",
                     "str, search[, replacement]",
                     "A string with each occurrence of another replaced.",
                     call -> call.takes(STRING).writes(STRING, StringFunctions::replace))
-            .define(
-                    "reverse",
-                    "expr",
-                    "A string or an array backwards.",
-                    call -> call.kind(0) == Kind.ARRAY
-                            ? ArrayFunctions.reverse(call)
-                            : call.takes(STRING)
-                                    .returnsValue(
-                                            STRING,
-                                            row -> new StringBuilder(row.getString(0))
-                                                    .reverse()
-                                                    .toString()))
+            .define("reverse", "expr", "A string, a binary or an array backwards.", StringFunctions::reverse)
             .define(
                     "instr",
-                    "str, substr[, pos[, occurrence]]", "The position of an occurrence, or 0. From a negative position the search goes backwards.", call -> call.takes(STRING, STRING, INT).returnsLong(INT, row -> occurrence(call, row)))
+                    "str, substr[, pos[, occurrence]]",
+                    "The position of an occurrence, or 0. From a negative position the search goes backwards.",
+                    call -> call.takes(STRING, STRING, INT).returnsLong(INT, row -> occurrence(call, row)))
             .define(
                     "locate position",
                     "substr, str[, pos]",
@@ -137,10 +148,11 @@ public final class StringFunctions {
                     call -> call.takes(BIGINT)
                             .returnsValue(
                                     STRING,
-                                    row -> row.getLong(0) < 0 ? "" : Character.toString((int) (row.getLong(0) & 0xFF))))
-            ;
+                                    row -> row.getLong(0) < 0
+                                            ? ""
+                                            : Character.toString((int) (row.getLong(0) & 0xFF))));
 
-private StringFunctions() {}
+    private StringFunctions() {}
 
     /** BINARY if there are arguments and all are binaries. */
     static DataType textOrBinary(Invocation call) {
@@ -171,19 +183,24 @@ private StringFunctions() {}
         for (int i = 0; i < call.count(); i++) {
             call.takesAt(i, i > 0 && call.kind(i) == Kind.ARRAY ? new ArrayType(STRING) : STRING);
         }
-        return call.writesEveryRow(STRING, (row, out) -> {if (row.isNull(0)) {
-                        out.appendNull();
-                        return;
+        return call.writesEveryRow(STRING, (row, out) -> {
+            if (row.isNull(0)) {
+                out.appendNull();
+                return;
+            }
+            BytesBuilder text = begin(out);
+            boolean first = true;
+            for (int i = 1; i < row.count(); i++) {
+                if (!row.isNull(i) && row.base(i) instanceof ArrayVector arrays) {
+                    for (int k = 0; k < arrays.lengths()[row.slot(i)]; k++) {
+                        first = join(row, arrays.elements(), arrays.starts()[row.slot(i)] + k, first, text);
                     }
-                    BytesBuilder text = begin(out);
-                    boolean first = true;
-                    for (int i = 1; i < row.count(); i++) {
-                        if (!row.isNull(i) && row.base(i) instanceof ArrayVector arrays) {
-                            for (int k = 0; k < arrays.lengths()[row.slot(i)]; k++) {
-                                first = join(row, arrays.elements(), arrays.starts()[row.slot(i)] + k, first, text);
-                            }
-                        } else if (!row.isNull(i)) {
-                            first = join(row, row.base(i), row.slot(i), first, text); } } }); }
+                } else if (!row.isNull(i)) {
+                    first = join(row, row.base(i), row.slot(i), first, text);
+                }
+            }
+        });
+    }
 
     /** Returns whether the next item will still be the first. */
     private static boolean join(Row row, Vector items, int index, boolean first, BytesBuilder text) {
@@ -195,6 +212,25 @@ private StringFunctions() {}
         text.extendLast(row.data(0), row.start(0), first ? 0 : row.length(0));
         text.extendLast(strings.data(), strings.starts()[slot], strings.lengths()[slot]);
         return false;
+    }
+
+    private static BoundScalar reverse(Invocation call) {
+        return switch (call.kind(0)) {
+            case ARRAY -> ArrayFunctions.reverse(call);
+            case BINARY ->
+                call.returnsValue(BINARY, row -> {
+                    byte[] bytes = row.getBytes(0);
+                    ArrayUtils.reverse(bytes);
+                    return bytes;
+                });
+            default ->
+                call.takes(STRING)
+                        .returnsValue(
+                                STRING,
+                                row -> new StringBuilder(row.getString(0))
+                                        .reverse()
+                                        .toString());
+        };
     }
 
     private static BoundScalar changeCase(Invocation call, boolean upper) {
@@ -237,10 +273,10 @@ private StringFunctions() {}
 
     private static BoundScalar pad(Invocation call) {
         boolean onLeft = call.name().equals("lpad");
-if (call.kind(0) == Kind.BINARY && (call.count() < 3 || call.kind(2) == Kind.BINARY)) {
- return call.takes(BINARY, INT, BINARY).returnsValue(BINARY, row -> padBytes(row, onLeft));
-}
-return call.takes(STRING, INT, STRING).writes(STRING, (row, out) -> {
+        if (call.kind(0) == Kind.BINARY && (call.count() < 3 || call.kind(2) == Kind.BINARY)) {
+            return call.takes(BINARY, INT, BINARY).returnsValue(BINARY, row -> padBytes(row, onLeft));
+        }
+        return call.takes(STRING, INT, STRING).writes(STRING, (row, out) -> {
             BytesBuilder text = begin(out);
             int kept = Utf8.skip(row.data(0), row.start(0), row.end(0), row.getLong(1)) - row.start(0);
             long missing = row.getLong(1) - Utf8.count(row.data(0), row.start(0), row.end(0));
@@ -260,18 +296,20 @@ return call.takes(STRING, INT, STRING).writes(STRING, (row, out) -> {
     }
 
     private static byte[] padBytes(Row row, boolean onLeft) {
- byte[] pad = row.count() > 2 ? row.getBytes(2) : new byte[1];
- int kept = Math.max(0, Math.min(row.length(0), row.getInt(1)));
- byte[] padded = new byte[Limits.checkBytes(pad.length == 0 ? kept : Math.max(0, row.getInt(1)))];
- int missing = padded.length - kept;
- System.arraycopy(row.data(0), row.start(0), padded, onLeft ? missing : 0, kept);
- for (int i = 0; i < missing; i++) { padded[onLeft ? i : kept + i] = pad[i % pad.length]; }
- return padded;
-}
+        byte[] pad = row.count() > 2 ? row.getBytes(2) : new byte[1];
+        int kept = Math.max(0, Math.min(row.length(0), row.getInt(1)));
+        byte[] padded = new byte[Limits.checkBytes(pad.length == 0 ? kept : Math.max(0, row.getInt(1)))];
+        int missing = padded.length - kept;
+        System.arraycopy(row.data(0), row.start(0), padded, onLeft ? missing : 0, kept);
+        for (int i = 0; i < missing; i++) {
+            padded[onLeft ? i : kept + i] = pad[i % pad.length];
+        }
+        return padded;
+    }
 
-private static void appendRepeated(BytesBuilder text, byte[] data, int start, int length, long times) {
+    private static void appendRepeated(BytesBuilder text, byte[] data, int start, int length, long times) {
         Limits.checkBytes(length * times);
-for (long i = 0; length > 0 && i < times; i++) {
+        for (long i = 0; length > 0 && i < times; i++) {
             text.extendLast(data, start, length);
         }
     }
@@ -296,15 +334,15 @@ for (long i = 0; length > 0 && i < times; i++) {
 
     /** A NULL position gives 0. */
     private static BoundScalar locate(Invocation call) {
-        return call.takes(STRING, STRING, INT)
-                .writesEveryRow(INT, (row, out) -> {
-                            if (row.count() > 2 && row.isNull(2)) {
-                                ((LongBuilder) out).appendLong(0);
-                            } else if (row.isNull(0) || row.isNull(1)) {
-                                out.appendNull();
-                            } else {
-                                ((LongBuilder) out)
-                                        .appendLong(position(row, 1, 0, row.getLong(2, 1))); } });
+        return call.takes(STRING, STRING, INT).writesEveryRow(INT, (row, out) -> {
+            if (row.count() > 2 && row.isNull(2)) {
+                ((LongBuilder) out).appendLong(0);
+            } else if (row.isNull(0) || row.isNull(1)) {
+                out.appendNull();
+            } else {
+                ((LongBuilder) out).appendLong(position(row, 1, 0, row.getLong(2, 1)));
+            }
+        });
     }
 
     private static long position(Row row, int subject, int wanted, long first) {
@@ -317,24 +355,34 @@ for (long i = 0; length > 0 && i < times; i++) {
     }
 
     private static long occurrence(Invocation call, Row row) {
- long from = row.getLong(2, 1);
- long left = row.getLong(3, 1);
- if (left < 1) { throw call.invalid("OCCURRENCE", "counts occurrences from 1, but was asked for number " + left); }
- if (from == 0 || row.length(1) == 0) { return from == 0 ? 0 : 1; }
- if (from > 0) {
-  long found = position(row, 0, 1, from);
-  for (; left > 1 && found > 0; left--) { found = position(row, 0, 1, found + 1); }
-  return found;
- }
- byte[] data = row.data(0);
- long skipped = Utf8.count(data, row.start(0), row.end(0)) + from;
- for (int at = Math.min(Utf8.skip(data, row.start(0), row.end(0), skipped), row.end(0) - row.length(1)); skipped >= 0 && at >= row.start(0); at--) {
-  if (Arrays.equals(data, at, at + row.length(1), row.data(1), row.start(1), row.end(1)) && --left == 0) { return Utf8.count(data, row.start(0), at) + 1L; }
- }
- return 0;
-}
+        long from = row.getLong(2, 1);
+        long left = row.getLong(3, 1);
+        if (left < 1) {
+            throw call.invalid("OCCURRENCE", "counts occurrences from 1, but was asked for number " + left);
+        }
+        if (from == 0 || row.length(1) == 0) {
+            return from == 0 ? 0 : 1;
+        }
+        if (from > 0) {
+            long found = position(row, 0, 1, from);
+            for (; left > 1 && found > 0; left--) {
+                found = position(row, 0, 1, found + 1);
+            }
+            return found;
+        }
+        byte[] data = row.data(0);
+        long skipped = Utf8.count(data, row.start(0), row.end(0)) + from;
+        for (int at = Math.min(Utf8.skip(data, row.start(0), row.end(0), skipped), row.end(0) - row.length(1));
+                skipped >= 0 && at >= row.start(0);
+                at--) {
+            if (Arrays.equals(data, at, at + row.length(1), row.data(1), row.start(1), row.end(1)) && --left == 0) {
+                return Utf8.count(data, row.start(0), at) + 1L;
+            }
+        }
+        return 0;
+    }
 
-private static BoundScalar hasAffix(Invocation call) {
+    private static BoundScalar hasAffix(Invocation call) {
         boolean atStart = call.name().equals("startswith");
         return call.takes(textOrBinary(call)).returnsLong(BOOLEAN, row -> {
             int from = atStart ? row.start(0) : row.end(0) - row.length(1);

@@ -2,10 +2,10 @@ package dev.skep.engine.function.string;
 
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.INT;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.connector.DataType.STRING;
-import java.util.function.ToLongFunction;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernel;
@@ -16,6 +16,7 @@ import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** Cuts parts out of strings or binaries. The results are ranges of the input's own bytes. */
 final class Substring implements Kernel {
@@ -46,7 +47,8 @@ final class Substring implements Kernel {
             byte[] data = row.data(0);
             int start = row.start(0);
             int end = row.end(0);
-            long length = row.getLong(3, -1) >= 0 ? row.getLong(3) : count(binary, row.data(1), row.start(1), row.end(1));
+            long length =
+                    row.getLong(3, -1) >= 0 ? row.getLong(3) : count(binary, row.data(1), row.start(1), row.end(1));
             long resume = offset(binary, data, start, end, row.getLong(2) + length);
             int rest = skip(binary, data, start, end, resume);
             BytesBuilder text = StringFunctions.begin(out);
@@ -94,7 +96,9 @@ final class Substring implements Kernel {
     }
 
     private static int skip(boolean binary, byte[] data, int from, int end, long count) {
-        if (count >= end - from) { return end; }
+        if (count >= end - from) {
+            return end;
+        }
         return binary ? from + (int) Math.max(0, count) : Utf8.skip(data, from, end, count);
     }
 }

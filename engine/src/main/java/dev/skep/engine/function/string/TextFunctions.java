@@ -1,11 +1,12 @@
 package dev.skep.engine.function.string;
 
-import dev.skep.connector.DataType.ArrayType;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.ArrayType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
@@ -32,28 +33,88 @@ public final class TextFunctions {
     private static final String USUAL_MASKS = "Xxn";
 
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("string")
-        .define("split_part", "str, delimiter, n", "One of the parts between delimiters, from 1 or from the end; empty if there is none.", call -> call.takes(STRING, STRING, INT).writes(STRING, TextFunctions::splitPart))
-        .define("substring_index", "str, delimiter, n", "What lies before the nth delimiter, or after the nth from the end.", call -> call.takes(STRING, STRING, INT).returnsValue(STRING, TextFunctions::upToDelimiter))
-        .define("find_in_set", "str, list", "The position of a string in a list that commas separate, or 0.", call -> call.takes(STRING).returnsLong(INT, row -> List.of(row.getString(1).split(",", -1)).indexOf(row.getString(0)) + 1L))
-        .define("elt", "n, expr[, ...]", "The nth of the other arguments.", TextFunctions::choose)
-        .define("initcap", "str", "A string with just the first letter of each word in upper case.", call -> call.takes(STRING).returnsValue(STRING, row -> capitalize(row.getString(0))))
-        .define("translate", "str, from, to", "A string with some characters replaced by their counterparts, or dropped if they have none.", call -> call.takes(STRING).returnsValue(STRING, TextFunctions::translate))
-        .define("mask", "str[, upper, lower, digit, other]", "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.", TextFunctions::mask)
-        .define("quote", "str", "A string in single quotes, with a backslash before each of its own.", call -> call.takes(STRING).returnsValue(STRING, row -> "'" + row.getString(0).replace("'", "\\'") + "'"))
-        .define("levenshtein", "a, b[, limit]", "The fewest edits that turn one string into another, or -1 past a limit.", call -> call.takes(STRING, STRING, INT).returnsLong(INT, TextFunctions::editDistance))
-        .define("jaro_winkler_similarity", "a, b", "How alike two strings are, from 0 to 1.", call -> call.takes(STRING).returnsDouble(DOUBLE, row -> new JaroWinklerSimilarity().apply(CodePoints.of(row, 0), CodePoints.of(row, 1))))
-        .define("soundex", "str", "The code for how a name sounds in English.", call -> call.takes(STRING).returnsValue(STRING, TextFunctions::soundex))
-        .define("luhn_check", "digits", "Whether digits end in their Luhn check digit.", call -> call.takes(STRING).returnsBoolean(row -> passesLuhn(row.getString(0))))
-        .define("sentences", "str[, language, country]", "The words of each sentence.", TextFunctions::sentences);
+            .define(
+                    "split_part",
+                    "str, delimiter, n",
+                    "One of the parts between delimiters, from 1 or from the end; empty if there is none.",
+                    call -> call.takes(STRING, STRING, INT).writes(STRING, TextFunctions::splitPart))
+            .define(
+                    "substring_index",
+                    "str, delimiter, n",
+                    "What lies before the nth delimiter, or after the nth from the end.",
+                    call -> call.takes(STRING, STRING, INT).returnsValue(STRING, TextFunctions::upToDelimiter))
+            .define(
+                    "find_in_set",
+                    "str, list",
+                    "The position of a string in a list that commas separate, or 0.",
+                    call -> call.takes(STRING)
+                            .returnsLong(
+                                    INT,
+                                    row -> List.of(row.getString(1).split(",", -1))
+                                                    .indexOf(row.getString(0))
+                                            + 1L))
+            .define("elt", "n, expr[, ...]", "The nth of the other arguments.", TextFunctions::choose)
+            .define(
+                    "initcap",
+                    "str",
+                    "A string with just the first letter of each word in upper case.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> capitalize(row.getString(0))))
+            .define(
+                    "translate",
+                    "str, from, to",
+                    "A string with some characters replaced by their counterparts, or dropped if they have none.",
+                    call -> call.takes(STRING).returnsValue(STRING, TextFunctions::translate))
+            .define(
+                    "mask",
+                    "str[, upper, lower, digit, other]",
+                    "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.",
+                    TextFunctions::mask)
+            .define(
+                    "quote",
+                    "str",
+                    "A string in single quotes, with a backslash before each of its own.",
+                    call -> call.takes(STRING)
+                            .returnsValue(STRING, row -> "'" + row.getString(0).replace("'", "\\'") + "'"))
+            .define(
+                    "levenshtein",
+                    "a, b[, limit]",
+                    "The fewest edits that turn one string into another, or -1 past a limit.",
+                    call -> call.takes(STRING, STRING, INT).returnsLong(INT, TextFunctions::editDistance))
+            .define(
+                    "jaro_winkler_similarity",
+                    "a, b",
+                    "How alike two strings are, from 0 to 1.",
+                    call -> call.takes(STRING)
+                            .returnsDouble(
+                                    DOUBLE,
+                                    row -> new JaroWinklerSimilarity()
+                                            .apply(CodePoints.of(row, 0), CodePoints.of(row, 1))))
+            .define(
+                    "soundex",
+                    "str",
+                    "The code for how a name sounds in English.",
+                    call -> call.takes(STRING).returnsValue(STRING, TextFunctions::soundex))
+            .define(
+                    "luhn_check",
+                    "digits",
+                    "Whether digits end in their Luhn check digit.",
+                    call -> call.takes(STRING).returnsBoolean(row -> passesLuhn(row.getString(0))))
+            .define("sentences", "str[, language, country]", "The words of each sentence.", TextFunctions::sentences);
 
     private record CodePoints(int[] values) implements SimilarityInput<Integer> {
-        static CodePoints of(Row row, int argument) { return new CodePoints(row.getString(argument).codePoints().toArray()); }
+        static CodePoints of(Row row, int argument) {
+            return new CodePoints(row.getString(argument).codePoints().toArray());
+        }
 
         @Override
-        public Integer at(int index) { return values[index]; }
+        public Integer at(int index) {
+            return values[index];
+        }
 
         @Override
-        public int length() { return values.length; }
+        public int length() {
+            return values.length;
+        }
     }
 
     private TextFunctions() {}
@@ -64,10 +125,14 @@ public final class TextFunctions {
 
     private static void splitPart(Row row, VectorBuilder out) {
         long wanted = row.getLong(2);
-        if (wanted == 0) { throw CollectionFunctions.indexOfZero(); }
+        if (wanted == 0) {
+            throw CollectionFunctions.indexOfZero();
+        }
         if (wanted < 0) {
             wanted += 2;
-            for (int at = nextDelimiter(row, row.start(0)); at >= 0; at = nextDelimiter(row, at + row.length(1))) { wanted++; }
+            for (int at = nextDelimiter(row, row.start(0)); at >= 0; at = nextDelimiter(row, at + row.length(1))) {
+                wanted++;
+            }
         }
         int from = row.start(0);
         int end = nextDelimiter(row, from);
@@ -82,11 +147,15 @@ public final class TextFunctions {
         String text = row.getString(0);
         String delimiter = row.getString(1);
         long count = row.getLong(2);
-        if (count == 0 || delimiter.isEmpty()) { return ""; }
+        if (count == 0 || delimiter.isEmpty()) {
+            return "";
+        }
         int at = count > 0 ? -1 : text.length() - delimiter.length() + 1;
         for (long left = Math.abs(count); left > 0; left--) {
             at = count > 0 ? text.indexOf(delimiter, at + 1) : text.lastIndexOf(delimiter, at - 1);
-            if (at < 0) { return text; }
+            if (at < 0) {
+                return text;
+            }
         }
         return count > 0 ? text.substring(0, at) : text.substring(at + delimiter.length());
     }
@@ -94,15 +163,25 @@ public final class TextFunctions {
     private static BoundScalar choose(Invocation call) {
         DataType type = call.types().stream().skip(1).allMatch(BINARY::equals) ? BINARY : STRING;
         return call.takes(INT, type).writesEveryRow(type, (row, out) -> {
-            if (row.isNull(0)) { out.appendNull(); } else if (row.getInt(0) >= 1 && row.getInt(0) < row.count()) { row.appendTo(out, row.getInt(0)); } else {
-                throw Condition.INVALID_ARRAY_INDEX.error("The index " + row.getInt(0) + " is out of bounds. `elt` has " + (row.count() - 1) + " choices.");
+            if (row.isNull(0)) {
+                out.appendNull();
+            } else if (row.getInt(0) >= 1 && row.getInt(0) < row.count()) {
+                row.appendTo(out, row.getInt(0));
+            } else {
+                throw Condition.INVALID_ARRAY_INDEX.error("The index " + row.getInt(0) + " is out of bounds. `elt` has "
+                        + (row.count() - 1) + " choices.");
             }
         });
     }
 
     private static String capitalize(String text) {
         StringBuilder result = new StringBuilder();
-        text.toLowerCase(Locale.ROOT).codePoints().forEachOrdered(character -> result.appendCodePoint(result.isEmpty() || result.charAt(result.length() - 1) == ' ' ? Character.toTitleCase(character) : character));
+        text.toLowerCase(Locale.ROOT)
+                .codePoints()
+                .forEachOrdered(character -> result.appendCodePoint(
+                        result.isEmpty() || result.charAt(result.length() - 1) == ' '
+                                ? Character.toTitleCase(character)
+                                : character));
         return result.toString();
     }
 
@@ -113,7 +192,9 @@ public final class TextFunctions {
         row.getString(0).codePoints().forEachOrdered(character -> {
             int found = from.indexOf(character);
             int index = found < 0 ? -1 : from.codePointCount(0, found);
-            if (index < to.length) { result.appendCodePoint(index < 0 ? character : to[index]); }
+            if (index < to.length) {
+                result.appendCodePoint(index < 0 ? character : to[index]);
+            }
         });
         return result.toString();
     }
@@ -123,26 +204,38 @@ public final class TextFunctions {
         int[] masks = IntStream.concat(USUAL_MASKS.chars(), IntStream.of(keep)).toArray();
         for (int i = 1; i < call.count(); i++) {
             String given = call.constantText(i);
-            if (given != null && given.codePointCount(0, given.length()) != 1) { throw call.mismatch("INPUT_SIZE_NOT_ONE", "argument " + (i + 1) + " must be one character"); }
+            if (given != null && given.codePointCount(0, given.length()) != 1) {
+                throw call.mismatch("INPUT_SIZE_NOT_ONE", "argument " + (i + 1) + " must be one character");
+            }
             masks[i - 1] = given == null ? keep : given.codePointAt(0);
         }
-        return call.takes(STRING).returns(STRING, () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
-            int[] masked = row.getString(0).codePoints().map(character -> {
-                int mask = masks[switch (Character.getType(character)) {
-                    case Character.UPPERCASE_LETTER -> 0;
-                    case Character.LOWERCASE_LETTER -> 1;
-                    case Character.DECIMAL_DIGIT_NUMBER -> 2;
-                    default -> 3;
-                }];
-                return mask == keep ? character : mask;
-            }).toArray();
-            return new String(masked, 0, masked.length);
-        })));
+        return call.takes(STRING)
+                .returns(
+                        STRING,
+                        () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
+                            int[] masked = row.getString(0)
+                                    .codePoints()
+                                    .map(character -> {
+                                        int mask = masks[
+                                                switch (Character.getType(character)) {
+                                                    case Character.UPPERCASE_LETTER -> 0;
+                                                    case Character.LOWERCASE_LETTER -> 1;
+                                                    case Character.DECIMAL_DIGIT_NUMBER -> 2;
+                                                    default -> 3;
+                                                }];
+                                        return mask == keep ? character : mask;
+                                    })
+                                    .toArray();
+                            return new String(masked, 0, masked.length);
+                        })));
     }
 
     private static long editDistance(Row row) {
-        if (row.getLong(2, 0) < 0) { return -1; }
-        LevenshteinDistance distance = row.count() > 2 ? new LevenshteinDistance(row.getInt(2)) : LevenshteinDistance.getDefaultInstance();
+        if (row.getLong(2, 0) < 0) {
+            return -1;
+        }
+        LevenshteinDistance distance =
+                row.count() > 2 ? new LevenshteinDistance(row.getInt(2)) : LevenshteinDistance.getDefaultInstance();
         return distance.apply(CodePoints.of(row, 0), CodePoints.of(row, 1));
     }
 
@@ -154,8 +247,14 @@ public final class TextFunctions {
             int letter = (row.data(0)[at] & ~0x20) - 'A';
             boolean isLetter = letter >= 0 && letter < SOUNDEX_DIGITS.length();
             char digit = isLetter ? SOUNDEX_DIGITS.charAt(letter) : '0';
-            if (code.isEmpty() && !isLetter) { break; }
-            if (code.isEmpty()) { code.append((char) ('A' + letter)); } else if (digit > '0' && digit != last) { code.append(digit); }
+            if (code.isEmpty() && !isLetter) {
+                break;
+            }
+            if (code.isEmpty()) {
+                code.append((char) ('A' + letter));
+            } else if (digit > '0' && digit != last) {
+                code.append(digit);
+            }
             last = digit == '-' ? last : digit;
         }
         return code.isEmpty() ? row.getString(0) : code.append("000").substring(0, 4);
@@ -165,7 +264,9 @@ public final class TextFunctions {
         int sum = 0;
         for (int i = 0; i < digits.length(); i++) {
             int digit = Character.digit(digits.charAt(digits.length() - 1 - i), 10);
-            if (digit < 0) { return false; }
+            if (digit < 0) {
+                return false;
+            }
             sum = (sum + (i % 2 == 0 ? digit : 2 * digit + digit / 5)) % 10;
         }
         return sum == 0 && !digits.isEmpty();
@@ -175,15 +276,23 @@ public final class TextFunctions {
         DataType type = new ArrayType(new ArrayType(STRING));
         return call.takes(STRING).writesEveryRow(type, (row, out) -> {
             Locale locale = row.count() > 1 && !row.isNull(1) ? Locale.forLanguageTag(row.getString(1)) : Locale.US;
-            out.appendObject(row.isNull(0) ? null : segments(BreakIterator.getSentenceInstance(locale), row.getString(0))
-                .map(sentence -> segments(BreakIterator.getWordInstance(locale), sentence).filter(word -> Character.isLetterOrDigit(word.charAt(0))).toList()).toList());
+            out.appendObject(
+                    row.isNull(0)
+                            ? null
+                            : segments(BreakIterator.getSentenceInstance(locale), row.getString(0))
+                                    .map(sentence -> segments(BreakIterator.getWordInstance(locale), sentence)
+                                            .filter(word -> Character.isLetterOrDigit(word.charAt(0)))
+                                            .toList())
+                                    .toList());
         });
     }
 
     private static Stream<String> segments(BreakIterator breaks, String text) {
         Stream.Builder<String> segments = Stream.builder();
         breaks.setText(text);
-        for (int from = 0, end = breaks.next(); end != BreakIterator.DONE; from = end, end = breaks.next()) { segments.add(text.substring(from, end)); }
+        for (int from = 0, end = breaks.next(); end != BreakIterator.DONE; from = end, end = breaks.next()) {
+            segments.add(text.substring(from, end));
+        }
         return segments.build();
     }
 }

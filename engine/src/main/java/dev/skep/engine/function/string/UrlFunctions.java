@@ -16,27 +16,57 @@ import org.jspecify.annotations.Nullable;
 /** Functions of URLs, which they only read as text. */
 public final class UrlFunctions {
     public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("URL")
-        .define("parse_url", "url, part[, key]", "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.", call -> call.takes(STRING).returnsValue(STRING, row -> part(call, row)))
-        .define("try_parse_url", "url, part[, key]", "As `parse_url`, but NULL for a malformed URL.", call -> call.attempt("parse_url"))
-        .define("url_encode", "str", "A string encoded as in an HTML form.", call -> call.takes(STRING).returnsValue(STRING, row -> URLEncoder.encode(row.getString(0), UTF_8)))
-        .define("url_decode", "str", "What `url_encode` encoded.", call -> call.takes(STRING).returnsValue(STRING, row -> decode(call, row)))
-        .define("try_url_decode", "str", "As `url_decode`, but NULL for malformed text.", call -> call.attempt("url_decode"));
+            .define(
+                    "parse_url",
+                    "url, part[, key]",
+                    "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> part(call, row)))
+            .define(
+                    "try_parse_url",
+                    "url, part[, key]",
+                    "As `parse_url`, but NULL for a malformed URL.",
+                    call -> call.attempt("parse_url"))
+            .define(
+                    "url_encode",
+                    "str",
+                    "A string encoded as in an HTML form.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> URLEncoder.encode(row.getString(0), UTF_8)))
+            .define(
+                    "url_decode",
+                    "str",
+                    "What `url_encode` encoded.",
+                    call -> call.takes(STRING).returnsValue(STRING, row -> decode(call, row)))
+            .define(
+                    "try_url_decode",
+                    "str",
+                    "As `url_decode`, but NULL for malformed text.",
+                    call -> call.attempt("url_decode"));
 
     private UrlFunctions() {}
 
     private static String decode(Invocation call, Row row) {
-        try { return URLDecoder.decode(row.getString(0), UTF_8); } catch (IllegalArgumentException e) {
-            throw call.invalid("URL", "cannot decode " + row.describe(0) + ". Use `try_url_decode` to get NULL instead");
+        try {
+            return URLDecoder.decode(row.getString(0), UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw call.invalid(
+                    "URL", "cannot decode " + row.describe(0) + ". Use `try_url_decode` to get NULL instead");
         }
     }
 
     private static @Nullable String part(Invocation call, Row row) {
         URI url;
-        try { url = new URI(row.getString(0)); } catch (URISyntaxException e) {
-            throw call.invalid("URL", "cannot read " + row.describe(0) + ": " + e.getReason() + ". Use `try_parse_url` to get NULL instead");
+        try {
+            url = new URI(row.getString(0));
+        } catch (URISyntaxException e) {
+            throw call.invalid(
+                    "URL",
+                    "cannot read " + row.describe(0) + ": " + e.getReason()
+                            + ". Use `try_parse_url` to get NULL instead");
         }
         String query = url.getRawQuery();
-        if (row.count() > 2) { return query == null || !row.getString(1).equals("QUERY") ? null : parameter(query, row.getString(2) + "="); }
+        if (row.count() > 2) {
+            return query == null || !row.getString(1).equals("QUERY") ? null : parameter(query, row.getString(2) + "=");
+        }
         return switch (row.getString(1)) {
             case "PROTOCOL" -> url.getScheme();
             case "AUTHORITY" -> url.getRawAuthority();
@@ -52,7 +82,9 @@ public final class UrlFunctions {
 
     private static @Nullable String parameter(String query, String prefix) {
         for (String pair : query.split("&", -1)) {
-            if (pair.startsWith(prefix)) { return pair.substring(prefix.length()); }
+            if (pair.startsWith(prefix)) {
+                return pair.substring(prefix.length());
+            }
         }
         return null;
     }

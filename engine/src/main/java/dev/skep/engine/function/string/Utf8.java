@@ -1,18 +1,18 @@
 package dev.skep.engine.function.string;
 
-import java.nio.ByteOrder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Counts and finds characters in a range of UTF-8 bytes. */
-final class Utf8 {
+public final class Utf8 {
     private static final long EACH_BYTE = 0x0101010101010101L;
-private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-private Utf8() {}
+    private Utf8() {}
 
-    static int count(byte[] data, int from, int end) {
+    public static int count(byte[] data, int from, int end) {
         int characters = 0;
         for (int at = from; at < end; at++) {
             characters += continues(data[at]) ? 0 : 1;
@@ -21,7 +21,7 @@ private Utf8() {}
     }
 
     /** The position after so many characters, or {@code end}. */
-    static int skip(byte[] data, int from, int end, long characters) {
+    public static int skip(byte[] data, int from, int end, long characters) {
         int at = from;
         for (long left = characters; left > 0 && at < end; left--) {
             do {
@@ -42,26 +42,35 @@ private Utf8() {}
 
     /** The position of the first occurrence of some bytes, or -1. */
     static int find(byte[] data, int from, int end, byte[] wanted, int wantedFrom, int wantedLength) {
- if (wantedLength == 0) { return from <= end ? from : -1; }
- int wantedEnd = wantedFrom + wantedLength;
- long firsts = (wanted[wantedFrom] & 0xFFL) * EACH_BYTE;
- long lasts = (wanted[wantedEnd - 1] & 0xFFL) * EACH_BYTE;
- int at = from;
- // Tests eight positions at once for the first and the last byte. A word may reach past the end of the text.
- for (; at + wantedLength <= end && at + wantedLength + Long.BYTES <= data.length; at += Long.BYTES) {
-  long differences = ((long) WORDS.get(data, at) ^ firsts) | ((long) WORDS.get(data, at + wantedLength - 1) ^ lasts);
-  for (long hits = (differences - EACH_BYTE) & ~differences & (EACH_BYTE << 7); hits != 0; hits &= hits - 1) {
-   int hit = at + (Long.numberOfTrailingZeros(hits) >> 3);
-   if (hit + wantedLength <= end && Arrays.equals(data, hit, hit + wantedLength, wanted, wantedFrom, wantedEnd)) { return hit; }
-  }
- }
- for (; at + wantedLength <= end; at++) {
-  if (data[at] == wanted[wantedFrom] && Arrays.equals(data, at, at + wantedLength, wanted, wantedFrom, wantedEnd)) { return at; }
- }
- return -1;
-}
+        if (wantedLength == 0) {
+            return from <= end ? from : -1;
+        }
+        int wantedEnd = wantedFrom + wantedLength;
+        long firsts = (wanted[wantedFrom] & 0xFFL) * EACH_BYTE;
+        long lasts = (wanted[wantedEnd - 1] & 0xFFL) * EACH_BYTE;
+        int at = from;
+        // Tests eight positions at once for the first and the last byte. A word may reach past the end of the text.
+        for (; at + wantedLength <= end && at + wantedLength + Long.BYTES <= data.length; at += Long.BYTES) {
+            long differences =
+                    ((long) WORDS.get(data, at) ^ firsts) | ((long) WORDS.get(data, at + wantedLength - 1) ^ lasts);
+            for (long hits = (differences - EACH_BYTE) & ~differences & (EACH_BYTE << 7); hits != 0; hits &= hits - 1) {
+                int hit = at + (Long.numberOfTrailingZeros(hits) >> 3);
+                if (hit + wantedLength <= end
+                        && Arrays.equals(data, hit, hit + wantedLength, wanted, wantedFrom, wantedEnd)) {
+                    return hit;
+                }
+            }
+        }
+        for (; at + wantedLength <= end; at++) {
+            if (data[at] == wanted[wantedFrom]
+                    && Arrays.equals(data, at, at + wantedLength, wanted, wantedFrom, wantedEnd)) {
+                return at;
+            }
+        }
+        return -1;
+    }
 
-private static boolean continues(byte value) {
+    private static boolean continues(byte value) {
         return (value & 0xC0) == 0x80;
     }
 }

@@ -142,7 +142,7 @@ public final class Int128 {
                 return false;
             }
             multiply(POWER_HIGHS[exponent], POWER_LOWS[exponent]);
-        
+
         } else if (exponent < 0) {
             dropDigits(-exponent);
         }
@@ -150,47 +150,64 @@ public final class Int128 {
     }
 
     /** Divides, and rounds a half away from zero. The divisor is neither zero nor {@code Long.MIN_VALUE}. */
-public void divide(long divisor) {
- if (isLong()) { set(divideRounding(low, divisor)); return; }
- boolean negative = (high ^ divisor) < 0;
- long magnitude = Math.abs(divisor);
- if (high < 0) { negate(); }
- long rest = divideMagnitude(magnitude);
- if (rest >= magnitude - rest) { add(0, 1); }
- if (negative) { negate(); }
-}
+    public void divide(long divisor) {
+        if (isLong()) {
+            set(divideRounding(low, divisor));
+            return;
+        }
+        boolean negative = (high ^ divisor) < 0;
+        long magnitude = Math.abs(divisor);
+        if (high < 0) {
+            negate();
+        }
+        long rest = divideMagnitude(magnitude);
+        if (rest >= magnitude - rest) {
+            add(0, 1);
+        }
+        if (negative) {
+            negate();
+        }
+    }
 
-private void dropDigits(int digits) {
- boolean negative = high < 0;
- if (negative) { negate(); }
- int left = digits;
- for (; left > DecimalType.MAX_LONG_PRECISION; left -= DecimalType.MAX_LONG_PRECISION) { divideMagnitude(powerOfTen(DecimalType.MAX_LONG_PRECISION)); }
- divide(negative ? -powerOfTen(left) : powerOfTen(left));
-}
+    private void dropDigits(int digits) {
+        boolean negative = high < 0;
+        if (negative) {
+            negate();
+        }
+        int left = digits;
+        for (; left > DecimalType.MAX_LONG_PRECISION; left -= DecimalType.MAX_LONG_PRECISION) {
+            divideMagnitude(powerOfTen(DecimalType.MAX_LONG_PRECISION));
+        }
+        divide(negative ? -powerOfTen(left) : powerOfTen(left));
+    }
 
-/** Knuth's long division in digits of 32 bits, by a positive number; returns the remainder. */
-private long divideMagnitude(long divisor) {
- int shift = Long.numberOfLeadingZeros(divisor);
- long scaled = divisor << shift;
- long upper = (Long.remainderUnsigned(high, divisor) << shift) | (low >>> (Long.SIZE - shift));
- long lower = low << shift;
- long first = quotientDigit(upper, lower >>> 32, scaled);
- long second = quotientDigit(((upper << 32) | (lower >>> 32)) - first * scaled, lower & LOW_HALF, scaled);
- long quotient = (first << 32) | second;
- long rest = low - quotient * divisor;
- set(Long.divideUnsigned(high, divisor), quotient);
- return rest;
-}
+    /** Knuth's long division in digits of 32 bits, by a positive number; returns the remainder. */
+    private long divideMagnitude(long divisor) {
+        int shift = Long.numberOfLeadingZeros(divisor);
+        long scaled = divisor << shift;
+        long upper = (Long.remainderUnsigned(high, divisor) << shift) | (low >>> (Long.SIZE - shift));
+        long lower = low << shift;
+        long first = quotientDigit(upper, lower >>> 32, scaled);
+        long second = quotientDigit(((upper << 32) | (lower >>> 32)) - first * scaled, lower & LOW_HALF, scaled);
+        long quotient = (first << 32) | second;
+        long rest = low - quotient * divisor;
+        set(Long.divideUnsigned(high, divisor), quotient);
+        return rest;
+    }
 
-private static long quotientDigit(long upper, long next, long divisor) {
- long leading = divisor >>> 32;
- long digit = Long.divideUnsigned(upper, leading);
- long rest = upper - digit * leading;
- while (digit > LOW_HALF || (rest <= LOW_HALF && Long.compareUnsigned(digit * (divisor & LOW_HALF), (rest << 32) | next) > 0)) { digit--; rest += leading; }
- return digit;
-}
+    private static long quotientDigit(long upper, long next, long divisor) {
+        long leading = divisor >>> 32;
+        long digit = Long.divideUnsigned(upper, leading);
+        long rest = upper - digit * leading;
+        while (digit > LOW_HALF
+                || (rest <= LOW_HALF && Long.compareUnsigned(digit * (divisor & LOW_HALF), (rest << 32) | next) > 0)) {
+            digit--;
+            rest += leading;
+        }
+        return digit;
+    }
 
-private static long negatedHigh(long high, long low) {
+    private static long negatedHigh(long high, long low) {
         return low == 0 ? -high : ~high;
     }
 

@@ -1,14 +1,14 @@
 package dev.skep.engine.function.value;
 
-import dev.skep.connector.DataType;
-import dev.skep.connector.DataType.Kind;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_HOUR;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
 import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
 
+import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.IntervalUnit;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.vector.LongValues;
@@ -36,9 +36,11 @@ public final class Intervals {
     private Intervals() {}
 
     /** The type with all fields of an interval type's kind. */
-public static IntervalType widest(DataType interval) { return interval.kind() == Kind.YEAR_MONTH_INTERVAL ? YEAR_TO_MONTH : DAY_TO_SECOND; }
+    public static IntervalType widest(DataType interval) {
+        return interval.kind() == Kind.YEAR_MONTH_INTERVAL ? YEAR_TO_MONTH : DAY_TO_SECOND;
+    }
 
-/** The amount that one of this unit stands for. */
+    /** The amount that one of this unit stands for. */
     public static long amountOf(IntervalUnit unit) {
         return switch (unit) {
             case YEAR -> 12;
