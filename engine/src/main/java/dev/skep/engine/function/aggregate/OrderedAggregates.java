@@ -6,6 +6,7 @@ import static dev.skep.connector.DataType.STRING;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.vector.BytesBuilder;
@@ -47,8 +48,8 @@ public final class OrderedAggregates {
         return new BoundAggregate(bound.name() + directions, bound.argumentTypes(), bound.type(), bound.accumulators());
     }
 
-    static BoundAggregate refuseUnordered(Invocation call) {
-        throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
+    static SkepException missingOrder(Invocation call) {
+        return Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
                 "WITHIN_GROUP_MISSING", "The function `" + call.name() + "` needs WITHIN GROUP (ORDER BY ...).");
     }
 

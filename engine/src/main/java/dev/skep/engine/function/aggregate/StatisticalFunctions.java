@@ -67,7 +67,9 @@ public final class StatisticalFunctions {
                     "percentile_cont percentile_disc",
                     "percentage",
                     "The percentile of the key of WITHIN GROUP: interpolated, or one of the values.",
-                    OrderedAggregates::refuseUnordered)
+                    call -> {
+                        throw OrderedAggregates.missingOrder(call);
+                    })
             .define(
                     "percentile_approx approx_percentile",
                     "expr, percentage[, accuracy]",
