@@ -81,7 +81,18 @@ public final class Invocation {
         return this;
     }
 
-    public Invocation takesAt(int index, DataType wanted) {
+    /** As {@link #takes}, for the functions to which Spark casts nothing but NULL. */
+public Invocation requires(DataType... wanted) {
+ for (int i = 0; i < count(); i++) { requiresAt(i, wanted[Math.min(i, wanted.length - 1)]); }
+ return this;
+}
+
+public Invocation requiresAt(int index, DataType wanted) {
+ if (kind(index) != Kind.VOID && !type(index).equals(wanted)) { throw unexpected(index, "the type " + ValueText.quoted(wanted)); }
+ return takesAt(index, wanted);
+}
+
+public Invocation takesAt(int index, DataType wanted) {
         if (!type(index).equals(wanted) && !Coercion.castsImplicitly(type(index), wanted)) {
             throw unexpected(index, "the type " + ValueText.quoted(wanted));
         }
@@ -135,6 +146,7 @@ public final class Invocation {
     }
 
     public MapType mapType(int index) {
+if (kind(index) == Kind.VOID) { takesAt(index, new MapType(VOID, VOID)); }
         if (!(type(index) instanceof MapType map)) {
             throw unexpected(index, "a map type");
         }
@@ -160,7 +172,7 @@ public final class Invocation {
     }
 
     public @Nullable String constantText(int index) {
-        return (String) constant(index, STRING).getObject(0);
+        return (String) requiresAt(index, STRING).constant(index, STRING).getObject(0);
     }
 
     /** A constant that a call may leave out, but that must otherwise lie in a range. */

@@ -20,7 +20,7 @@ final class VectorSum implements Summary {
     }
 
     static BoundAggregate bind(Invocation call) {
-        return EmbeddingFunctions.takesVector(call, 0)
+        return call.requires(EmbeddingFunctions.TYPE)
                 .accumulates(
                         EmbeddingFunctions.TYPE,
                         () -> new SummaryAccumulator(EmbeddingFunctions.TYPE, () -> new VectorSum(call)));

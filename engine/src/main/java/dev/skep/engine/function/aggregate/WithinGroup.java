@@ -15,14 +15,16 @@ public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
 
     /** The indexes of structs, in the order of their fields from {@code firstKey} on. Equal ones keep their order. */
     IntStream sort(Elements rows, int firstKey) {
-        Comparator<Integer> order = (a, b) -> 0;
-        for (int i = 0; i < keyCount(); i++) {
-            Elements key = rows.field(firstKey + i);
-            int valueSign = descending.get(i) ? -1 : 1;
-            int nullSign = nullsFirst.get(i) ? 1 : -1;
-            order = order.thenComparing(
-                    (a, b) -> key.compare(a, b) * (key.isNull(a) || key.isNull(b) ? nullSign : valueSign));
-        }
+        Comparator<Integer> order = IntStream.range(0, keyCount())
+                .mapToObj(i -> byKey(rows.field(firstKey + i), i))
+                .reduce(Comparator::thenComparing)
+                .orElse(Comparator.naturalOrder());
         return IntStream.range(0, rows.length()).boxed().sorted(order).mapToInt(Integer::intValue);
+    }
+
+    private Comparator<Integer> byKey(Elements key, int index) {
+        int valueSign = descending.get(index) ? -1 : 1;
+        int nullSign = nullsFirst.get(index) ? 1 : -1;
+        return (a, b) -> key.compare(a, b) * (key.isNull(a) || key.isNull(b) ? nullSign : valueSign);
     }
 }

@@ -35,21 +35,14 @@ public final class EmbeddingFunctions {
                     "vector_norm",
                     "vector[, degree]",
                     "The norm of degree 1, 2 or infinity; by default 2.",
-                    call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(FLOAT, row -> norm(call, row)))
+                    call -> call.requires(TYPE, FLOAT).returnsValue(FLOAT, row -> norm(call, row)))
             .define(
                     "vector_normalize",
                     "vector[, degree]",
                     "A vector divided by its norm.",
-                    call -> takesVector(call, 0).takes(TYPE, FLOAT).returnsValue(TYPE, row -> normalize(call, row)));
+                    call -> call.requires(TYPE, FLOAT).returnsValue(TYPE, row -> normalize(call, row)));
 
     private EmbeddingFunctions() {}
-
-    public static Invocation takesVector(Invocation call, int index) {
-        if (!call.type(index).equals(TYPE)) {
-            throw call.unexpected(index, "the type " + ValueText.quoted(TYPE));
-        }
-        return call;
-    }
 
     public static void checkDimensions(Invocation call, int left, int right) {
         if (left != right) {
@@ -59,7 +52,7 @@ public final class EmbeddingFunctions {
     }
 
     private static BoundScalar ofTwo(Invocation call, BiFunction<Elements, Elements, @Nullable Float> function) {
-        return takesVector(takesVector(call, 0), 1).returnsValue(FLOAT, row -> {
+        return call.requires(TYPE).returnsValue(FLOAT, row -> {
             Elements a = row.elements(0);
             Elements b = row.elements(1);
             checkDimensions(call, a.length(), b.length());

@@ -41,7 +41,7 @@ public final class CalendarIntervals {
 
     /** A timestamp plus an argument so many times. Throws {@code ArithmeticException} on overflow. */
     public static long plus(WallClock clock, long micros, Row row, int interval, long times) {
-        long months = Math.toIntExact(Math.multiplyExact(part(row, interval, MONTHS), times));
+        long months = Math.multiplyExact(part(row, interval, MONTHS), times);
         long moved = DateTimeArithmetic.plusDays(
                 clock,
                 DateTimeArithmetic.plusMonths(clock, micros, months),

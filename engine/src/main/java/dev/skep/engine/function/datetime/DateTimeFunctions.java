@@ -269,7 +269,8 @@ public final class DateTimeFunctions {
     }
 
     private static BoundScalar parse(Invocation call, DataType type) {
-        if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
+        if (type.equals(TIMESTAMP_NTZ) && !Coercion.isDateTime(call.kind(0))) { call.takes(STRING); }
+if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
             return call.casts(type, CastMode.ANSI);
         }
         return parse(call, type, type, value -> value);

@@ -56,7 +56,7 @@ public final class TimestampFunctions {
                     "expr[, pattern]",
                     "The seconds from 1970 to a date, a timestamp or text in a pattern.",
                     TimestampFunctions::toSeconds)
-            .define("unix_date", "date", "The days since 1970.", call -> relabel(call.takes(DATE), INT))
+            .define("unix_date", "date", "The days since 1970.", call -> relabel(call.requires(DATE), INT))
             .define(
                     "date_from_unix_date",
                     "days",
@@ -64,8 +64,7 @@ public final class TimestampFunctions {
                     call -> relabel(call.takes(INT), DATE))
             .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> {
                 long unit = microsPerUnit(call);
-                return call.takes(TIMESTAMP)
-                        .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
+                return call.requires(TIMESTAMP).returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
             })
             .define(
                     "timestamp_seconds timestamp_millis timestamp_micros",
@@ -226,7 +225,7 @@ public final class TimestampFunctions {
                 type,
                 row -> unit.base == ChronoUnit.MONTHS
                         ? DateTimeArithmetic.plusMonths(
-                                clock, row.getLong(2), Math.toIntExact(Math.multiplyExact(row.getLong(1), unit.count)))
+                                clock, row.getLong(2), Math.multiplyExact(row.getLong(1), unit.count))
                         : DateTimeArithmetic.plusMicros(
                                 clock, row.getLong(2), Math.multiplyExact(row.getLong(1), micros)));
     }
@@ -367,7 +366,7 @@ public final class TimestampFunctions {
                 DateTimeArithmetic.timestampPlus(type, interval, call.context().zone());
         long usualOrigin = WallClock.of(type, call.context().zone()).startOfDay(0);
         boolean months = interval.kind() == Kind.YEAR_MONTH_INTERVAL;
-        return checked(call.takes(interval, type), type, row -> {
+        return checked(call.requires(interval, type), type, row -> {
             long size = row.getLong(0);
             long time = row.getLong(1);
             long origin = row.getLong(2, usualOrigin);

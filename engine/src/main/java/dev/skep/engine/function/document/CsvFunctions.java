@@ -100,7 +100,7 @@ public final class CsvFunctions {
         Options options = new Options(call, 2);
         MalformedRecords malformed = new MalformedRecords(call, type, options);
         String nullText = options.text("nullValue", "");
-        return call.takesAt(0, STRING).returns(type, () -> {
+        return call.requiresAt(0, STRING).returns(type, () -> {
             CsvParser parser = parser(options);
             FieldText fields = new FieldText(options);
             return Kernels.perValue(type, row -> {

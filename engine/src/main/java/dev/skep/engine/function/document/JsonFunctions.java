@@ -48,12 +48,12 @@ public final class JsonFunctions {
                     "json_array_length",
                     "json",
                     "The number of elements of the outermost array, or NULL.",
-                    call -> call.takes(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
+                    call -> call.requires(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
             .define(
                     "json_object_keys",
                     "json",
                     "The keys of the outermost object, or NULL.",
-                    call -> call.takes(STRING)
+                    call -> call.requires(STRING)
                             .returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
             .define(
                     "from_json",
@@ -80,7 +80,7 @@ public final class JsonFunctions {
     }
 
     private static BoundScalar select(Invocation call) {
-        return call.takes(STRING).returns(STRING, () -> {
+        return call.requires(STRING).returns(STRING, () -> {
             Compiled<JsonPath> paths = new Compiled<>(path -> new JsonPath(path, LENIENT));
             return Kernels.perValue(STRING, row -> parse(row, paths.of(row, 1)::select));
         });
@@ -148,7 +148,7 @@ public final class JsonFunctions {
         Options options = new Options(call, 2);
         MalformedRecords malformed = new MalformedRecords(call, type, options);
         ObjectMapper json = mapper(options, holds(type, DecimalType.class::isInstance));
-        return call.takesAt(0, STRING)
+        return call.requiresAt(0, STRING)
                 .returns(type, () -> Kernels.perValue(type, new JsonReader(json, type, options, malformed)::read));
     }
 

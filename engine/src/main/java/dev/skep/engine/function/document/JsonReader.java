@@ -105,7 +105,7 @@ final class JsonReader {
             }
         }
         if (kind == Kind.TIMESTAMP && node.isIntegralNumber()) {
-            return node.canConvertToLong() && Math.abs(node.asDouble()) < (double) (Long.MAX_VALUE / MICROS_PER_SECOND)
+            return node.canConvertToLong() && Math.abs(node.asDouble()) < 0x1p63 / MICROS_PER_SECOND
                     ? Instant.ofEpochSecond(node.asLong())
                     : null;
         }

@@ -140,7 +140,8 @@ public final class RandomFunctions {
         return draws(call, 1, STRING, random -> (row, out) -> {
             byte[] text = new byte[length];
             for (int i = 0; i < length; i++) {
-                text[i] = (byte) ALPHABET.charAt(Math.abs(random.nextInt() % ALPHABET.length()));
+                int bits = random.nextInt();
+text[i] = (byte) ALPHABET.charAt(Math.abs(bits % ALPHABET.length()));
             }
             out.appendObject(text);
         });

@@ -176,7 +176,7 @@ public final class PatternFunctions {
         DataType type = new MapType(STRING, STRING);
         Pattern comma = Pattern.compile(",");
         Pattern colon = Pattern.compile(":");
-        return call.takes(STRING).returns(type, () -> {
+        return call.requires(STRING).returns(type, () -> {
             Compiled<Pattern> betweenPairs = patterns(call);
             Compiled<Pattern> afterKeys = patterns(call);
             return Kernels.perValue(type, row -> {

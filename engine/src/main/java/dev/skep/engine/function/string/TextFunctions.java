@@ -93,7 +93,7 @@ public final class TextFunctions {
                     "soundex",
                     "str",
                     "The code for how a name sounds in English.",
-                    call -> call.takes(STRING).returnsValue(STRING, TextFunctions::soundex))
+                    call -> call.requires(STRING).returnsValue(STRING, TextFunctions::soundex))
             .define(
                     "luhn_check",
                     "digits",
@@ -209,10 +209,7 @@ public final class TextFunctions {
             }
             masks[i - 1] = given == null ? keep : given.codePointAt(0);
         }
-        return call.takes(STRING)
-                .returns(
-                        STRING,
-                        () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
+        return call.requires(STRING).returns(STRING, () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
                             int[] masked = row.getString(0)
                                     .codePoints()
                                     .map(character -> {

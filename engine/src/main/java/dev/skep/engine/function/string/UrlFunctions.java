@@ -20,7 +20,7 @@ public final class UrlFunctions {
                     "parse_url",
                     "url, part[, key]",
                     "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.",
-                    call -> call.takes(STRING).returnsValue(STRING, row -> part(call, row)))
+                    call -> call.requires(STRING).returnsValue(STRING, row -> part(call, row)))
             .define(
                     "try_parse_url",
                     "url, part[, key]",
