@@ -82,17 +82,21 @@ public final class Invocation {
     }
 
     /** As {@link #takes}, for the functions to which Spark casts nothing but NULL. */
-public Invocation requires(DataType... wanted) {
- for (int i = 0; i < count(); i++) { requiresAt(i, wanted[Math.min(i, wanted.length - 1)]); }
- return this;
-}
+    public Invocation requires(DataType... wanted) {
+        for (int i = 0; i < count(); i++) {
+            requiresAt(i, wanted[Math.min(i, wanted.length - 1)]);
+        }
+        return this;
+    }
 
-public Invocation requiresAt(int index, DataType wanted) {
- if (kind(index) != Kind.VOID && !type(index).equals(wanted)) { throw unexpected(index, "the type " + ValueText.quoted(wanted)); }
- return takesAt(index, wanted);
-}
+    public Invocation requiresAt(int index, DataType wanted) {
+        if (kind(index) != Kind.VOID && !type(index).equals(wanted)) {
+            throw unexpected(index, "the type " + ValueText.quoted(wanted));
+        }
+        return takesAt(index, wanted);
+    }
 
-public Invocation takesAt(int index, DataType wanted) {
+    public Invocation takesAt(int index, DataType wanted) {
         if (!type(index).equals(wanted) && !Coercion.castsImplicitly(type(index), wanted)) {
             throw unexpected(index, "the type " + ValueText.quoted(wanted));
         }
@@ -146,7 +150,9 @@ public Invocation takesAt(int index, DataType wanted) {
     }
 
     public MapType mapType(int index) {
-if (kind(index) == Kind.VOID) { takesAt(index, new MapType(VOID, VOID)); }
+        if (kind(index) == Kind.VOID) {
+            takesAt(index, new MapType(VOID, VOID));
+        }
         if (!(type(index) instanceof MapType map)) {
             throw unexpected(index, "a map type");
         }

@@ -1,5 +1,7 @@
 package dev.skep.engine.function;
 
+import static dev.skep.connector.DataType.BIGINT;
+import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.engine.expression.Trees.aggregate;
 import static dev.skep.engine.expression.Trees.column;
 import static dev.skep.engine.expression.Trees.values;
@@ -25,11 +27,37 @@ class AccumulatorPropertiesTest {
     private final Random random = new Random(31);
 
     @ParameterizedTest
-    @ValueSource(strings = {"stddev", "var_pop", "skewness", "kurtosis", "median", "mode", "approx_count_distinct", "approx_top_k", "collect_set", "try_sum", "corr 2", "covar_samp 2", "regr_intercept 2", "regr_r2 2", "regr_avgx 2", "max_by 2", "min_by 2"})
+    @ValueSource(
+            strings = {
+                "stddev",
+                "var_pop",
+                "skewness",
+                "kurtosis",
+                "median",
+                "mode",
+                "approx_count_distinct",
+                "approx_top_k",
+                "collect_set",
+                "try_sum",
+                "corr 2",
+                "covar_samp 2",
+                "regr_intercept 2",
+                "regr_r2 2",
+                "regr_avgx 2",
+                "max_by 2",
+                "min_by 2"
+            })
     void mergedStatesGiveWhatOnePassGives(String usage) {
         String name = usage.replace(" 2", "");
         int arity = usage.endsWith("2") ? 2 : 1;
-        BoundAggregate function = aggregate(name, false, null, IntStream.range(0, arity).mapToObj(i -> column(i, DOUBLE)).toArray()).function();
+        BoundAggregate function = aggregate(
+                        name,
+                        false,
+                        null,
+                        IntStream.range(0, arity)
+                                .mapToObj(i -> column(i, DOUBLE))
+                                .toArray())
+                .function();
         Accumulator whole = start(function);
         Accumulator merged = start(function);
         for (int batch = 0; batch < 4; batch++) {
@@ -43,15 +71,21 @@ class AccumulatorPropertiesTest {
             List<Object> expected = values(whole.results(0, GROUPS));
             for (int group = 0; group < GROUPS; group++) {
                 Object actual = merged.results(group, 1).getObject(0);
-                if (expected.get(group) instanceof Double number) { assertThat((Double) actual).isCloseTo(number, within(1e-9)); } else { assertThat(actual).isEqualTo(expected.get(group)); }
+                if (expected.get(group) instanceof Double number) {
+                    assertThat((Double) actual).isCloseTo(number, within(1e-9));
+                } else {
+                    assertThat(actual).isEqualTo(expected.get(group));
+                }
             }
         }
     }
 
     @Test
     void estimatesStayNearAndSmall() {
-        BoundAggregate median = aggregate("percentile_approx", false, null, column(0, BIGINT), 0.5, 1000).function();
-        BoundAggregate distinct = aggregate("approx_count_distinct", false, null, column(0, BIGINT)).function();
+        BoundAggregate median = aggregate("percentile_approx", false, null, column(0, BIGINT), 0.5, 1000)
+                .function();
+        BoundAggregate distinct = aggregate("approx_count_distinct", false, null, column(0, BIGINT))
+                .function();
         assertThat(estimate(median)).isCloseTo(500_000, within(1000L));
         assertThat(estimate(distinct)).isCloseTo(1_000_000, within(150_000L));
     }
@@ -60,7 +94,9 @@ class AccumulatorPropertiesTest {
     private static long estimate(BoundAggregate function) {
         Accumulator part = start(function);
         for (int batch = 0; batch < 1000; batch++) {
-            long[] numbers = LongStream.range(batch * 1000L, batch * 1000L + 1000).map(i -> i * 7919 % 1_000_000).toArray();
+            long[] numbers = LongStream.range(batch * 1000L, batch * 1000L + 1000)
+                    .map(i -> i * 7919 % 1_000_000)
+                    .toArray();
             part.add(List.of(new LongVector(BIGINT, 1000, numbers, null)), new int[1000], 1000);
         }
         assertThat(part.retainedBytes()).isLessThan(400_000);
@@ -76,6 +112,10 @@ class AccumulatorPropertiesTest {
     }
 
     private Vector numbers() {
-        return Vector.of(DOUBLE, random.ints(ROWS, 0, 12).mapToObj(i -> i == 0 ? null : Double.valueOf(i * i)).toList());
+        return Vector.of(
+                DOUBLE,
+                random.ints(ROWS, 0, 12)
+                        .mapToObj(i -> i == 0 ? null : Double.valueOf(i * i))
+                        .toList());
     }
 }

@@ -30,18 +30,42 @@ class FamiliesTest {
     private static Session session;
 
     @BeforeAll
-    static void connect() { session = Engine.connect(warehouse.toString(), Map.of("timeZone", "UTC")); }
+    static void connect() {
+        session = Engine.connect(warehouse.toString(), Map.of("timeZone", "UTC"));
+    }
 
     @AfterAll
-    static void close() { session.close(); }
+    static void close() {
+        session.close();
+    }
 
     @ParameterizedTest(name = "{0}")
-    @CsvFileSource(resources = "families.tsv", delimiter = '\t', quoteCharacter = '~', ignoreLeadingAndTrailingWhitespace = false)
-    void answersAsSparkDoes(String selection, String expected) { assertThat(answer(selection)).isEqualTo(expected); }
+    @CsvFileSource(
+            resources = "families.tsv",
+            delimiter = '\t',
+            quoteCharacter = '~',
+            ignoreLeadingAndTrailingWhitespace = false)
+    void answersAsSparkDoes(String selection, String expected) {
+        assertThat(answer(selection)).isEqualTo(expected);
+    }
 
     @ParameterizedTest
-    @ValueSource(strings = {"repeat('ab', 2000000000)", "space(2000000000)", "lpad(x'01', 2000000000)", "rpad('a', 2000000000, 'b')", "sequence(1, 9000000000000)", "array_repeat(1, 2000000000)", "array_repeat(space(100000), 1000000)", "array_insert(array(1), -2000000000, 1)", "randstr(2000000000)", "format_string('%2000000000s', 'a')"})
-    void refusesEnormousResults(String call) { assertThat(answer(call)).isEqualTo("error 54000"); }
+    @ValueSource(
+            strings = {
+                "repeat('ab', 2000000000)",
+                "space(2000000000)",
+                "lpad(x'01', 2000000000)",
+                "rpad('a', 2000000000, 'b')",
+                "sequence(1, 9000000000000)",
+                "array_repeat(1, 2000000000)",
+                "array_repeat(space(100000), 1000000)",
+                "array_insert(array(1), -2000000000, 1)",
+                "randstr(2000000000)",
+                "format_string('%2000000000s', 'a')"
+            })
+    void refusesEnormousResults(String call) {
+        assertThat(answer(call)).isEqualTo("error 54000");
+    }
 
     @Test
     void tellsUnsupportedFunctionsFromUnknownOnes() {
@@ -52,10 +76,14 @@ class FamiliesTest {
     }
 
     private static String answer(String selection) {
-        try (BatchStream rows = session.execute(session.prepare("SELECT " + selection), List.of(), RunControl.unattended()).rows()) {
+        try (BatchStream rows = session.execute(
+                        session.prepare("SELECT " + selection), List.of(), RunControl.unattended())
+                .rows()) {
             List<Vector> columns = rows.next().columns();
             ValueText text = new ValueText(ZoneOffset.UTC);
-            return columns.stream().map(column -> String.valueOf(text.render(column, 0))).collect(Collectors.joining(" | "));
+            return columns.stream()
+                    .map(column -> String.valueOf(text.render(column, 0)))
+                    .collect(Collectors.joining(" | "));
         } catch (SkepException e) {
             return "error " + e.sqlState();
         }

@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.connector.DataType.VOID;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
@@ -186,14 +187,18 @@ public final class ArrayFunctions {
 
     /** Gives all arguments one type of array, whose elements can be compared. */
     private static Invocation alike(Invocation call) {
-if (call.count() > 1 && mixesText(call.elementType(0), call.elementType(1))) { throw call.mismatch("BINARY_ARRAY_DIFF_TYPES", "the arrays must have elements of one type"); }
-call.unify(0, 1);
+        if (call.count() > 1 && mixesText(call.elementType(0), call.elementType(1))) {
+            throw call.mismatch("BINARY_ARRAY_DIFF_TYPES", "the arrays must have elements of one type");
+        }
+        call.unify(0, 1);
         return call.takes(new ArrayType(call.orderable(call.elementType(0))));
     }
 
-    private static boolean mixesText(DataType a, DataType b) { return a.equals(STRING) != b.equals(STRING) && !a.equals(VOID) && !b.equals(VOID); }
+    private static boolean mixesText(DataType a, DataType b) {
+        return a.equals(STRING) != b.equals(STRING) && !a.equals(VOID) && !b.equals(VOID);
+    }
 
-private static @Nullable Boolean found(boolean found, boolean unknown) {
+    private static @Nullable Boolean found(boolean found, boolean unknown) {
         return (!found && unknown) ? null : found;
     }
 

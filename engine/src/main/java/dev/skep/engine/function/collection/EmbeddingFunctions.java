@@ -9,7 +9,6 @@ import dev.skep.engine.function.Elements;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Row;
-import dev.skep.engine.function.value.ValueText;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;

@@ -130,8 +130,10 @@ public final class DateTimeArithmetic {
     }
 
     static long plusMonths(WallClock clock, long micros, long months) {
-        if (months != (int) months) { throw new ArithmeticException("too many months"); }
-long days = clock.toDays(micros);
+        if (months != (int) months) {
+            throw new ArithmeticException("too many months");
+        }
+        long days = clock.toDays(micros);
         return plusDays(clock, micros, Dates.plusMonths(days, months) - days);
     }
 

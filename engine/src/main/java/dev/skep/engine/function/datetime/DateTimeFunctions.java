@@ -269,8 +269,10 @@ public final class DateTimeFunctions {
     }
 
     private static BoundScalar parse(Invocation call, DataType type) {
-        if (type.equals(TIMESTAMP_NTZ) && !Coercion.isDateTime(call.kind(0))) { call.takes(STRING); }
-if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
+        if (type.equals(TIMESTAMP_NTZ) && !Coercion.isDateTime(call.kind(0))) {
+            call.takes(STRING);
+        }
+        if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
             return call.casts(type, CastMode.ANSI);
         }
         return parse(call, type, type, value -> value);

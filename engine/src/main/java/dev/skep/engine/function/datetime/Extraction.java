@@ -33,7 +33,8 @@ final class Extraction {
 
     static BoundScalar bind(Invocation call) {
         if (call.argument(0).constant() == null || (call.kind(0) != Kind.STRING && call.kind(0) != Kind.VOID)) {
-            throw Condition.NON_FOLDABLE_ARGUMENT.error("The field of `" + call.name() + "` must be a constant string.");
+            throw Condition.NON_FOLDABLE_ARGUMENT.error(
+                    "The field of `" + call.name() + "` must be a constant string.");
         }
         String name = call.constantText(0);
         if (name == null) {

@@ -64,7 +64,8 @@ public final class TimestampFunctions {
                     call -> relabel(call.takes(INT), DATE))
             .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> {
                 long unit = microsPerUnit(call);
-                return call.requires(TIMESTAMP).returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
+                return call.requires(TIMESTAMP)
+                        .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
             })
             .define(
                     "timestamp_seconds timestamp_millis timestamp_micros",

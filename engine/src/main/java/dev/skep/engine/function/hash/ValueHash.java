@@ -57,7 +57,7 @@ public interface ValueHash {
         }
         List<Vector> fields = values.asStructs().fields();
         if (vector.type().kind() == Kind.CALENDAR_INTERVAL) {
-            return of(fields.get(0), slot, of(fields.get(2), slot, seed));
+            return of(fields.get(0), slot, of(fields.get(1), slot, of(fields.get(2), slot, seed)));
         }
         for (Vector field : fields) {
             hash = of(field, slot, hash);

@@ -141,7 +141,7 @@ public final class RandomFunctions {
             byte[] text = new byte[length];
             for (int i = 0; i < length; i++) {
                 int bits = random.nextInt();
-text[i] = (byte) ALPHABET.charAt(Math.abs(bits % ALPHABET.length()));
+                text[i] = (byte) ALPHABET.charAt(Math.abs(bits % ALPHABET.length()));
             }
             out.appendObject(text);
         });

@@ -108,8 +108,11 @@ public final class FormattingFunctions {
     }
 
     private static BoundScalar formatNumber(Invocation call) {
-        if (call.kind(0) == Kind.STRING) { throw call.unexpected(0, "a numeric type"); }
-call.number(0); boolean patterned = call.kind(1) == Kind.STRING;
+        if (call.kind(0) == Kind.STRING) {
+            throw call.unexpected(0, "a numeric type");
+        }
+        call.number(0);
+        boolean patterned = call.kind(1) == Kind.STRING;
         return call.takesAt(1, patterned ? STRING : INT).returns(STRING, () -> {
             Compiled<DecimalFormat> patterns =
                     new Compiled<>(pattern -> decimalFormat(call, pattern.isEmpty() ? GROUPED : pattern));

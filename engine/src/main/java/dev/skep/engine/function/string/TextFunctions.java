@@ -209,7 +209,10 @@ public final class TextFunctions {
             }
             masks[i - 1] = given == null ? keep : given.codePointAt(0);
         }
-        return call.requires(STRING).returns(STRING, () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
+        return call.requires(STRING)
+                .returns(
+                        STRING,
+                        () -> Kernels.ofFirst(Kernels.perValue(STRING, row -> {
                             int[] masked = row.getString(0)
                                     .codePoints()
                                     .map(character -> {
