@@ -167,7 +167,20 @@ final class Aggregation {
         List<ColumnRef> output = new ArrayList<>(columns);
         output.addAll(calls.values());
         return new Plan.Aggregate(
-                input, values.stream().map(this::withSortedMaps).toList(), List.copyOf(calls.keySet()), output);
+                input,
+                values.stream().map(this::withSortedMaps).toList(),
+                calls.keySet().stream()
+                        .map(call -> call.distinct()
+                                ? new Plan.AggregateCall(
+                                        call.function(),
+                                        call.arguments().stream()
+                                                .map(this::withSortedMaps)
+                                                .toList(),
+                                        true,
+                                        call.filter())
+                                : call)
+                        .toList(),
+                output);
     }
 
     /** Maps with the same entries belong to one group, whatever their order. */

@@ -244,7 +244,7 @@ final class ColumnNames {
             case "concat" -> chain(operands, "concat(", ", ");
             case "like" ->
                 first + " LIKE " + operands.get(1) + (operands.size() > 2 ? " ESCAPE '" + operands.get(2) + "'" : "");
-            case "ilike" -> name + list(operands);
+            case "ilike" -> name + list(operands.subList(0, 2));
             case "rlike" -> "RLIKE" + list(operands);
             case "shiftleft" -> operator("<<", operands);
             case "shiftright" -> operator(">>", operands);

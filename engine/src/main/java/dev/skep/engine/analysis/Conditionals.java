@@ -28,9 +28,13 @@ final class Conditionals {
             case NULLIFZERO -> nullIf(first, ZERO);
             case ZEROIFNULL -> coalesce(List.of(first, ZERO));
             case BETWEEN ->
-                new Expression.And(List.of(
-                        binder.operator(">=", List.of(Binder.repeatable(first, "BETWEEN"), values.get(1))),
-                        binder.operator("<=", List.of(first, values.get(2)))));
+                LambdaResolver.once(
+                        binder,
+                        first,
+                        "BETWEEN",
+                        value -> new Expression.And(List.of(
+                                binder.operator(">=", List.of(value, values.get(1))),
+                                binder.operator("<=", List.of(value, values.get(2))))));
             case DECODE -> values.size() == 2 ? binder.function("decode", values) : decode(values);
             default -> coalesce(values);
         };
@@ -48,10 +52,12 @@ final class Conditionals {
         return choice(conditions, results);
     }
 
-    private Expression nullIf(Expression value, Expression unwanted) {
-        return choice(
-                List.of(binder.operator("=", List.of(value, unwanted))),
-                List.of(Binder.NULL, Binder.repeatable(value, form.sqlName())));
+    private Expression nullIf(Expression given, Expression unwanted) {
+        return LambdaResolver.once(
+                binder,
+                given,
+                form.sqlName(),
+                value -> choice(List.of(binder.operator("=", List.of(value, unwanted))), List.of(Binder.NULL, value)));
     }
 
     private Expression choice(List<Expression> conditions, List<Expression> results) {

@@ -103,10 +103,13 @@ final class ExpressionResolver {
         } else if (expr instanceof Expr.Case choice) {
             return choice(choice);
         } else if (expr instanceof Expr.Between between) {
-            Expression value = Binder.repeatable(resolve(between.value()), "BETWEEN");
-            return new Expression.And(List.of(
-                    operator(">=", List.of(value, resolve(between.low()))),
-                    operator("<=", List.of(value, resolve(between.high())))));
+            return LambdaResolver.once(
+                    binder,
+                    resolve(between.value()),
+                    "BETWEEN",
+                    value -> new Expression.And(List.of(
+                            operator(">=", List.of(value, resolve(between.low()))),
+                            operator("<=", List.of(value, resolve(between.high()))))));
         } else if (expr instanceof Expr.InList in) {
             return in(resolve(in.value()), resolveAll(in.candidates()));
         } else if (expr instanceof Expr.Member member) {
@@ -191,7 +194,7 @@ final class ExpressionResolver {
             return members(input.column(), input.fields(), name);
         }
         OuterQuery outer = outerOf(clause);
-        if (outer == null) {
+        if (outer == null || BARE_FUNCTIONS.contains(name.dotted().toLowerCase(Locale.ROOT))) {
             return null;
         }
         Expression found = new ExpressionResolver(analysis, outer.clause()).lookUp(name);

@@ -12,6 +12,7 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expression.Operation;
 import dev.skep.engine.expression.Expression.StructField;
 import dev.skep.engine.expression.Expression.Variable;
+import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Expr;
@@ -76,6 +77,18 @@ final class LambdaResolver {
     static Expression eachElement(Expression array, UnaryOperator<Expression> mapping) {
         Variable element = new Variable(0, elementType(array));
         return transform(array, List.of(element, new Variable(1, DataType.INT)), mapping.apply(element));
+    }
+
+    /** Builds an expression that mentions a value more than once. A random one is drawn once, as a lambda's argument. */
+    static Expression once(Binder binder, Expression value, String construct, UnaryOperator<Expression> body) {
+        if (Expressions.isDeterministic(value)) {
+            return body.apply(Binder.repeatable(value, construct));
+        }
+        // The body may use the variables of lambdas around it, whose ids count up from 0.
+        List<Variable> own = List.of(
+                new Variable(Integer.MAX_VALUE - 1, value.type()), new Variable(Integer.MAX_VALUE, DataType.INT));
+        Expression results = transform(binder.function("array", List.of(value)), own, body.apply(own.get(0)));
+        return binder.operator("subscript", List.of(results, new Literal(DataType.INT, 0)));
     }
 
     static Expression sortedByKey(Binder binder, Expression entries) {

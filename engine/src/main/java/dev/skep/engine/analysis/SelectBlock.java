@@ -20,7 +20,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * list leaves out, so all clauses are resolved first, and {@link #finish} then stacks the nodes.
  */
 final class SelectBlock {
-    static final int MAX_TASKS = 100_000;
 
     /** Which wins when a name is both a column of the input and an alias in the select list. */
     private enum Precedence {
@@ -107,7 +105,10 @@ final class SelectBlock {
         }
         // The first hint is the outermost, as in Spark.
         for (int i = select.hints().size() - 1; i >= 0; i--) {
-            hint(select.hints().get(i));
+            RepartitionHint hint = RepartitionHint.of(select.hints().get(i));
+            if (hint != null) {
+                repartition(hint.columns(), hint.tasks(), hint.onlyFewer());
+            }
         }
         return this;
     }
@@ -201,29 +202,6 @@ final class SelectBlock {
                 && reference.name().is("all")
                 && scope.find(reference.name()) == null
                 && list.find(reference.name()) == null;
-    }
-
-    private void hint(Query.Hint hint) {
-        String name = hint.name().toUpperCase(Locale.ROOT);
-        if (!Set.of("REPARTITION", "REPARTITION_BY_RANGE", "REBALANCE", "COALESCE")
-                .contains(name)) {
-            return;
-        }
-        List<Expr> arguments = hint.arguments();
-        boolean coalesce = name.equals("COALESCE");
-        Integer tasks = !arguments.isEmpty()
-                        && arguments.get(0) instanceof Expr.Constant first
-                        && first.value() instanceof Integer count
-                ? count
-                : null;
-        List<Expr> columns = arguments.subList(tasks == null ? 0 : 1, arguments.size());
-        if ((tasks != null && (tasks < 1 || tasks > MAX_TASKS))
-                || (coalesce && (tasks == null || !columns.isEmpty()))
-                || !columns.stream().allMatch(column -> column instanceof Expr.Reference)) {
-            throw Condition.INVALID_SQL_SYNTAX.error("The hint " + name + " takes a number from 1 to " + MAX_TASKS
-                    + (coalesce ? "." : ", columns, or both."));
-        }
-        repartition(columns, tasks == null ? 0 : tasks, coalesce);
     }
 
     private void repartition(List<Expr> columns, int tasks, boolean onlyFewer) {
@@ -387,6 +365,7 @@ final class SelectBlock {
             return qualified
                     || scope.named(List.of(), name.parts().get(0)).stream()
                             .anyMatch(column -> precedence == Precedence.INPUT
+                                    || list.isAmbiguous(name)
                                     || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(column.ref())));
         }
 

@@ -45,11 +45,16 @@ final class SelectList {
     /** The item that a name's first part means. Several may have the name if they all have the same value. */
     @Nullable
     Item find(Name name) {
-        List<Item> found = byName.getOrDefault(name.parts().get(0), List.of());
-        if (found.stream().anyMatch(item -> !item.value().equals(found.get(0).value()))) {
+        if (isAmbiguous(name)) {
             throw Scope.ambiguous(name);
         }
-        return found.isEmpty() ? null : found.get(0);
+        List<Item> found = byName.get(name.parts().get(0));
+        return found == null ? null : found.get(0);
+    }
+
+    boolean isAmbiguous(Name name) {
+        List<Item> found = byName.getOrDefault(name.parts().get(0), List.of());
+        return found.stream().anyMatch(item -> !item.value().equals(found.get(0).value()));
     }
 
     /** The item that an integer stands for in GROUP BY or ORDER BY; null if the expression is not one. */

@@ -51,9 +51,9 @@ final class TableFunctions {
             }
             values[at++] = value;
         }
-        if (values[2] == 0 || (arguments.size() == 4 && (values[3] < 1 || values[3] > SelectBlock.MAX_TASKS))) {
+        if (values[2] == 0 || (arguments.size() == 4 && (values[3] < 1 || values[3] > RepartitionHint.MAX_TASKS))) {
             throw Condition.INVALID_PARAMETER_VALUE.error(
-                    "`range` needs a step other than 0, and from 1 to " + SelectBlock.MAX_TASKS + " slices.");
+                    "`range` needs a step other than 0, and from 1 to " + RepartitionHint.MAX_TASKS + " slices.");
         }
         return new Plan.Range(
                 analysis.newColumn("id", DataType.BIGINT), values[0], values[1], values[2], (int) values[3]);

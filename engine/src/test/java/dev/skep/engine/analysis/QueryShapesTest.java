@@ -56,6 +56,8 @@ class QueryShapesTest {
             SELECT count(*) FROM VALUES (array(map(1, 2, 3, 4))), (array(map(3, 4, 1, 2))) GROUP BY col1 | 2
             SELECT explode(array(min(v))), sum(v) IN (SELECT 100) FROM l GROUP BY ALL | 10 true
             WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT c.n + d.n FROM c, c d WHERE c.n < 4) TABLE c | 1; 2; 4
+            SELECT count(*) FROM range(500) WHERE rand() BETWEEN 0.6 AND 0.4 OR nullif(rand() < 0.5, true) | 0
+            SELECT -v AS v, v FROM l ORDER BY v LIMIT 1 | -10 10
             SELECT k + v FROM l WHERE k = 2 GROUP BY v + k | 32
             SELECT k, k FROM (SELECT k, k FROM l WHERE v = 30) | 2 2
             SELECT k, sum(sum(v)) OVER (), rank() OVER w FROM l GROUP BY k HAVING k > 0 WINDOW w AS (ORDER BY k DESC) | 1 60 2; 2 60 1
