@@ -110,7 +110,7 @@ public final class ArrayFunctions {
                     "array_insert",
                     "array, pos, value",
                     "An array with a value at a position, from 1 or from the end. NULLs fill any gap.",
-                    call -> insert(call.takesAt(1, INT), row -> row.getLong(1)))
+                    call -> insert(call.takesAt(1, call.integer(1)).takesAt(1, INT), row -> row.getLong(1)))
             .define(
                     "slice",
                     "array, start, length",
@@ -172,13 +172,14 @@ public final class ArrayFunctions {
 
     private static DataType commonElement(Invocation call, int value) {
         return Coercion.commonType(List.of(call.elementType(0), call.type(value)))
+                .filter(common -> !mixesText(call.elementType(0), call.type(value)))
                 .orElseThrow(() ->
                         call.mismatch("ARRAY_FUNCTION_DIFF_TYPES", "the value must have the type of the elements"));
     }
 
     /** Gives the elements and a value with which they are compared one type. */
     private static Invocation withValue(Invocation call, int value) {
-        if (call.kind(0) == Kind.VOID || call.kind(value) == Kind.VOID) {
+        if (call.name().equals("array_contains") && (call.kind(0) == Kind.VOID || call.kind(value) == Kind.VOID)) {
             throw call.mismatch("NULL_TYPE", "an untyped NULL cannot be an argument");
         }
         DataType element = call.orderable(commonElement(call, value));

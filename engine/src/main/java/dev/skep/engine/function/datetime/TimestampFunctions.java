@@ -64,7 +64,7 @@ public final class TimestampFunctions {
                     call -> relabel(call.takes(INT), DATE))
             .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> {
                 long unit = microsPerUnit(call);
-                return call.requires(TIMESTAMP)
+                return call.requires(timestampType(call, 0))
                         .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
             })
             .define(
@@ -181,7 +181,7 @@ public final class TimestampFunctions {
     private static BoundScalar fromUnits(Invocation call) {
         long unit = microsPerUnit(call);
         if (unit == MICROS_PER_SECOND && !call.number(0).kind().isIntegral()) {
-            return call.casts(TIMESTAMP, CastMode.ANSI);
+            return call.kind(0).isFloating() ? call.attempt("timestamp") : call.casts(TIMESTAMP, CastMode.ANSI);
         }
         call.integer(0);
         return call.takes(BIGINT)
@@ -324,7 +324,7 @@ public final class TimestampFunctions {
     private static BoundScalar make(Invocation call) {
         DataType type = call.name().endsWith("ntz") ? TIMESTAMP_NTZ : TIMESTAMP;
         if (call.count() == 1) {
-            return call.takes(DATE).casts(type, CastMode.ANSI);
+            return call.requires(DATE).casts(type, CastMode.ANSI);
         }
         if (call.count() < 6 || (call.count() > 6 && type.equals(TIMESTAMP_NTZ))) {
             throw call.wrongCount("six fields");

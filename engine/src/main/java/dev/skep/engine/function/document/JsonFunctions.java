@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.DecimalType;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.MapType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
@@ -153,6 +154,9 @@ public final class JsonFunctions {
     }
 
     private static BoundScalar write(Invocation call) {
+        if (call.kind(0) == Kind.VOID) {
+            return call.returnsConstant(STRING, null);
+        }
         nested(call, call.type(0));
         Options options = new Options(call, 1);
         return call.returns(STRING, () -> {
