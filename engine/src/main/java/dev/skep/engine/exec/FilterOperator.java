@@ -1,12 +1,20 @@
 package dev.skep.engine.exec;
 
+import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.expression.Projection;
 import dev.skep.engine.expression.RowSelector;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Gatherer;
 import java.util.List;
 
-/** Keeps the rows for which a condition is true. */
-record FilterOperator(PhysicalPlan input, Plan.Where node) implements PhysicalPlan {
+/**
+ * Keeps the rows for which a condition is true.
+ *
+ * @param output those of the input's columns that are wanted
+ */
+record FilterOperator(PhysicalPlan input, Plan.Where node, List<ColumnRef> output) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);
@@ -18,14 +26,22 @@ record FilterOperator(PhysicalPlan input, Plan.Where node) implements PhysicalPl
     }
 
     @Override
-    public PhysicalPlan within(KeyRange range) {
-        return new FilterOperator(input.within(range), node);
+    public PhysicalPlan within(KeyFilter filter) {
+        return new FilterOperator(input.within(filter), node, output);
     }
 
     @Override
     public List<Slice> start(Execution execution) {
-        return Streams.mapEach(
-                input.start(execution),
-                () -> new RowSelector(node.condition(), node.input().output())::filter);
+        List<ColumnRef> layout = node.input().output();
+        return Streams.mapEach(input.start(execution), () -> {
+            RowSelector selector = new RowSelector(node.condition(), layout);
+            Projection wanted = new Projection(output, layout);
+            Gatherer gatherer = new Gatherer(output.size());
+            return batch -> {
+                int count = selector.select(batch);
+                Batch columns = wanted.evaluate(batch);
+                return count == batch.size() ? columns : gatherer.take(columns, selector.rows(), count);
+            };
+        });
     }
 }

@@ -16,8 +16,8 @@ public interface PhysicalPlan {
      */
     List<Slice> start(Execution execution);
 
-    /** This plan for a consumer that drops the rows outside a range, so that a scan may leave them out. */
-    default PhysicalPlan within(KeyRange range) {
+    /** This plan for a consumer that drops the rows that a filter does, so that a scan may leave them out. */
+    default PhysicalPlan within(KeyFilter filter) {
         return this;
     }
 

@@ -24,14 +24,11 @@ public final class PhysicalPlanner {
         if (node instanceof Plan.Range range) {
             return new RangeOperator(range);
         }
-        if (node instanceof Plan.Where where) {
-            return new FilterOperator(plan(where.input()), where);
+        if (node instanceof Plan.Where || node instanceof Plan.Join) {
+            return planColumns(node, node.output());
         }
         if (node instanceof Plan.Project project) {
             return project(project);
-        }
-        if (node instanceof Plan.Join join) {
-            return new JoinOperator(plan(join.left()), plan(join.right()), join, join.output());
         }
         if (node instanceof Plan.Expand expand) {
             return new ExpandOperator(plan(expand.input()), expand);
@@ -67,15 +64,24 @@ public final class PhysicalPlanner {
         return repartition((Plan.Repartition) node);
     }
 
-    /** A join below a projection gathers only the columns that the projection reads. */
+    /** A filter or a join below a projection copies only the columns that the projection reads. */
     private static PhysicalPlan project(Plan.Project node) {
-        if (!(node.input() instanceof Plan.Join join)) {
-            return new ProjectOperator(plan(node.input()), node);
+        Plan input = node.input();
+        if (!(input instanceof Plan.Where || input instanceof Plan.Join)) {
+            return new ProjectOperator(plan(input), node);
         }
         List<Expression.ColumnRef> read = List.copyOf(Expressions.referencedColumns(node.expressions()));
         return new ProjectOperator(
-                new JoinOperator(plan(join.left()), plan(join.right()), join, read),
-                new Plan.Project(new Plan.Project(join, List.copyOf(read), read), node.expressions(), node.output()));
+                planColumns(input, read),
+                new Plan.Project(new Plan.Project(input, List.copyOf(read), read), node.expressions(), node.output()));
+    }
+
+    private static PhysicalPlan planColumns(Plan node, List<Expression.ColumnRef> columns) {
+        if (node instanceof Plan.Join join) {
+            return new JoinOperator(plan(join.left()), plan(join.right()), join, columns);
+        }
+        Plan.Where where = (Plan.Where) node;
+        return new FilterOperator(plan(where.input()), where, columns);
     }
 
     private static PhysicalPlan repartition(Plan.Repartition node) {
@@ -87,7 +93,8 @@ public final class PhysicalPlanner {
 
     /** Plans a node of which only the first rows are read, so that a sort need keep no others. */
     private static PhysicalPlan planFirstRows(Plan node, long count) {
-        if (node instanceof Plan.Project project && !(project.input() instanceof Plan.Join)) {
+        if (node instanceof Plan.Project project
+                && (project.input() instanceof Plan.Sort || project.input() instanceof Plan.Project)) {
             return new ProjectOperator(planFirstRows(project.input(), count), project);
         }
         return node instanceof Plan.Sort sort ? new SortOperator(plan(sort.input()), sort, count) : plan(node);

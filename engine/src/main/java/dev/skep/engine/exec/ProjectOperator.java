@@ -1,6 +1,5 @@
 package dev.skep.engine.exec;
 
-import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.ExpressionPrinter;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.plan.Plan;
@@ -19,11 +18,12 @@ record ProjectOperator(PhysicalPlan input, Plan.Project node) implements Physica
     }
 
     @Override
-    public PhysicalPlan within(KeyRange range) {
-        int position = node.output().indexOf(range.column());
-        return position >= 0 && node.expressions().get(position) instanceof Expression.ColumnRef source
-                ? new ProjectOperator(input.within(new KeyRange(source, range.least(), range.greatest())), node)
-                : this;
+    public PhysicalPlan within(KeyFilter filter) {
+        return new ProjectOperator(
+                filter.below(node.output(), node.expressions())
+                        .map(input::within)
+                        .orElse(input),
+                node);
     }
 
     @Override

@@ -16,10 +16,11 @@ import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.RowBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table, with a slice for each of its splits. */
-record ScanOperator(Plan.TableScan node, List<Filter> joinFilters) implements PhysicalPlan {
+record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of();
@@ -32,16 +33,12 @@ record ScanOperator(Plan.TableScan node, List<Filter> joinFilters) implements Ph
     }
 
     @Override
-    public PhysicalPlan within(KeyRange range) {
-        int position = node.output().indexOf(range.column());
-        if (position < 0) {
-            return this;
-        }
-        String name = node.output().get(position).name();
-        List<Filter> filters = new ArrayList<>(joinFilters);
-        filters.add(new Filter.Comparison(name, Filter.Operator.GREATER_OR_EQUAL, range.least()));
-        filters.add(new Filter.Comparison(name, Filter.Operator.LESS_OR_EQUAL, range.greatest()));
-        return new ScanOperator(node, filters);
+    public PhysicalPlan within(KeyFilter filter) {
+        return node.output().contains(filter.column())
+                ? new ScanOperator(
+                        node,
+                        Stream.concat(Stream.of(filter), joinFilters.stream()).toList())
+                : this;
     }
 
     @Override
@@ -50,13 +47,13 @@ record ScanOperator(Plan.TableScan node, List<Filter> joinFilters) implements Ph
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
         List<Filter> filters = new ArrayList<>(ScanFilters.of(node.hints()));
-        filters.addAll(joinFilters);
+        joinFilters.forEach(filter -> filters.addAll(filter.forConnector()));
         Scan scan = node.table().newScan(new ScanRequest(columns, filters, execution.threads()));
         List<Slice> slices = new ArrayList<>();
         for (Split split : scan.splits()) {
             slices.add(() -> new Reader(split.open(new LazyBuilder(columns)), node, execution));
         }
-        return slices;
+        return joinFilters.isEmpty() ? slices : Streams.mapEach(slices, () -> new KeySieve(joinFilters, node.output()));
     }
 
     private record Reader(BatchReader reader, Plan.TableScan node, Execution execution) implements BatchStream {

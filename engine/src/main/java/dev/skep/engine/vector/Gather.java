@@ -2,7 +2,7 @@ package dev.skep.engine.vector;
 
 import org.jspecify.annotations.Nullable;
 
-/** Copies chosen slots of an array into a new one. */
+/** Copies chosen slots of an array into another. */
 final class Gather {
     private Gather() {}
 
@@ -20,7 +20,10 @@ final class Gather {
     }
 
     static int[] ints(int[] values, int[] rows, int count) {
-        int[] taken = new int[count];
+        return ints(values, rows, count, new int[count]);
+    }
+
+    static int[] ints(int[] values, int[] rows, int count, int[] taken) {
         for (int i = 0; i < count; i++) {
             taken[i] = values[rows[i]];
         }
@@ -28,7 +31,10 @@ final class Gather {
     }
 
     static long[] longs(long[] values, int[] rows, int count) {
-        long[] taken = new long[count];
+        return longs(values, rows, count, new long[count]);
+    }
+
+    static long[] longs(long[] values, int[] rows, int count, long[] taken) {
         for (int i = 0; i < count; i++) {
             taken[i] = values[rows[i]];
         }

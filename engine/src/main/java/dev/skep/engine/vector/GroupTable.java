@@ -4,7 +4,6 @@ import dev.skep.connector.DataType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Numbers the distinct rows of some key columns from 0, in the order in which they first come. NULLs group together.
@@ -17,15 +16,16 @@ public final class GroupTable {
     public static final int ABSENT = ValueIds.ABSENT;
 
     private final List<ValueIds> columns = new ArrayList<>();
-    private final List<ValueIds> pairs = new ArrayList<>();
+    private final List<PairIds> pairs = new ArrayList<>();
     private final List<VectorBuilder> keys = new ArrayList<>();
     private int[] columnIds = {};
+    private int[] newRows = {};
     private int groupCount;
 
     public GroupTable(List<DataType> types) {
         for (DataType type : types) {
             if (!columns.isEmpty()) {
-                pairs.add(new ValueIds());
+                pairs.add(new PairIds());
             }
             columns.add(new ValueIds());
             keys.add(VectorBuilder.of(type));
@@ -35,10 +35,17 @@ public final class GroupTable {
     /** Finds each row's group, adding those that are new. */
     public void assign(List<Vector> rows, int size, int[] groupsOut) {
         number(rows, size, groupsOut, true);
+        if (newRows.length < size) {
+            newRows = new int[size];
+        }
+        int added = 0;
         for (int row = 0; row < size; row++) {
-            if (groupsOut[row] == groupCount) {
-                addKey(rows, row);
+            if (groupsOut[row] == groupCount + added) {
+                newRows[added++] = row;
             }
+        }
+        if (added > 0) {
+            addKeys(rows, added);
         }
     }
 
@@ -46,13 +53,8 @@ public final class GroupTable {
     public int addNew(List<Vector> rows, int size, int[] rowsOut) {
         int known = groupCount;
         assign(rows, size, rowsOut);
-        int count = 0;
-        for (int row = 0; row < size; row++) {
-            if (rowsOut[row] == known + count) {
-                rowsOut[count++] = row;
-            }
-        }
-        return count;
+        System.arraycopy(newRows, 0, rowsOut, 0, groupCount - known);
+        return groupCount - known;
     }
 
     /** Group numbers as an INT column, to be part of another table's key. */
@@ -77,22 +79,31 @@ public final class GroupTable {
     }
 
     public long retainedBytes() {
-        return Stream.concat(columns.stream(), pairs.stream())
-                        .mapToLong(ValueIds::retainedBytes)
-                        .sum()
+        return columns.stream().mapToLong(ValueIds::retainedBytes).sum()
+                + pairs.stream().mapToLong(PairIds::retainedBytes).sum()
                 + keys.stream().mapToLong(VectorBuilder::retainedBytes).sum();
     }
 
-    private void addKey(List<Vector> rows, int row) {
+    private void addKeys(List<Vector> rows, int added) {
         for (int i = 0; i < keys.size(); i++) {
-            if (keys.get(i) instanceof DoubleBuilder doubles && !rows.get(i).isNull(row)) {
-                // Adding zero turns -0.0 into 0.0.
-                doubles.appendDouble(rows.get(i).getDouble(row) + 0.0);
+            Vector fresh = rows.get(i).take(newRows, added);
+            if (keys.get(i) instanceof DoubleBuilder doubles) {
+                appendWithoutNegativeZero(fresh, doubles);
             } else {
-                keys.get(i).append(rows.get(i), row);
+                keys.get(i).append(fresh, 0, added);
             }
         }
-        groupCount++;
+        groupCount += added;
+    }
+
+    private static void appendWithoutNegativeZero(Vector values, DoubleBuilder out) {
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                out.appendNull();
+            } else {
+                out.appendDouble(values.getDouble(row) + 0.0);
+            }
+        }
     }
 
     private void number(List<Vector> rows, int size, int[] groups, boolean adding) {
@@ -106,11 +117,7 @@ public final class GroupTable {
                 columnIds = new int[size];
             }
             columns.get(i).assign(rows.get(i), size, columnIds, adding);
-            ValueIds pair = pairs.get(i - 1);
-            for (int row = 0; row < size; row++) {
-                // With either half absent this is negative, as no pair that was added is.
-                groups[row] = pair.ofLong(((long) groups[row] << Integer.SIZE) | columnIds[row], adding);
-            }
+            pairs.get(i - 1).assign(groups, columnIds, columns.get(i).size(), size, adding);
         }
     }
 }

@@ -8,14 +8,28 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the distinct values of one column from 0, in the order in which they first come. NULL is a value. */
 final class ValueIds {
     static final int ABSENT = -1;
+    private static final long SPREAD = 0x9E3779B97F4A7C15L;
     private static final int FIRST_CAPACITY = 8;
+    private static final int FIRST_SHIFT = Long.SIZE - Integer.numberOfTrailingZeros(FIRST_CAPACITY);
+
+    /** Longs are looked up directly while their range has at most so many slots a value, plus a head start. */
+    private static final int DIRECT_SLOTS_PER_VALUE = 16;
+
+    private static final int HEAD_START = 1 << 10;
+    private static final int MOST_DIRECT_SLOTS = 1 << 28;
+
+    /** One more than the id of each long from {@link #directBase} on. Empty while the longs are sparse. */
+    private int[] direct = {};
+
+    private long directBase;
+    private boolean dense = true;
 
     /** Open addressing. A value that fits a long is its own key; the key of any other is the hash of its bytes. */
     private long[] keys = new long[FIRST_CAPACITY];
     /** One more than the id, so that zero marks a free slot. */
     private int[] slots = new int[FIRST_CAPACITY];
 
-    private int shift = Long.SIZE - Integer.numberOfTrailingZeros(FIRST_CAPACITY);
+    private int shift = FIRST_SHIFT;
     private int count;
     private int nullId = ABSENT;
 
@@ -47,18 +61,122 @@ final class ValueIds {
         }
     }
 
+    int size() {
+        return count;
+    }
+
+    /** The values, which must all be longs. */
+    long[] longsById() {
+        long[] values = new long[count];
+        for (int at = 0; at < direct.length; at++) {
+            if (direct[at] != 0) {
+                values[direct[at] - 1] = directBase + at;
+            }
+        }
+        for (int slot = 0; slot < slots.length; slot++) {
+            if (slots[slot] != 0) {
+                values[slots[slot] - 1] = keys[slot];
+            }
+        }
+        return values;
+    }
+
     int ofLong(long key, boolean adding) {
+        long at = key - directBase;
+        if (at >= 0 && at < direct.length) {
+            if (direct[(int) at] == 0 && adding) {
+                direct[(int) at] = ++count;
+            }
+            return direct[(int) at] - 1;
+        }
+        if (dense && adding) {
+            makeRoomFor(key);
+            return ofLong(key, true);
+        }
         int slot = home(key);
         for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
             if (keys[slot] == key) {
                 return slots[slot] - 1;
             }
         }
-        return adding ? add(slot, key) : ABSENT;
+        if (!adding) {
+            return ABSENT;
+        }
+        int capacity = slots.length;
+        int id = add(slot, key);
+        if (slots.length > capacity) {
+            returnToDirect();
+        }
+        return id;
     }
 
     long retainedBytes() {
-        return 12L * slots.length + stored.capacity() + 4L * storedAt.length + 4L * entryIds.length;
+        return 12L * slots.length
+                + 4L * direct.length
+                + stored.capacity()
+                + 4L * storedAt.length
+                + 4L * entryIds.length;
+    }
+
+    /** Stretches the direct array to a key, or gives it up for the hash table. */
+    private void makeRoomFor(long key) {
+        int[] old = direct;
+        if (old.length == 0) {
+            direct = new int[1];
+            directBase = key;
+            return;
+        }
+        // Differences wrap around as the look-up's does, so the ends of the range of longs are neighbours.
+        long at = key - directBase;
+        long needed = at < 0 ? old.length - at : at + 1;
+        long allowed = mostDirectSlots();
+        if (needed > 0 && needed <= allowed) {
+            direct = new int[(int) Math.max(needed, old.length * 3L / 2)];
+            int below = at < 0 ? direct.length - old.length : 0;
+            System.arraycopy(old, 0, direct, below, old.length);
+            directBase -= below;
+            return;
+        }
+        dense = false;
+        direct = new int[0];
+        while (isCrowded()) {
+            grow();
+        }
+        for (int i = 0; i < old.length; i++) {
+            if (old[i] != 0) {
+                put(directBase + i, old[i]);
+            }
+        }
+    }
+
+    private long mostDirectSlots() {
+        return Math.min(MOST_DIRECT_SLOTS, HEAD_START + (long) DIRECT_SLOTS_PER_VALUE * count);
+    }
+
+    /** Gives up the hash table if the longs have filled their range in, as dense ones in random order do late. */
+    private void returnToDirect() {
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (int slot = 0; slot < slots.length; slot++) {
+            if (slots[slot] != 0) {
+                least = Math.min(least, keys[slot]);
+                greatest = Math.max(greatest, keys[slot]);
+            }
+        }
+        if (Long.compareUnsigned(greatest - least, mostDirectSlots() / 2) >= 0) {
+            return;
+        }
+        dense = true;
+        directBase = least;
+        direct = new int[(int) (greatest - least) + 1];
+        for (int slot = 0; slot < slots.length; slot++) {
+            if (slots[slot] != 0) {
+                direct[(int) (keys[slot] - least)] = slots[slot];
+            }
+        }
+        keys = new long[FIRST_CAPACITY];
+        slots = new int[FIRST_CAPACITY];
+        shift = FIRST_SHIFT;
     }
 
     private void assignEntries(DictionaryVector column, int size, int[] ids, boolean adding) {
@@ -132,17 +250,32 @@ final class ValueIds {
     }
 
     private int home(long key) {
-        return (int) ((key * 0x9E3779B97F4A7C15L) >>> shift);
+        // One multiplication leaves keys that differ only in their upper half, as pairs do, in clusters.
+        long mixed = key * SPREAD;
+        return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * SPREAD) >>> shift);
     }
 
     private int add(int slot, long key) {
         keys[slot] = key;
         slots[slot] = ++count;
-        // A small table is kept sparse: a probe that misses costs more than the memory.
-        if (count > slots.length >> (slots.length < 1 << 14 ? 3 : 1)) {
+        if (isCrowded()) {
             grow();
         }
         return count - 1;
+    }
+
+    /** A small table is kept sparse: a probe that misses costs more than the memory. */
+    private boolean isCrowded() {
+        return count > slots.length >> (slots.length < 1 << 14 ? 3 : 1);
+    }
+
+    private void put(long key, int idPlusOne) {
+        int slot = home(key);
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        keys[slot] = key;
+        slots[slot] = idPlusOne;
     }
 
     private void grow() {
@@ -153,12 +286,7 @@ final class ValueIds {
         shift--;
         for (int old = 0; old < oldSlots.length; old++) {
             if (oldSlots[old] != 0) {
-                int slot = home(oldKeys[old]);
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & (slots.length - 1);
-                }
-                keys[slot] = oldKeys[old];
-                slots[slot] = oldSlots[old];
+                put(oldKeys[old], oldSlots[old]);
             }
         }
     }

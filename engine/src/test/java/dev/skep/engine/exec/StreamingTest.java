@@ -107,11 +107,34 @@ class StreamingTest extends PlanCase {
             filters.addAll(request.filters());
             return List::of;
         });
-        run(new Plan.Join(scan, new Plan.Range(OTHER, 3, 9, 1, 1), Plan.JoinType.SEMI, call("=", ID, OTHER)), AMPLE);
-        assertThat(filters)
+        run(new Plan.Join(scan, new Plan.Range(OTHER, 3, 9, 2, 1), Plan.JoinType.SEMI, call("=", ID, OTHER)), AMPLE);
+        assertThat(((Filter.Computed) filters.get(2))
+                        .matchingRows()
+                        .apply(new Batch(List.of(Trees.vector(BIGINT, 2L, 3L, 4L, null, 7L)), 5)))
+                .hasToString("{1, 4}");
+        assertThat(filters.subList(0, 2))
                 .containsExactly(
                         new Filter.Comparison(ID.name(), Filter.Operator.GREATER_OR_EQUAL, 3L),
-                        new Filter.Comparison(ID.name(), Filter.Operator.LESS_OR_EQUAL, 8L));
+                        new Filter.Comparison(ID.name(), Filter.Operator.LESS_OR_EQUAL, 7L));
+    }
+
+    @Test
+    void aJoinsKeysSiftTheRowsBelowAnAggregate() {
+        Object[] values = LongStream.range(-100, 100).boxed().toArray();
+        Plan scan = scan(request -> () -> List.of(builder ->
+                BatchStream.of(List.of(new Batch(List.of(Trees.vector(BIGINT, values)), values.length)))));
+        ColumnRef key = column(2, BIGINT);
+        // The sum fails for the key 0, unless that row never reaches it.
+        Plan sums = new Plan.Aggregate(
+                scan,
+                List.of(ID),
+                List.of(aggregate("sum", false, null, call("%", 9L, ID))),
+                List.of(key, column(3, BIGINT)));
+        assertThat(run(
+                        new Plan.Join(
+                                sums, new Plan.Range(OTHER, -2, 9, 4, 1), Plan.JoinType.SEMI, call("=", key, OTHER)),
+                        AMPLE))
+                .containsExactly(List.of(-2L, 1L), List.of(2L, 1L), List.of(6L, 3L));
     }
 
     @Test

@@ -60,6 +60,34 @@ class GroupTableTest {
     }
 
     @Test
+    void denseKeysKeepTheirNumbersWhenTheyTurnSparse() {
+        GroupTable table = new GroupTable(List.of(BIGINT, BIGINT));
+        Map<List<Long>, Integer> groups = new HashMap<>();
+        for (int bits = 1; bits < Long.SIZE; bits++) {
+            List<Long> left = random.longs(300, -(1L << (bits - 1)), 1L << (bits - 1))
+                    .boxed()
+                    .toList();
+            List<Long> right = random.longs(300, 0, bits * 3L)
+                    .map(n -> Long.MAX_VALUE - 20 + n)
+                    .boxed()
+                    .toList();
+            int[] assigned = new int[300];
+            for (int pass = 0; pass < 2; pass++) {
+                table.assign(List.of(Vector.of(BIGINT, left), Vector.of(BIGINT, right)), 300, assigned);
+                for (int row = 0; row < 300; row++) {
+                    assertThat(assigned[row])
+                            .isEqualTo(groups.computeIfAbsent(
+                                    List.of(left.get(row), right.get(row)), key -> groups.size()));
+                }
+            }
+        }
+        Batch keys = new Batch(table.keys(), table.size());
+        int[] found = new int[keys.size()];
+        table.find(keys.columns(), keys.size(), found);
+        assertThat(found).isEqualTo(IntStream.range(0, groups.size()).toArray());
+    }
+
+    @Test
     void zerosAndNansGroupTogether() {
         int[] groups = new int[4];
         new GroupTable(List.of(DOUBLE))

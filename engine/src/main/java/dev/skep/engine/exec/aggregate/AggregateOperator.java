@@ -2,6 +2,7 @@ package dev.skep.engine.exec.aggregate;
 
 import dev.skep.engine.exec.Attempts;
 import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.KeyFilter;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.Streams;
 import dev.skep.engine.exec.exchange.Buckets;
@@ -17,6 +18,7 @@ import java.util.List;
  */
 public record AggregateOperator(PhysicalPlan input, Plan.Aggregate node) implements PhysicalPlan {
     private static final int BUCKETS = 64;
+    private static final int BUCKETS_PER_SPLIT = 16;
     private static final int MOST_GROUPS_MERGED_AT_ONCE = 1 << 16;
 
     @Override
@@ -28,6 +30,12 @@ public record AggregateOperator(PhysicalPlan input, Plan.Aggregate node) impleme
     public String describe() {
         return "HashAggregate keys [" + ExpressionPrinter.print(node.keys()) + "], functions "
                 + node.calls().stream().map(AggregateOperator::describe).toList();
+    }
+
+    @Override
+    public PhysicalPlan within(KeyFilter filter) {
+        return new AggregateOperator(
+                filter.below(node.output(), node.keys()).map(input::within).orElse(input), node);
     }
 
     @Override
@@ -61,7 +69,7 @@ public record AggregateOperator(PhysicalPlan input, Plan.Aggregate node) impleme
     }
 
     private BatchStream merge(Slice bucket, int depth, Execution stage) {
-        Buckets smaller = new Buckets(GroupStates.stateTypes(node), BUCKETS, stage);
+        Buckets smaller = new Buckets(GroupStates.stateTypes(node), BUCKETS_PER_SPLIT, stage);
         Aggregator merger = new Aggregator(node, smaller, 0, depth, stage).read(bucket, Integer.MAX_VALUE);
         return merger.hasSpilled()
                 ? Streams.concat(merged(smaller, depth + 1, stage))

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's aggregation. Its groups stay in memory while they fit, and else go to buckets by the hash of their keys. */
 final class Aggregator {
-    /** At so many groups a task judges whether grouping its rows is worth the work. */
+    /** At so many groups, or when memory is full, a task judges whether grouping its rows is worth the work. */
     private static final int GROUPS_TO_JUDGE = 1 << 17;
 
     private static final double LEAST_ROWS_PER_GROUP = 1.15;
@@ -94,8 +94,10 @@ final class Aggregator {
         }
         groups.add(input, batch);
         rowsInGroups += batch.size();
-        grouping = groups.size() < GROUPS_TO_JUDGE || rowsInGroups > LEAST_ROWS_PER_GROUP * groups.size();
-        if (!grouping || !fits(2)) {
+        boolean full = !fits(2);
+        grouping = groups.size() < (full ? Batch.TARGET_ROWS : GROUPS_TO_JUDGE)
+                || rowsInGroups > LEAST_ROWS_PER_GROUP * groups.size();
+        if (full || !grouping) {
             spill();
         }
     }

@@ -2,7 +2,7 @@ package dev.skep.engine.exec.join;
 
 import dev.skep.engine.exec.Attempts;
 import dev.skep.engine.exec.Execution;
-import dev.skep.engine.exec.KeyRange;
+import dev.skep.engine.exec.KeyFilter;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.Streams;
 import dev.skep.engine.exec.exchange.Buckets;
@@ -10,6 +10,7 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.ExpressionPrinter;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.RowPile;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -39,13 +40,13 @@ public record JoinOperator(PhysicalPlan left, PhysicalPlan right, Plan.Join node
     }
 
     @Override
-    public PhysicalPlan within(KeyRange range) {
-        if (node.type() == Plan.JoinType.INNER && node.right().output().contains(range.column())) {
-            return new JoinOperator(left, right.within(range), node, output);
+    public PhysicalPlan within(KeyFilter filter) {
+        if (node.type() == Plan.JoinType.INNER && node.right().output().contains(filter.column())) {
+            return new JoinOperator(left, right.within(filter), node, output);
         }
         boolean padsLeft = node.type() == Plan.JoinType.RIGHT || node.type() == Plan.JoinType.FULL;
-        return !padsLeft && node.left().output().contains(range.column())
-                ? new JoinOperator(left.within(range), right, node, output)
+        return !padsLeft && node.left().output().contains(filter.column())
+                ? new JoinOperator(left.within(filter), right, node, output)
                 : this;
     }
 
@@ -65,12 +66,12 @@ public record JoinOperator(PhysicalPlan left, PhysicalPlan right, Plan.Join node
         JoinTable table = new JoinTable(spec, rows.build());
         reservation.resize(table.retainedBytes());
         for (int key = 0; spec.dropsUnmatchedProbeRows() && key < spec.conditionKeys; key++) {
-            if (spec.probe.key(key) instanceof ColumnRef column) {
-                probe = table.index
-                        .coding()
-                        .range(key, column)
-                        .map(probe::within)
-                        .orElse(probe);
+            if (spec.probe.key(key) instanceof ColumnRef column && !spec.nullSafe.get(key)) {
+                FlatVector keys = spec.build
+                        .keys(table.rows, spec.conditionKeys)
+                        .column(key)
+                        .flatten();
+                probe = KeyFilter.of(column, keys).map(probe::within).orElse(probe);
             }
         }
         return spec.tracksBuild && !spec.type.outputsRight()

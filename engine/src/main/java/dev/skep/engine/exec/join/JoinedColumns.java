@@ -6,6 +6,7 @@ import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.DictionaryVector;
 import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.Gatherer;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +17,11 @@ final class JoinedColumns {
     private final List<ColumnRef> columns;
     private final int[] inProbe;
     private final int[] inBuild;
+    private final Gatherer gatherer;
 
     JoinedColumns(JoinSpec spec, List<ColumnRef> columns) {
         this.columns = columns;
+        gatherer = new Gatherer(columns.size());
         inProbe = columns.stream().mapToInt(spec.probe::positionOf).toArray();
         inBuild = columns.stream().mapToInt(spec.build::positionOf).toArray();
     }
@@ -30,11 +33,11 @@ final class JoinedColumns {
         for (int i = 0; i < inProbe.length; i++) {
             if (inProbe[i] >= 0) {
                 Vector column = probe.column(inProbe[i]);
-                vectors.add(whole ? column : column.take(pairs.probeRows, count));
+                vectors.add(whole ? column : gatherer.take(i, column, pairs.probeRows, count));
             } else if (build.size() == 0) {
                 vectors.add(ConstantVector.of(columns.get(i).type(), null, count));
             } else {
-                vectors.add(fromBuild(build.column(inBuild[i]).flatten(), pairs.buildRows, count, pairs.unmatched));
+                vectors.add(fromBuild(i, build.column(inBuild[i]).flatten(), pairs.buildRows, count, pairs.unmatched));
             }
         }
         return new Batch(vectors, count);
@@ -47,8 +50,7 @@ final class JoinedColumns {
         for (int i = 0; i < inProbe.length; i++) {
             int position = build ? inBuild[i] : inProbe[i];
             if (position >= 0) {
-                vectors.add(
-                        whole ? side.column(position) : side.column(position).take(rows, count));
+                vectors.add(whole ? side.column(position) : gatherer.take(i, side.column(position), rows, count));
             } else if (inBuild[i] < 0 && inProbe[i] < 0) {
                 vectors.add(matches.marks(rows, count));
             } else {
@@ -70,14 +72,14 @@ final class JoinedColumns {
     }
 
     /** A short column of strings serves as a dictionary, so that what follows works once for each build row. */
-    private static Vector fromBuild(FlatVector column, int[] rows, int count, boolean @Nullable [] unmatched) {
+    private Vector fromBuild(int position, FlatVector column, int[] rows, int count, boolean @Nullable [] unmatched) {
         if (column.size() == 1 && unmatched == null) {
             return new ConstantVector(column, count);
         }
         if (column instanceof BytesVector && column.size() <= Batch.TARGET_ROWS) {
             return new DictionaryVector(column, count, rows, unmatched).withDictionary(column);
         }
-        FlatVector taken = column.take(rows, count);
+        FlatVector taken = gatherer.take(position, column, rows, count).flatten();
         boolean[] nulls = taken.nulls();
         if (nulls == null || unmatched == null) {
             return unmatched == null ? taken : taken.withNulls(unmatched);

@@ -1,16 +1,11 @@
 package dev.skep.engine.exec.join;
 
-import dev.skep.connector.DataType;
-import dev.skep.engine.exec.KeyRange;
-import dev.skep.engine.expression.Expression;
 import dev.skep.engine.vector.Batch;
-import dev.skep.engine.vector.LongValues;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.RowHash;
 import dev.skep.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Turns a row's keys into one long. Integers whose ranges on the build side are small enough become the digits of a
@@ -52,18 +47,6 @@ final class KeyCodes {
     /** Exact codes are less than this. */
     long count() {
         return count;
-    }
-
-    /** The values of a key that can match, if they are known and its type's statistics compare as longs do. */
-    Optional<KeyRange> range(int key, Expression.ColumnRef column) {
-        DataType.Kind kind = column.type().kind();
-        if (!isExact() || nullSafe.get(key) || spans[key] == 0 || !(kind.isIntegral() || kind == DataType.Kind.DATE)) {
-            return Optional.empty();
-        }
-        return Optional.of(new KeyRange(
-                column,
-                LongValues.decode(column.type(), least[key]),
-                LongValues.decode(column.type(), least[key] + spans[key] - 1)));
     }
 
     void encode(Batch keys, long[] codes) {

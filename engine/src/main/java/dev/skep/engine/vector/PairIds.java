@@ -1,0 +1,37 @@
+package dev.skep.engine.vector;
+
+/** Numbers distinct pairs of ids. The right one takes no more bits than it needs, so that few pairs are dense. */
+final class PairIds {
+    /** Wider pairs are seldom dense, and so not worth numbering anew each time that they grow a bit. */
+    private static final int MOST_NARROW_BITS = 8;
+
+    private ValueIds pairs = new ValueIds();
+    private int rightBits;
+
+    /** Replaces each left id by that of its pair. The right ids are below {@code rightCount}. */
+    void assign(int[] left, int[] right, int rightCount, int size, boolean adding) {
+        if (rightCount > 1L << rightBits) {
+            int needed = Integer.SIZE - Integer.numberOfLeadingZeros(rightCount - 1);
+            widen(needed <= MOST_NARROW_BITS ? needed : Integer.SIZE);
+        }
+        ValueIds ids = pairs;
+        int bits = rightBits;
+        for (int row = 0; row < size; row++) {
+            // With either half absent this is negative, as no pair that was added is.
+            left[row] = ids.ofLong(((long) left[row] << bits) | right[row], adding);
+        }
+    }
+
+    long retainedBytes() {
+        return pairs.retainedBytes();
+    }
+
+    private void widen(int bits) {
+        long[] known = pairs.longsById();
+        pairs = new ValueIds();
+        for (long pair : known) {
+            pairs.ofLong(((pair >>> rightBits) << bits) | (pair & ((1L << rightBits) - 1)), true);
+        }
+        rightBits = bits;
+    }
+}
