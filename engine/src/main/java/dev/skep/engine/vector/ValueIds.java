@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the distinct values of one column from 0, in the order in which they first come. NULL is a value. */
 final class ValueIds {
     static final int ABSENT = -1;
-    private static final long SPREAD = 0x9E3779B97F4A7C15L;
+    /** Not the multiplier of {@link RowHash}, or the keys of one bucket would crowd into one part of the table. */
+    private static final long SPREAD = 0xD6E8FEB86659FD93L;
+
     private static final int FIRST_CAPACITY = 8;
     private static final int FIRST_SHIFT = Long.SIZE - Integer.numberOfTrailingZeros(FIRST_CAPACITY);
 

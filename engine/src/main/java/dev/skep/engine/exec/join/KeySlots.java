@@ -88,7 +88,8 @@ abstract sealed class KeySlots {
 
     /** Open addressing, behind a filter of a byte a slot that turns most misses away within the processor's cache. */
     private static final class Hashed extends KeySlots {
-        private static final long SPREAD = 0x9E3779B97F4A7C15L;
+        /** Not the multiplier of {@link RowHash}, or the keys of one bucket would crowd into one part of the table. */
+        private static final long SPREAD = 0xD6E8FEB86659FD93L;
 
         private final Batch buildKeys;
         private final boolean exact;
