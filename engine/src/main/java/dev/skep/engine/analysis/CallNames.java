@@ -97,7 +97,7 @@ final class CallNames {
         return switch (name) {
             case "if" -> "(" + plain("IF") + ")";
             case "extract", "datepart" -> name + "(" + String.join(" FROM ", arguments) + ")";
-            case "isnull", "isnotnull", "negative", "positive", "like", "not" -> ColumnNames.operator(name, arguments);
+            case "isnull", "isnotnull", "positive", "like", "not" -> ColumnNames.operator(name, arguments);
             case "trim", "ltrim", "rtrim" ->
                 count == 1
                         ? plain(name)
@@ -119,6 +119,7 @@ final class CallNames {
                     "to_json",
                     "to_csv",
                     "schema_of_json" -> list(name, arguments.subList(0, Math.min(count, 1)));
+            case "rank", "dense_rank", "percent_rank" -> name.toUpperCase(Locale.ROOT) + "()";
             case "array_agg" -> plain("collect_list");
             case "curdate" -> plain("current_date");
             case "current_database" -> plain("current_schema");
@@ -137,7 +138,6 @@ final class CallNames {
                     "cot",
                     "csc",
                     "degrees",
-                    "dense_rank",
                     "e",
                     "exp",
                     "expm1",
@@ -145,11 +145,9 @@ final class CallNames {
                     "log10",
                     "log1p",
                     "log2",
-                    "percent_rank",
                     "pi",
                     "power",
                     "radians",
-                    "rank",
                     "regexp",
                     "regexp_like",
                     "rlike",

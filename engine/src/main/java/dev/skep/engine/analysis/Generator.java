@@ -142,11 +142,24 @@ final class Generator {
         }
         List<Expression> members = new ArrayList<>();
         for (Expression key : arguments.subList(1, arguments.size())) {
-            Expression path = binder.function(
-                    "concat", List.of(new Literal(DataType.STRING, "$['"), key, new Literal(DataType.STRING, "']")));
-            members.add(binder.function("get_json_object", List.of(arguments.get(0), path)));
+
+            members.add(binder.function("get_json_object", List.of(arguments.get(0), memberPath(key))));
         }
         return binder.function("array", List.of(numbered("c", members)));
+    }
+
+    /** A path's bracket form takes any key but one with a quote or a question mark, which the dotted form takes. */
+    private Expression memberPath(Expression key) {
+        if (Expressions.isConstant(key)
+                && Binder.valueOf(key) instanceof String text
+                && (text.contains("'") || text.contains("?"))) {
+            if (text.contains(".") || text.contains("[")) {
+                throw Analysis.unsupported("a key of json_tuple that has both one of ' and ? and one of . and [");
+            }
+            return new Literal(DataType.STRING, "$." + text);
+        }
+        return binder.function(
+                "concat", List.of(new Literal(DataType.STRING, "$['"), key, new Literal(DataType.STRING, "']")));
     }
 
     private Expression numbered(String prefix, List<Expression> values) {

@@ -74,6 +74,13 @@ final class SelectBlock {
     }
 
     SelectBlock select(Query.Select select, Assignments assignments) {
+        for (Expr key : select.groupBy()) {
+            // The select list names their results, and would fail first with a misleading error.
+            if (key instanceof Expr.Call call
+                    && (call.name().is("window") || call.name().is("session_window"))) {
+                throw Analysis.unsupported("the function " + call.name());
+            }
+        }
         if (select.where() != null) {
             Expression where = condition(
                     select.where(), new Clause.Plain(scope, derived, Condition.INVALID_WHERE_CONDITION, "WHERE"));

@@ -133,8 +133,7 @@ enum SpecialForm {
     }
 
     FunctionDoc doc() {
-        String title = family.name().charAt(0) + family.name().substring(1).toLowerCase(Locale.ROOT);
-        return new FunctionDoc(title, sqlName(), parameters, summary);
+        return new FunctionDoc(family.name().toLowerCase(Locale.ROOT), sqlName(), parameters, summary);
     }
 
     void checkCount(int arguments) {

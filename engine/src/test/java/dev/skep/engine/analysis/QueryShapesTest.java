@@ -68,6 +68,7 @@ class QueryShapesTest {
             SELECT v, x FROM l LATERAL VIEW OUTER explode(if(k = 2, array(7), NULL)) e AS x WHERE v > 20 | 30 7; 40 null
             SELECT e.* FROM l, LATERAL inline(array(struct(k, v))) e WHERE e.k = 2 | 2 30
             SELECT * FROM explode(collection => map('a', 1)) | a 1
+            SELECT json_tuple(to_json(map('a.b', 1, 'ok?', 2)), 'a.b', 'ok?', 'c') | 1 2 null
             SELECT stack(2, 1, 'a', 2) | 1 a; 2 null
             SELECT * FROM l PIVOT (sum(v), count(*) FOR k IN (1, 9, NULL)) | 30 2 null null 40 1
             SELECT * FROM (SELECT * FROM l WHERE v > 20) UNPIVOT (n FOR what IN (k AS key, v)) | key 2; v 30; v 40
@@ -112,6 +113,7 @@ class QueryShapesTest {
             VALUES (1 / 0) | FAILED_SQL_EXPRESSION_EVALUATION
             SELECT * FROM l x ASOF JOIN r y MATCH_CONDITION (v > w) | does not support ASOF JOIN
             SELECT * FROM unnest(array(1)) | does not support the table function
+            SELECT window.start FROM l GROUP BY window(k, '1 day') | does not support the function `window`
             SELECT abs(x => 1) | by position only
             SELECT * FROM l PIVOT (sum(v) FOR k IN (v)) | NON_LITERAL_PIVOT_VALUES
             SELECT * FROM l UNPIVOT ((a, b) FOR n IN (k)) | UNPIVOT_VALUE_SIZE_MISMATCH
