@@ -69,12 +69,12 @@ final class Binder {
         return cast;
     }
 
-    /** An operator sees only literals as constants, since Spark narrows only those in decimal arithmetic. */
+    /** An operator needs the values of only literals and patterns, so a long chain of constants is not evaluated at each link. */
     Expression operator(String name, List<Expression> operands) {
         List<Argument> arguments = new ArrayList<>();
         for (Expression operand : operands) {
             boolean known = operand instanceof Literal || operand.type().kind() == Kind.STRING;
-            arguments.add(known ? argument(operand, null) : new Argument(operand.type(), null, null));
+            arguments.add(known ? argument(operand, null) : new Argument(operand.type(), null, false, null));
         }
         return call(name, operands, arguments);
     }
@@ -92,7 +92,7 @@ final class Binder {
     }
 
     static Argument argument(Expression value, @Nullable String name) {
-        return new Argument(Coercion.unbounded(value.type()), constantOrNull(value), name);
+        return new Argument(Coercion.unbounded(value.type()), constantOrNull(value), value instanceof Literal, name);
     }
 
     private static @Nullable FlatVector constantOrNull(Expression value) {

@@ -34,7 +34,7 @@ final class Terms {
         // A comparison reads nothing of its context.
         BoundScalar function = FunctionRegistry.bindScalar(
                 operator,
-                Collections.nCopies(2, new Argument(left.type(), null, null)),
+                Collections.nCopies(2, new Argument(left.type(), null, false, null)),
                 new FunctionContext(ZoneOffset.UTC, Instant.EPOCH, ""));
         return new Expression.Call(function, List.of(left, right));
     }

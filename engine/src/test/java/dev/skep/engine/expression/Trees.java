@@ -125,8 +125,11 @@ public final class Trees {
 
     private static List<Argument> arguments(List<Expression> children) {
         return children.stream()
-                .map(child ->
-                        new Argument(child.type(), child instanceof Literal ? Evaluator.constant(child) : null, null))
+                .map(child -> new Argument(
+                        child.type(),
+                        child instanceof Literal ? Evaluator.constant(child) : null,
+                        child instanceof Literal,
+                        null))
                 .toList();
     }
 

@@ -57,7 +57,8 @@ public final class DecimalArithmetic implements Kernel {
     public static void narrowLiterals(Invocation call) {
         for (int i = 0; i < 2; i++) {
             FlatVector literal = call.argument(i).constant();
-            if (literal != null
+            if (call.argument(i).literal()
+                    && literal != null
                     && !literal.isNull(0)
                     && call.kind(i).isIntegral()
                     && call.kind(i) != Kind.TINYINT
