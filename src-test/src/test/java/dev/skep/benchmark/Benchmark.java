@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 public final class Benchmark {
     static final int ROUNDS = 3;
 
+    private static final String HEAP = "2g";
+    private static final String SMALL_HEAP = "256m";
     private static final Path DIRECTORY = Path.of("src-test/target/benchmark").toAbsolutePath();
     private static final TpchData DATA = new TpchData(Path.of(System.getProperty("java.io.tmpdir"), "skep-tpch-sf1"));
 
@@ -50,12 +52,16 @@ public final class Benchmark {
                     + Arrays.stream(Workload.values()).map(Workload::label).toList());
             System.exit(2);
         }
-        DATA.generateIfMissing("lineitem", 1);
+        DATA.generateIfMissing(1);
         System.out.println(
                 "| workload | Skep | DuckDB | ratio | first round: Skep | DuckDB | ratio | bytes, ratio | files: Skep | DuckDB |"
                         + (withSpark ? " Spark | Skep / Spark |" : ""));
         System.out.println("| --- |" + " ---: |".repeat(withSpark ? 11 : 9));
         for (Workload workload : workloads) {
+            if (workload == Workload.TPCH) {
+                compareQueries();
+                continue;
+            }
             Outcome skep = measure("Skep", workload);
             Outcome duckDb = requireSameRows(skep, measure("DuckDB", workload));
             String line = String.format(
@@ -79,12 +85,43 @@ public final class Benchmark {
         }
     }
 
+    /** Prints a table of its own, with a line for each query. Skep runs them a second time in a small heap. */
+    private static void compareQueries() throws Exception {
+        List<TpchRun> skep = runQueries("Skep", HEAP);
+        List<TpchRun> duckDb = runQueries("DuckDB", HEAP);
+        List<TpchRun> small = runQueries("Skep", SMALL_HEAP);
+        System.out.println(
+                "\n| TPC-H query | Skep | DuckDB | ratio | Skep in 256 MB |\n| --- | ---: | ---: | ---: | ---: |");
+        double logRatios = 0;
+        for (int i = 0; i < TpchRun.QUERIES; i++) {
+            if (!skep.get(i).hasRowsOf(duckDb.get(i)) || !small.get(i).hasRowsOf(duckDb.get(i))) {
+                throw new IllegalStateException("Skep and DuckDB disagree on query " + (i + 1));
+            }
+            double ratio = skep.get(i).seconds() / duckDb.get(i).seconds();
+            logRatios += Math.log(ratio);
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %d | %s | %s | %.2f | %s |%n",
+                    i + 1,
+                    time(skep.get(i).seconds()),
+                    time(duckDb.get(i).seconds()),
+                    ratio,
+                    time(small.get(i).seconds()));
+        }
+        System.out.printf(Locale.ROOT, "| geometric mean | | | **%.2f** | |%n", Math.exp(logRatios / TpchRun.QUERIES));
+    }
+
+    private static List<TpchRun> runQueries(String engine, String heap) throws Exception {
+        clear();
+        return launch(engine, Workload.TPCH, heap).stream().map(TpchRun::parse).toList();
+    }
+
     private static Outcome measure(String engine, Workload workload) throws Exception {
         List<Double> seconds = new ArrayList<>();
         // A start can be timed only once in a JVM.
         for (int launch = 0; launch < (workload == Workload.COLD ? ROUNDS : 1); launch++) {
             clear();
-            seconds.addAll(launch(engine, workload));
+            launch(engine, workload, HEAP).forEach(report -> seconds.add(Double.parseDouble(report)));
         }
         Path output = DIRECTORY.resolve("round-0");
         List<Path> files;
@@ -100,9 +137,11 @@ public final class Benchmark {
         return new Outcome(seconds, bytes, files.size(), String.join(" or ", contents));
     }
 
-    private static List<Double> launch(String engine, Workload workload) throws IOException, InterruptedException {
+    /** Returns the lines that the trial reports. */
+    private static List<String> launch(String engine, Workload workload, String heap)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx2g"));
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx" + heap));
         command.addAll(List.of("-cp", classPath(engine)));
         if (engine.equals("Spark")) {
             Stream.of(
@@ -128,7 +167,7 @@ public final class Benchmark {
         }
         return output.stream()
                 .filter(line -> line.startsWith(Trial.REPORT))
-                .map(line -> Double.parseDouble(line.substring(Trial.REPORT.length())))
+                .map(line -> line.substring(Trial.REPORT.length()))
                 .toList();
     }
 

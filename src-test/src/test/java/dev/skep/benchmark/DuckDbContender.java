@@ -36,7 +36,9 @@ record DuckDbContender(Connection connection, TpchData data) implements Contende
                 copy("FROM loaded", workload, output);
             };
         }
-        execute("CREATE OR REPLACE VIEW lineitem AS FROM '" + data.parquet("lineitem") + "'");
+        for (String definition : data.duckDbViews()) {
+            execute(definition);
+        }
         execute("CREATE OR REPLACE VIEW lineitem_text AS FROM " + data.readText("lineitem"));
         return () -> copy(workload.query(), workload, output);
     }

@@ -32,12 +32,15 @@ class SparkSqlContender implements Contender {
         String lineitem = TpchData.columns("lineitem").entrySet().stream()
                 .map(column -> column.getKey() + " " + column.getValue())
                 .collect(Collectors.joining(", "));
-        sql.execute("CREATE TABLE IF NOT EXISTS lineitem USING parquet LOCATION '" + data.parquet("lineitem") + "'");
+        for (String definition : data.sparkTables()) {
+            sql.execute(definition);
+        }
         sql.execute("CREATE TABLE IF NOT EXISTS lineitem_text (" + lineitem + ") USING csv OPTIONS (sep '|') LOCATION '"
                 + data.text("lineitem") + "'");
         String partitions =
                 !workload.isPartitioned() ? "" : " PARTITIONED BY (p " + (workload == Workload.DAYS ? "DATE)" : "INT)");
-        String table = create("(" + lineitem + ") USING parquet" + partitions, output);
+        String columns = workload == Workload.JOIN ? "o_custkey BIGINT, revenue DECIMAL(38,4), items BIGINT" : lineitem;
+        String table = create("(" + columns + ") USING parquet" + partitions, output);
         return () -> sql.execute("INSERT INTO " + table + " " + workload.query());
     }
 

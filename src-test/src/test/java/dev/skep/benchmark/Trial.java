@@ -3,7 +3,9 @@ package dev.skep.benchmark;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 
 /** The main class of one engine's JVM. It runs one workload's rounds and prints the seconds that each took. */
 public final class Trial {
@@ -16,9 +18,18 @@ public final class Trial {
         Workload workload = Workload.valueOf(arguments[1]);
         TpchData data = new TpchData(Path.of(arguments[2]));
         Path directory = Path.of(arguments[3]);
+        if (workload == Workload.TPCH) {
+            boolean skep = arguments[0].equals("Skep");
+            try (Connection connection = skep ? skep(directory) : DuckDbContender.connect()) {
+                for (TpchRun run :
+                        TpchRun.all(connection, skep ? data.sparkTables() : data.duckDbViews(), Benchmark.ROUNDS)) {
+                    System.out.println(REPORT + run.format());
+                }
+            }
+            return;
+        }
         Contender contender = switch (arguments[0]) {
-            case "Skep" ->
-                new SkepContender(DriverManager.getConnection("jdbc:skep:" + directory.resolve("warehouse")), data);
+            case "Skep" -> new SkepContender(skep(directory), data);
             case "DuckDB" -> new DuckDbContender(DuckDbContender.connect(), data);
             default -> new SparkSqlContender(spark(directory), data);
         };
@@ -34,6 +45,10 @@ public final class Trial {
             System.out.println(REPORT + (workload == Workload.SMALL ? seconds / Workload.SMALL_STATEMENTS : seconds));
         }
         System.exit(0);
+    }
+
+    private static Connection skep(Path directory) throws SQLException {
+        return DriverManager.getConnection("jdbc:skep:" + directory.resolve("warehouse"));
     }
 
     /** By reflection, since Spark's jars are only on the class path of its own JVM. */

@@ -3,7 +3,7 @@ package dev.skep.benchmark;
 import java.math.BigDecimal;
 import java.util.Locale;
 
-/** What the benchmark measures. In a query, {@code lineitem} and {@code orders} are TPC-H's tables. */
+/** What the benchmark measures. Queries name TPC-H's tables. */
 enum Workload {
     MONTHS(Workload.BY_MONTH, "lineitem"),
     DAYS("SELECT *, l_shipdate AS p FROM %s", "lineitem"),
@@ -11,10 +11,15 @@ enum Workload {
     CSV(Workload.BY_MONTH, "lineitem_text"),
     /** Rows from the program, through prepared batches in one transaction. */
     BATCH("", ""),
+    JOIN("""
+            SELECT o_custkey, sum(l_extendedprice * (1 - l_discount)) AS revenue, count(*) AS items, CAST(year(o_orderdate) AS INT) AS p
+            FROM %s JOIN orders ON l_orderkey = o_orderkey GROUP BY o_custkey, year(o_orderdate)""", "lineitem"),
     /** The mean of many one-row statements, each committed. */
     SMALL("", ""),
     /** From the JVM's start to its first committed row. */
-    COLD("", "");
+    COLD("", ""),
+    /** The 22 queries, which write nothing. */
+    TPCH("", "");
 
     static final int BATCH_ROWS = 2_000_000;
     static final int BATCH_SIZE = 10_000;
@@ -38,7 +43,7 @@ enum Workload {
 
     /** Whether the output has the partition column {@code p}. */
     boolean isPartitioned() {
-        return this == BATCH || query.contains(" AS p ");
+        return this == BATCH || query.matches("(?s).* AS p\\b.*");
     }
 
     String label() {
