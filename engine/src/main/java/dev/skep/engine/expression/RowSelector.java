@@ -5,16 +5,19 @@ import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.LongVector;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows for which a condition is true. Each of its terms sees only the rows that those before it kept. */
 public final class RowSelector {
     private final List<Branch> terms = new ArrayList<>();
+    private final List<@Nullable RangeTerm> ranges = new ArrayList<>();
     private final Selection kept = new Selection();
 
     public RowSelector(Expression condition, List<ColumnRef> inputLayout) {
         Compiler compiler = new Compiler(inputLayout);
         for (Expression term : Expressions.conjuncts(condition)) {
             terms.add(compiler.branch(term));
+            ranges.add(RangeTerm.of(term, inputLayout));
         }
     }
 
@@ -22,6 +25,10 @@ public final class RowSelector {
     public int select(Batch batch) {
         kept.selectAll(batch.size());
         for (int i = 0; i < terms.size() && kept.count > 0; i++) {
+            RangeTerm range = ranges.get(i);
+            if (range != null && range.narrow(batch, kept)) {
+                continue;
+            }
             LongVector truth = terms.get(i).evaluate(batch, kept).asLongs();
             long[] values = truth.values();
             boolean[] nulls = truth.nulls();

@@ -7,6 +7,7 @@ final class PairIds {
 
     private ValueIds pairs = new ValueIds();
     private int rightBits;
+    private long[] codes = {};
 
     /** Replaces each left id by that of its pair. The right ids are below {@code rightCount}. */
     void assign(int[] left, int[] right, int rightCount, int size, boolean adding) {
@@ -14,12 +15,15 @@ final class PairIds {
             int needed = Integer.SIZE - Integer.numberOfLeadingZeros(rightCount - 1);
             widen(needed <= MOST_NARROW_BITS ? needed : Integer.SIZE);
         }
-        ValueIds ids = pairs;
+        if (codes.length < size) {
+            codes = new long[size];
+        }
         int bits = rightBits;
         for (int row = 0; row < size; row++) {
             // With either half absent this is negative, as no pair that was added is.
-            left[row] = ids.ofLong(((long) left[row] << bits) | right[row], adding);
+            codes[row] = ((long) left[row] << bits) | right[row];
         }
+        pairs.assignLongs(codes, size, left, adding);
     }
 
     long retainedBytes() {

@@ -51,14 +51,26 @@ final class ValueIds {
         } else if (column instanceof DictionaryVector entries) {
             assignEntries(entries, size, ids, adding);
         } else if (column instanceof LongVector longs && longs.nulls() == null) {
-            long[] values = longs.values();
-            for (int row = 0; row < size; row++) {
-                ids[row] = ofLong(values[row], adding);
-            }
+            assignLongs(longs.values(), size, ids, adding);
         } else {
             FlatVector flat = column.base();
             for (int row = 0; row < size; row++) {
                 ids[row] = flat.isNull(row) ? ofNull(adding) : ofSlot(flat, row, adding);
+            }
+        }
+    }
+
+    /** Known values first, in a loop so plain that its cache misses overlap. */
+    void assignLongs(long[] values, int size, int[] ids, boolean adding) {
+        int[] known = direct;
+        long base = directBase;
+        for (int row = 0; row < size; row++) {
+            long at = values[row] - base;
+            ids[row] = at >= 0 && at < known.length ? known[(int) at] - 1 : ABSENT;
+        }
+        for (int row = 0; row < size; row++) {
+            if (ids[row] == ABSENT) {
+                ids[row] = ofLong(values[row], adding);
             }
         }
     }

@@ -69,7 +69,16 @@ final class HybridDecoder {
     private static void unpack(byte[] data, long firstBit, int width, int[] out, int from, int to) {
         long mask = (1L << width) - 1;
         long at = firstBit;
-        for (int i = from; i < to; i++) {
+        int i = from;
+        // One load holds four values of up to 14 bits, wherever in its first byte they start.
+        for (; width <= 14 && i + 4 <= to; i += 4, at += 4L * width) {
+            long word = LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7);
+            out[i] = (int) (word & mask);
+            out[i + 1] = (int) ((word >>> width) & mask);
+            out[i + 2] = (int) ((word >>> (2 * width)) & mask);
+            out[i + 3] = (int) ((word >>> (3 * width)) & mask);
+        }
+        for (; i < to; i++) {
             out[i] = (int) ((LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7)) & mask);
             at += width;
         }

@@ -23,17 +23,19 @@ import java.util.List;
 /** The sum or the mean of integers, decimals or intervals, in 128 bits, so that the order of rows does not matter. */
 final class ExactSumAccumulator implements Accumulator {
     private static final DataType SUM_TYPE = new DecimalType(DecimalType.MAX_PRECISION, 0);
+    private static final int HIGH = 0;
+    private static final int LOW = 1;
+    private static final int COUNT = 2;
+    private static final int CELLS = 3;
 
     private final int inputScale;
     private final DataType type;
     private final boolean mean;
     private final boolean nullOnOverflow;
     private final Int128 number = new Int128();
-    private long[] highs = {};
-    private long[] lows = {};
 
-    /** Negative once a sum has overflowed its 128 bits. */
-    private long[] counts = {};
+    /** Each group's cells lie together, so that a row costs one cache miss. A count is negative after an overflow. */
+    private long[] cells = {};
 
     ExactSumAccumulator(DataType input, DataType type, boolean mean, boolean nullOnOverflow) {
         inputScale = input instanceof DecimalType decimal ? decimal.scale() : 0;
@@ -44,10 +46,8 @@ final class ExactSumAccumulator implements Accumulator {
 
     @Override
     public void ensureGroups(int groupCount) {
-        if (counts.length < groupCount) {
-            counts = Arrays.copyOf(counts, Math.max(groupCount, 2 * counts.length));
-            highs = Arrays.copyOf(highs, counts.length);
-            lows = Arrays.copyOf(lows, counts.length);
+        if (cells.length < CELLS * groupCount) {
+            cells = Arrays.copyOf(cells, Math.max(CELLS * groupCount, 2 * cells.length));
         }
     }
 
@@ -69,9 +69,10 @@ final class ExactSumAccumulator implements Accumulator {
         for (int row = 0; row < size; row++) {
             if (nulls == null || !nulls[row]) {
                 int group = groups[row];
-                highs[group] += (values[row] >> 63) + Int128.carry(lows[group], values[row]);
-                lows[group] += values[row];
-                counts[group]++;
+                cells[CELLS * group + HIGH] +=
+                        (values[row] >> 63) + Int128.carry(cells[CELLS * group + LOW], values[row]);
+                cells[CELLS * group + LOW] += values[row];
+                cells[CELLS * group + COUNT]++;
             }
         }
     }
@@ -83,15 +84,10 @@ final class ExactSumAccumulator implements Accumulator {
 
     @Override
     public List<Vector> states(int firstGroup, int count) {
-        int end = firstGroup + count;
         return List.of(
                 new WideDecimalVector(
-                        SUM_TYPE,
-                        count,
-                        Arrays.copyOfRange(highs, firstGroup, end),
-                        Arrays.copyOfRange(lows, firstGroup, end),
-                        null),
-                new LongVector(BIGINT, count, Arrays.copyOfRange(counts, firstGroup, end), null));
+                        SUM_TYPE, count, column(HIGH, firstGroup, count), column(LOW, firstGroup, count), null),
+                new LongVector(BIGINT, count, column(COUNT, firstGroup, count), null));
     }
 
     @Override
@@ -110,9 +106,9 @@ final class ExactSumAccumulator implements Accumulator {
     public Vector results(int firstGroup, int count) {
         VectorBuilder out = VectorBuilder.of(type);
         for (int group = firstGroup; group < firstGroup + count; group++) {
-            if (counts[group] == 0) {
+            if (cells[CELLS * group + COUNT] == 0) {
                 out.appendNull();
-            } else if (counts[group] > 0 && loadResult(group)) {
+            } else if (cells[CELLS * group + COUNT] > 0 && loadResult(group)) {
                 number.appendTo(out);
             } else if (nullOnOverflow) {
                 out.appendNull();
@@ -125,33 +121,44 @@ final class ExactSumAccumulator implements Accumulator {
 
     @Override
     public long retainedBytes() {
-        return 3L * Long.BYTES * counts.length;
+        return (long) Long.BYTES * cells.length;
+    }
+
+    private long[] column(int cell, int firstGroup, int count) {
+        long[] values = new long[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = cells[CELLS * (firstGroup + i) + cell];
+        }
+        return values;
     }
 
     private void addWide(int group, long high, long low, long count) {
-        long before = highs[group];
-        long after = before + high + Int128.carry(lows[group], low);
-        highs[group] = after;
-        lows[group] += low;
-        counts[group] = (counts[group] + count)
-                | ((((before ^ after) & (high ^ after)) | counts[group] | count) & Long.MIN_VALUE);
+        long before = cells[CELLS * group + HIGH];
+        long after = before + high + Int128.carry(cells[CELLS * group + LOW], low);
+        cells[CELLS * group + HIGH] = after;
+        cells[CELLS * group + LOW] += low;
+        cells[CELLS * group + COUNT] = (cells[CELLS * group + COUNT] + count)
+                | ((((before ^ after) & (high ^ after)) | cells[CELLS * group + COUNT] | count) & Long.MIN_VALUE);
     }
 
     private boolean loadResult(int group) {
         DecimalType exact = (DecimalType) (type instanceof DecimalType ? type : SUM_TYPE);
-        number.set(highs[group], lows[group]);
+        number.set(cells[CELLS * group + HIGH], cells[CELLS * group + LOW]);
         if (!(type instanceof DecimalType)
                 && (number.high() != number.low() >> 63
                         || Integers.wrap(number.low(), Integers.spareBits(type)) != number.low())) {
             return false;
         }
         if (mean && number.rescale(exact.scale() - inputScale)) {
-            number.divide(counts[group]);
+            number.divide(cells[CELLS * group + COUNT]);
         } else if (mean
                 && !number.load(
-                        number.set(highs[group], lows[group])
+                        number.set(cells[CELLS * group + HIGH], cells[CELLS * group + LOW])
                                 .toBigDecimal(inputScale)
-                                .divide(BigDecimal.valueOf(counts[group]), exact.scale(), RoundingMode.HALF_UP),
+                                .divide(
+                                        BigDecimal.valueOf(cells[CELLS * group + COUNT]),
+                                        exact.scale(),
+                                        RoundingMode.HALF_UP),
                         exact)) {
             return false;
         }
