@@ -14,11 +14,7 @@ final class FactorOr {
     private FactorOr() {}
 
     static Plan apply(Plan plan) {
-        return Plans.rewrite(
-                plan,
-                node -> node instanceof Plan.Where || node instanceof Plan.Join
-                        ? Plans.mapExpressions(node, condition -> Expressions.rewrite(condition, FactorOr::factor))
-                        : node);
+        return Plans.rewriteConditions(plan, FactorOr::factor);
     }
 
     private static Expression factor(Expression node) {

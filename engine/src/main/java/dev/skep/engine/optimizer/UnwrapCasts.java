@@ -6,7 +6,6 @@ import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.plan.Plan;
@@ -25,11 +24,7 @@ final class UnwrapCasts {
     private UnwrapCasts() {}
 
     static Plan apply(Plan plan) {
-        return Plans.rewrite(
-                plan,
-                node -> node instanceof Plan.Where || node instanceof Plan.Join
-                        ? Plans.mapExpressions(node, condition -> Expressions.rewrite(condition, UnwrapCasts::unwrap))
-                        : node);
+        return Plans.rewriteConditions(plan, UnwrapCasts::unwrap);
     }
 
     private static Expression unwrap(Expression node) {

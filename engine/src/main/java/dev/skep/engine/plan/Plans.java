@@ -1,6 +1,7 @@
 package dev.skep.engine.plan;
 
 import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,15 @@ public final class Plans {
             inputs.add(rewrite(input, rule));
         }
         return rule.apply(withInputs(plan, inputs));
+    }
+
+    /** Applies a rule to every part of the conditions of filters and joins. */
+    public static Plan rewriteConditions(Plan plan, UnaryOperator<Expression> rule) {
+        return rewrite(
+                plan,
+                node -> node instanceof Plan.Where || node instanceof Plan.Join
+                        ? mapExpressions(node, condition -> Expressions.rewrite(condition, rule))
+                        : node);
     }
 
     public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapping) {
