@@ -105,13 +105,6 @@ public final class GroupedRows implements AutoCloseable {
                 execution);
     }
 
-    public List<Slice> slicePerGroup(Execution execution) {
-        Batch keys = keysOf(groups);
-        return IntStream.range(0, groups.size())
-                .mapToObj(group -> slice(keys, List.of(new Part(group, runs)), execution))
-                .toList();
-    }
-
     /** Slices of about equal cost. Only a group of more than {@code splitBytes} is shared among several. */
     public List<Slice> balancedSlices(long splitBytes, Execution execution) {
         long[] bytes = new long[groups.size()];
