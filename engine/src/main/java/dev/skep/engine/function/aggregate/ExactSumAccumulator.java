@@ -68,11 +68,10 @@ final class ExactSumAccumulator implements Accumulator {
         long[] values = input.asLongs().values();
         for (int row = 0; row < size; row++) {
             if (nulls == null || !nulls[row]) {
-                int group = groups[row];
-                cells[CELLS * group + HIGH] +=
-                        (values[row] >> 63) + Int128.carry(cells[CELLS * group + LOW], values[row]);
-                cells[CELLS * group + LOW] += values[row];
-                cells[CELLS * group + COUNT]++;
+                int at = CELLS * groups[row];
+                cells[at + HIGH] += (values[row] >> 63) + Int128.carry(cells[at + LOW], values[row]);
+                cells[at + LOW] += values[row];
+                cells[at + COUNT]++;
             }
         }
     }
@@ -133,32 +132,31 @@ final class ExactSumAccumulator implements Accumulator {
     }
 
     private void addWide(int group, long high, long low, long count) {
-        long before = cells[CELLS * group + HIGH];
-        long after = before + high + Int128.carry(cells[CELLS * group + LOW], low);
-        cells[CELLS * group + HIGH] = after;
-        cells[CELLS * group + LOW] += low;
-        cells[CELLS * group + COUNT] = (cells[CELLS * group + COUNT] + count)
-                | ((((before ^ after) & (high ^ after)) | cells[CELLS * group + COUNT] | count) & Long.MIN_VALUE);
+        int at = CELLS * group;
+        long before = cells[at + HIGH];
+        long after = before + high + Int128.carry(cells[at + LOW], low);
+        cells[at + HIGH] = after;
+        cells[at + LOW] += low;
+        cells[at + COUNT] = (cells[at + COUNT] + count)
+                | ((((before ^ after) & (high ^ after)) | cells[at + COUNT] | count) & Long.MIN_VALUE);
     }
 
     private boolean loadResult(int group) {
+        int at = CELLS * group;
         DecimalType exact = (DecimalType) (type instanceof DecimalType ? type : SUM_TYPE);
-        number.set(cells[CELLS * group + HIGH], cells[CELLS * group + LOW]);
+        number.set(cells[at + HIGH], cells[at + LOW]);
         if (!(type instanceof DecimalType)
                 && (number.high() != number.low() >> 63
                         || Integers.wrap(number.low(), Integers.spareBits(type)) != number.low())) {
             return false;
         }
         if (mean && number.rescale(exact.scale() - inputScale)) {
-            number.divide(cells[CELLS * group + COUNT]);
+            number.divide(cells[at + COUNT]);
         } else if (mean
                 && !number.load(
-                        number.set(cells[CELLS * group + HIGH], cells[CELLS * group + LOW])
+                        number.set(cells[at + HIGH], cells[at + LOW])
                                 .toBigDecimal(inputScale)
-                                .divide(
-                                        BigDecimal.valueOf(cells[CELLS * group + COUNT]),
-                                        exact.scale(),
-                                        RoundingMode.HALF_UP),
+                                .divide(BigDecimal.valueOf(cells[at + COUNT]), exact.scale(), RoundingMode.HALF_UP),
                         exact)) {
             return false;
         }
