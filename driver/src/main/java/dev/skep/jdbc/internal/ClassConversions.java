@@ -10,7 +10,6 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -18,26 +17,12 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a value that is not NULL as the class that {@code getObject} was asked for. */
 final class ClassConversions {
-    private static final Map<Class<?>, DataType> CASTS = Map.ofEntries(
-            Map.entry(Boolean.class, DataType.BOOLEAN),
-            Map.entry(Byte.class, DataType.TINYINT),
-            Map.entry(Short.class, DataType.SMALLINT),
-            Map.entry(Integer.class, DataType.INT),
-            Map.entry(Long.class, DataType.BIGINT),
-            Map.entry(Float.class, DataType.FLOAT),
-            Map.entry(Double.class, DataType.DOUBLE),
-            Map.entry(String.class, DataType.STRING),
-            Map.entry(byte[].class, DataType.BINARY),
-            Map.entry(LocalDate.class, DataType.DATE),
-            Map.entry(LocalDateTime.class, DataType.TIMESTAMP_NTZ),
-            Map.entry(Instant.class, DataType.TIMESTAMP));
     private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?");
 
     private ClassConversions() {}
@@ -51,7 +36,7 @@ final class ClassConversions {
 
     /** The result is of another class if there is no such conversion. */
     static @Nullable Object convert(ColumnAccessor column, Class<?> wanted, ZoneId zone) throws SQLException {
-        DataType target = CASTS.get(wanted);
+        DataType target = JavaValues.TYPES.get(wanted);
         try {
             return target == null ? uncast(column, wanted, zone) : column.as(target);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {

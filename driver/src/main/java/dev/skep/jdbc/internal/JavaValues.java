@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the SQL value for a Java object that is bound as a parameter. */
 final class JavaValues {
-    private static final Map<Class<?>, DataType> TYPES = Map.ofEntries(
+    /** The classes that stand for one type as they are, and to which a column can be cast. */
+    static final Map<Class<?>, DataType> TYPES = Map.ofEntries(
             Map.entry(Boolean.class, DataType.BOOLEAN),
             Map.entry(Byte.class, DataType.TINYINT),
             Map.entry(Short.class, DataType.SMALLINT),
@@ -40,10 +41,7 @@ final class JavaValues {
             Map.entry(byte[].class, DataType.BINARY),
             Map.entry(LocalDate.class, DataType.DATE),
             Map.entry(Instant.class, DataType.TIMESTAMP),
-            Map.entry(LocalDateTime.class, DataType.TIMESTAMP_NTZ),
-            Map.entry(
-                    Duration.class,
-                    new DataType.IntervalType(DataType.IntervalUnit.DAY, DataType.IntervalUnit.SECOND)));
+            Map.entry(LocalDateTime.class, DataType.TIMESTAMP_NTZ));
 
     private JavaValues() {}
 
@@ -54,6 +52,10 @@ final class JavaValues {
         DataType plain = TYPES.get(object.getClass());
         if (plain == null && NestedValues.isNested(object)) {
             return new NestedValues(zone).literal(object);
+        }
+        if (object instanceof Duration) {
+            return new Literal(
+                    new DataType.IntervalType(DataType.IntervalUnit.DAY, DataType.IntervalUnit.SECOND), object);
         }
         if (object instanceof java.time.Period period) {
             return interval(period);

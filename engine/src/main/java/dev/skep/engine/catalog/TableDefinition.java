@@ -56,35 +56,6 @@ public record TableDefinition(
         properties = new TreeMap<>(properties);
     }
 
-    public TableDefinition(
-            TableId id,
-            String provider,
-            boolean storedAs,
-            List<ColumnDefinition> columns,
-            int partitionColumnCount,
-            String location,
-            boolean external,
-            Map<String, String> options,
-            Map<String, String> properties,
-            @Nullable String comment,
-            @Nullable View view,
-            @Nullable Bucketing buckets) {
-        this(
-                id,
-                provider,
-                storedAs,
-                columns,
-                partitionColumnCount,
-                location,
-                external,
-                options,
-                properties,
-                comment,
-                view,
-                buckets,
-                null);
-    }
-
     /** A view has no files. Its location only gives it a lock and a log, and is never created. */
     public static TableDefinition ofView(
             TableName name,
@@ -104,6 +75,7 @@ public record TableDefinition(
                 properties,
                 comment,
                 view,
+                null,
                 null);
     }
 
@@ -154,7 +126,8 @@ public record TableDefinition(
                 properties,
                 comment,
                 view,
-                buckets);
+                buckets,
+                obstacle);
     }
 
     public TableDefinition withFormat(String newProvider, Map<String, String> newOptions) {
@@ -170,7 +143,8 @@ public record TableDefinition(
                 properties,
                 comment,
                 view,
-                buckets);
+                buckets,
+                obstacle);
     }
 
     public TableDefinition withProperties(Map<String, String> newProperties, @Nullable String newComment) {
@@ -186,7 +160,8 @@ public record TableDefinition(
                 newProperties,
                 newComment,
                 view,
-                buckets);
+                buckets,
+                obstacle);
     }
 
     public TableDefinition withView(View newView) {
@@ -202,7 +177,8 @@ public record TableDefinition(
                 properties,
                 comment,
                 newView,
-                buckets);
+                buckets,
+                obstacle);
     }
 
     /** A table like this one, with a UUID of its own. */
@@ -220,7 +196,8 @@ public record TableDefinition(
                 properties,
                 comment,
                 view,
-                buckets);
+                buckets,
+                null);
     }
 
     /** All but the partition columns. */

@@ -191,13 +191,10 @@ record AlterCommands(StatementContext context) {
     private void requireOwnable(Path path, TableDefinition table) {
         Tables tables = context.tables();
         List<String> others = new ArrayList<>(List.of(""));
-        for (String database : tables.catalog().databaseNames()) {
-            others.add(tables.catalog().requireDatabase(database).location());
-            tables.list(database).stream()
-                    .flatMap(name -> tables.find(new TableName(database, name)).stream())
-                    .filter(other -> !other.id().equals(table.id()) && !other.external())
-                    .forEach(other -> others.add(other.location()));
-        }
+        tables.allDatabases().forEach(database -> others.add(database.location()));
+        tables.allTables().stream()
+                .filter(other -> !other.id().equals(table.id()) && !other.external())
+                .forEach(other -> others.add(other.location()));
         for (String other : others) {
             Path held = tables.warehouse().toPath(other);
             if (path.isRoot() || (held + "/").startsWith(path + "/")) {

@@ -5,9 +5,9 @@ import dev.skep.connector.Field;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.Catalog;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.DatabaseDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
-import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.config.SessionSettings;
@@ -84,6 +84,7 @@ final class DirectoryWrite {
                 Map.of(),
                 null,
                 null,
+                null,
                 null);
         HiveTable table = new HiveTable(target, context.hive(), Map.of());
         table.checkStorable();
@@ -106,10 +107,8 @@ final class DirectoryWrite {
         transaction.willCreate(target);
 
         long rows = write.run();
-        String marker = transaction.staging(target).newOutput();
-        warehouse.storage().touch(Storage.child(path, marker));
-        warehouse.storage().syncer().sync(List.of(Storage.child(path, marker).getParent()));
-        transaction.add(new TableChange.ClearDirectory(target, marker));
+        transaction.add(new TableChange.ClearDirectory(
+                target, transaction.staging(target).successMarker()));
         return rows;
     }
 
@@ -121,16 +120,10 @@ final class DirectoryWrite {
                 storage.resolve(NioFileSystem.toHadoop(java.nio.file.Path.of(System.getProperty("user.home")))),
                 "the home directory");
 
-        Catalog catalog = context.tables().catalog();
-        for (String database : catalog.databaseNames()) {
-            catalog.database(database)
-                    .ifPresent(found -> refuseIfHolds(warehouse.toPath(found.location()), "the database " + database));
-            for (String name : context.tables().list(database)) {
-                catalog.table(new TableName(database, name))
-                        .filter(table -> table.view() == null)
-                        .ifPresent(this::refuseIfShared);
-            }
+        for (DatabaseDefinition database : context.tables().allDatabases()) {
+            refuseIfHolds(warehouse.toPath(database.location()), "the database " + database.name());
         }
+        context.tables().allTables().forEach(this::refuseIfShared);
     }
 
     private void refuseIfShared(TableDefinition table) {

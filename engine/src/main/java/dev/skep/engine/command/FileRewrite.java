@@ -14,6 +14,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.hive.Rewrite;
 import dev.skep.engine.hive.TableFile;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.BatchStream;
@@ -80,16 +81,14 @@ final class FileRewrite {
                         apart ? new Plan.Repartition(plan, List.of(), rows.size(), true) : plan,
                         false,
                         context)
-                .run();
-        for (Warnings.Warning lost : lostValues.list()) {
+                .run(new Rewrite(operation, List.copyOf(files), count));
+        if (!lostValues.list().isEmpty()) {
             throw Condition.MALFORMED_RECORD_IN_PARSING.error(
-                    operation + " would lose values that it cannot read, and changed nothing. " + lost.detail()
+                    operation + " would lose values that it cannot read, and changed nothing. "
+                            + lostValues.list().get(0).detail()
                             + " Mend the file or, to give those values up, overwrite " + definition.name()
                             + " with its own rows.");
         }
-        context.staged()
-                .replaceWithLastWrite(
-                        operation, files.stream().map(TableFile::listed).toList(), count);
     }
 
     /** One split that reads several in turn. */

@@ -245,6 +245,7 @@ final class Relations implements AnalysisContext {
                 Map.of(),
                 null,
                 null,
+                null,
                 null);
     }
 

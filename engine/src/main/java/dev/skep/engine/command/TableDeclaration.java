@@ -162,7 +162,8 @@ final class TableDeclaration {
                 statement.properties(),
                 statement.comment(),
                 null,
-                buckets(columns, partitionColumnCount));
+                buckets(columns, partitionColumnCount),
+                null);
     }
 
     private @Nullable Bucketing buckets(List<ColumnDefinition> columns, int partitionColumnCount) {

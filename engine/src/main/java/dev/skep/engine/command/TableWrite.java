@@ -18,6 +18,7 @@ import dev.skep.engine.exec.write.WriteJob;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.hive.Rewrite;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.vector.Batch;
@@ -103,6 +104,11 @@ final class TableWrite {
     /** For a table that the statement creates. */
     long runFirst() {
         return run(table::newFirstWrite);
+    }
+
+    /** For rows that take the place of some of a Hive table's files. */
+    void run(Rewrite rewrite) {
+        run(asked -> ((HiveTable) table).newWrite(asked, rewrite));
     }
 
     private long run(Function<WriteRequest, BatchWrite> start) {

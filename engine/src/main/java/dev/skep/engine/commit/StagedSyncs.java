@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The syncs of a transaction's staging. They run side by side while the commit takes its locks and writes its record,
- * since for a small write they are most of the time. The record appears only once they have all succeeded.
+ * which appears only once they have all succeeded.
  */
 final class StagedSyncs {
     private final Syncer.Backlog backlog;

@@ -71,7 +71,12 @@ public final class StagingDirectory {
 
     /** Names the directory for one more write, relative to the table: {@code -ext-10000}, then {@code -ext-10001}. */
     public String newOutput() {
-        return name + "/-ext-" + (FIRST_OUTPUT + outputs++);
+        return output(outputs++);
+    }
+
+    /** The file that ends the newest output's job, relative to the table. */
+    public String successMarker() {
+        return output(outputs - 1) + "/_SUCCESS";
     }
 
     boolean isLeased() {
@@ -88,6 +93,10 @@ public final class StagingDirectory {
     /** Leaves the files to whoever next locks the table, who applies what was committed before sweeping. */
     void abandon() {
         lease.close();
+    }
+
+    private String output(int number) {
+        return name + "/-ext-" + (FIRST_OUTPUT + number);
     }
 
     private static Path leaseFile(TableLog log, String name) {

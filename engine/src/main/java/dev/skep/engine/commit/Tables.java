@@ -99,6 +99,22 @@ public final class Tables {
         return List.copyOf(tables);
     }
 
+    /** All databases, as they are this moment. */
+    public List<DatabaseDefinition> allDatabases() {
+        return catalog.databaseNames().stream()
+                .flatMap(name -> catalog.database(name).stream())
+                .toList();
+    }
+
+    /** The tables of all databases, without the views. */
+    public List<TableDefinition> allTables() {
+        return catalog.databaseNames().stream()
+                .flatMap(database ->
+                        list(database).stream().flatMap(name -> find(new TableName(database, name)).stream()))
+                .filter(table -> table.view() == null)
+                .toList();
+    }
+
     /** Returns false if the database exists already. */
     public boolean createDatabase(DatabaseDefinition database, CommitContext context) {
         try (HeldLock unused = names.lockDatabase(database.name(), context)) {

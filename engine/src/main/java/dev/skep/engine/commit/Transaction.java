@@ -73,18 +73,6 @@ public final class Transaction {
         changes.add(change);
     }
 
-    /** Makes the append that was added last one that takes the place of these files. */
-    public void replaceWithLastWrite(String operation, List<DataFile> replaced, long rows) {
-        TableChange.Write append = (TableChange.Write) changes.remove(changes.size() - 1);
-        add(new TableChange.Write(
-                append.table(),
-                operation,
-                new TableChange.Replacement.Files(replaced),
-                append.partitions(),
-                append.files(),
-                rows));
-    }
-
     public void add(TableMove move) {
         changes.add(new TableChange.Leave(move));
         changes.add(new TableChange.Arrive(move));

@@ -111,7 +111,7 @@ public final class FileLoad {
             String name = uniqueName(source.getPath().getName());
             moves.add(new FileMove(staged, partition.isEmpty() ? name : partition + "/" + name, source.getLen()));
         }
-        storage.syncer().sync(unsynced);
+        transaction.sync(unsynced);
         Set<String> partitions = Set.of(partition);
         transaction.add(new TableChange.Write(
                 definition,

@@ -204,6 +204,11 @@ public final class HiveTable implements FileTable {
 
     @Override
     public BatchWrite newWrite(WriteRequest request) {
+        return newWrite(request, null);
+    }
+
+    /** With a {@code rewrite}, the new files take the place of the ones that it names. */
+    public BatchWrite newWrite(WriteRequest request, @Nullable Rewrite rewrite) {
         Path location = context.warehouse().toPath(definition.location());
         FileStatus status = context.warehouse().storage().status(location);
         if (status != null && status.isFile()) {
@@ -218,7 +223,7 @@ public final class HiveTable implements FileTable {
                 Setting.TARGET_FILE_SIZE.fromOptions(options),
                 maxRows > 0 ? maxRows : Long.MAX_VALUE,
                 context.encoderBytes());
-        return new HiveWrite(definition, scheme, layout, request, context);
+        return new HiveWrite(definition, scheme, layout, request, rewrite, context);
     }
 
     /** Adds the removal of the matching partitions' files to the transaction. The partitions stay in the catalog. */

@@ -6,6 +6,7 @@ import dev.skep.connector.WriteRequest;
 import dev.skep.connector.WriterFactory;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.FileMove;
+import dev.skep.engine.commit.StagingDirectory;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableChange.Replacement;
 import dev.skep.engine.storage.Storage;
@@ -18,6 +19,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** One write to a Hive table. Its commit ends the job in staging, and hands the moves to the session's transaction. */
 final class HiveWrite implements BatchWrite {
@@ -25,11 +27,13 @@ final class HiveWrite implements BatchWrite {
     private final PartitionScheme scheme;
     private final FileLayout layout;
     private final WriteRequest request;
+    private final @Nullable Rewrite rewrite;
     private final HiveContext context;
     private final Storage storage;
     private final Path location;
     private final Optional<String> onlyPartition;
     private final String output;
+    private final String successMarker;
     private final FileNames names;
     private final Set<Path> unsynced = new HashSet<>();
 
@@ -38,18 +42,22 @@ final class HiveWrite implements BatchWrite {
             PartitionScheme scheme,
             FileLayout layout,
             WriteRequest request,
+            @Nullable Rewrite rewrite,
             HiveContext context) {
 
         this.table = table;
         this.scheme = scheme;
         this.layout = layout;
         this.request = request;
+        this.rewrite = rewrite;
         this.context = context;
         storage = context.warehouse().storage();
         location = context.warehouse().toPath(table.location());
         names = new FileNames(UUID.randomUUID().toString(), layout.format().extension(), table.storedAs());
         onlyPartition = scheme.name(request.staticPartition());
-        output = context.transaction().staging(table).newOutput();
+        StagingDirectory staging = context.transaction().staging(table);
+        output = staging.newOutput();
+        successMarker = staging.successMarker();
         storage.makeDirectories(path(output), unsynced);
         context.profile().addStagingDirectory(path(output).toString());
     }
@@ -90,9 +98,13 @@ final class HiveWrite implements BatchWrite {
             files.addAll(task.files());
             unsynced.addAll(task.unsynced());
         }
-        storage.touch(path(output + "/_SUCCESS"));
+        storage.touch(path(successMarker));
         unsynced.add(path(output));
         context.transaction().sync(unsynced);
+        if (rewrite != null) {
+            context.transaction().add(rewrite.with(table, partitions, files));
+            return;
+        }
         boolean appends = request.mode() == WriteRequest.Mode.APPEND;
         long rows = tasks.stream().mapToLong(TaskOutput::rows).sum();
         context.transaction()

@@ -59,8 +59,7 @@ public final class StagedElsewhere {
             throw Condition.IO_ERROR.error("The cluster wrote " + rows + " rows, but there are no files in "
                     + directory() + ". It must see the same file system as Skep.");
         }
-        storage.syncer().sync(unsynced);
-        return new TaskOutput(written, files, rows, List.of());
+        return new TaskOutput(written, files, rows, List.copyOf(unsynced));
     }
 
     public void discard() {

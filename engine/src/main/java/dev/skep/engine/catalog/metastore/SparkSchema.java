@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.format.SparkTypes;
 import dev.skep.engine.function.Coercion;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -123,33 +125,7 @@ final class SparkSchema {
 
     private static ObjectNode field(Field field) {
         ObjectNode node = JSON.createObjectNode().put("name", field.name());
-        node.set("type", json(field.type()));
-        node.put("nullable", true).putObject("metadata");
-        return node;
-    }
-
-    private static JsonNode json(DataType type) {
-        ObjectNode node = JSON.createObjectNode().put("type", type.kind().name().toLowerCase(Locale.ROOT));
-        if (type instanceof DataType.ArrayType array) {
-            node.set("elementType", json(array.element()));
-            return node.put("containsNull", true);
-        } else if (type instanceof DataType.MapType map) {
-            node.set("keyType", json(map.key()));
-            node.set("valueType", json(map.value()));
-            return node.put("valueContainsNull", true);
-        } else if (type instanceof DataType.StructType struct) {
-            node.putArray("fields")
-                    .addAll(struct.fields().stream().map(SparkSchema::field).toList());
-            return node;
-        }
-        return node.textNode(
-                switch (type.kind()) {
-                    case TINYINT -> "byte";
-                    case SMALLINT -> "short";
-                    case INT -> "integer";
-                    case BIGINT -> "long";
-                    case STRING -> "string";
-                    default -> type.toString();
-                });
+        node.putRawValue("type", new RawValue(SparkTypes.toJson(field.type())));
+        return node.put("nullable", true);
     }
 }

@@ -3,6 +3,7 @@ package dev.skep.engine.format.parquet;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.format.SparkTypes;
 import dev.skep.engine.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,7 +48,7 @@ final class ParquetEncoder implements FileEncoder {
         // By this version Spark knows that dates are in the proleptic Gregorian calendar.
         footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0"));
         footer.addToKey_value_metadata(
-                new KeyValue(SparkSchema.KEY).setValue(SparkSchema.toJson(new StructType(columns))));
+                new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(new StructType(columns))));
     }
 
     @Override
