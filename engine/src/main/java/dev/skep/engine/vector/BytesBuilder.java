@@ -75,7 +75,7 @@ public final class BytesBuilder extends VectorBuilder {
             System.arraycopy(strings.data(), sourceStarts[from], data, used, (int) total);
         } else {
             for (int i = 0; i < count; i++) {
-                System.arraycopy(strings.data(), sourceStarts[from + i], data, starts[size + i], lengths[size + i]);
+                ByteRuns.copy(strings.data(), sourceStarts[from + i], data, starts[size + i], lengths[size + i]);
             }
         }
         used += (int) total;

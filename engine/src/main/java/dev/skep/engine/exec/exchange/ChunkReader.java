@@ -101,7 +101,7 @@ final class ChunkReader {
     }
 
     private int readNulls(byte[] in, int at, int count) {
-        if (in[at] == 0) {
+        if (in[at] == NumberLane.ZEROS) {
             if (hasNulls) {
                 Arrays.fill(nulls, size, size + count, false);
             }
@@ -111,20 +111,19 @@ final class ChunkReader {
             Arrays.fill(nulls, 0, size, false);
             hasNulls = true;
         }
-        for (int i = 0; i < count; i++) {
-            nulls[size + i] = in[at + 1 + i] != 0;
-        }
-        return at + 1 + count;
+        int flags = at + 1 + Long.BYTES;
+for (int i = 0; i < count; i++) { nulls[size + i] = in[flags + i] != 0; } return flags + count;
     }
 
     private int unpack(byte[] in, int position, int count, long[] values) {
         int width = in[position];
-        long least = (long) ChunkWriter.LONGS.get(in, position + 1);
+if (width == NumberLane.ZEROS) { Arrays.fill(values, size, size + count, 0); return position + 1; }
+        long least = (long) NumberLane.LONGS.get(in, position + 1);
         long mask = width == Long.BYTES ? -1 : (1L << (Byte.SIZE * width)) - 1;
         int at = position + 1 + Long.BYTES;
         int first = size;
         for (int i = 0; i < count; i++) {
-            values[first + i] = least + ((long) ChunkWriter.LONGS.get(in, at + i * width) & mask);
+            values[first + i] = least + ((long) NumberLane.LONGS.get(in, at + i * width) & mask);
         }
         return at + count * width;
     }

@@ -90,8 +90,8 @@ final class GroupReader implements BatchStream {
         int at = from.offsets()[chunk];
         if (bytes == null) {
             int length = from.byteCount(chunk);
-            if (spilled.length < length + ChunkWriter.PADDING) {
-                spilled = new byte[length + length / 8 + ChunkWriter.PADDING];
+            if (spilled.length < length) {
+                spilled = new byte[length + length / 8];
             }
             source.spillFile().read(from.spillPosition() + at, spilled, 0, length);
             bytes = spilled;

@@ -22,7 +22,7 @@ public final class Pages {
     private final Execution execution;
     private final MemoryBudget.Reservation reservation;
     private final List<Page> pages = new ArrayList<>();
-    private final ChunkWriter packer = new ChunkWriter();
+    private byte[] packed = {};
     private @Nullable SpillFile file;
 
     private record Page(@Nullable Batch held, int rows, long position, int length) {}
@@ -54,10 +54,10 @@ public final class Pages {
             file = new SpillFile();
             execution.onClose(file::close);
         }
-        int[] rows = IntStream.range(0, batch.size()).toArray();
-        packer.reset();
-        batch.columns().forEach(column -> packer.write(column.flatten(), rows, 0, rows.length));
-        pages.add(new Page(null, rows.length, file.append(packer.bytes(), 0, packer.size()), packer.size()));
+        ChunkWriter packer = new ChunkWriter(batch.columns(), Placement.inOneChunk(batch.size()));
+if (packed.length < packer.size()) { packed = new byte[packer.size() + packer.size() / 8]; }
+packer.writeTo(packed, new byte[packer.scratchBytes()]);
+pages.add(new Page(null, batch.size(), file.append(packed, 0, packer.size()), packer.size()));
     }
 
     /** The pages from {@code from} until {@code to}. */
@@ -91,8 +91,8 @@ public final class Pages {
             if (page.held != null) {
                 return page.held;
             }
-            if (bytes.length < page.length + ChunkWriter.PADDING) {
-                bytes = new byte[page.length + page.length / 8 + ChunkWriter.PADDING];
+            if (bytes.length < page.length) {
+                bytes = new byte[page.length + page.length / 8];
             }
             requireNonNull(file).read(page.position, bytes, 0, page.length);
             List<Vector> vectors = new ArrayList<>();

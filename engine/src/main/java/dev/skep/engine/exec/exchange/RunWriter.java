@@ -1,21 +1,19 @@
 package dev.skep.engine.exec.exchange;
 
 import dev.skep.engine.vector.Batch;
-import dev.skep.engine.vector.FlatVector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** Turns one producer's batches into runs: it stages rows as they come, then counting-sorts and packs them. */
+/** Turns one producer's batches into runs: it stages rows as they come, then packs them by group. */
 final class RunWriter {
     private final List<StagedColumn> columns;
     private final RunStore store;
     private final long runBytes;
-    private final ChunkWriter packer = new ChunkWriter();
     private int[] rowGroups = {};
-    private int[] order = {};
-    private int[] pieceEnds = {};
-    private byte[] spillBuffer = {};
+    private int[] slots = {};
+private byte[] scratch = {};
+private byte[] spillBuffer = {};
     private int rows;
     private long stagedBytes;
 
@@ -29,7 +27,7 @@ final class RunWriter {
     void add(Batch batch, int[] groups) {
         if (rows + batch.size() > rowGroups.length) {
             rowGroups = Arrays.copyOf(rowGroups, Math.max(rows + batch.size(), 2 * rowGroups.length));
-        }
+slots = new int[rowGroups.length]; }
         System.arraycopy(groups, 0, rowGroups, rows, batch.size());
         for (int i = 0; i < columns.size(); i++) {
             stagedBytes += columns.get(i).append(batch.column(i), batch.size());
@@ -48,88 +46,61 @@ final class RunWriter {
 
     /** Packs the staged rows; {@code sharedGroups} gives, for each group that was passed in, its number in the run. */
     Run finishRun(int[] sharedGroups, int groupCount) {
-        int[] ends = sortByGroup(sharedGroups, groupCount);
+        int[] sizes = countRows(sharedGroups, groupCount);
         int most = Math.min(groupCount, rows) + rows / Batch.TARGET_ROWS;
         int[] groups = new int[most];
         int[] rowCounts = new int[most];
+        int[] firstChunks = new int[groupCount];
         int chunks = 0;
-        for (int group = 0, start = 0; group < groupCount; group++) {
-            for (; start < ends[group]; start += rowCounts[chunks++]) {
+        for (int group = 0; group < groupCount; group++) {
+            firstChunks[group] = chunks;
+            for (int left = sizes[group]; left > 0; left -= Batch.TARGET_ROWS) {
                 groups[chunks] = group;
-                rowCounts[chunks] = Math.min(Batch.TARGET_ROWS, ends[group] - start);
+                rowCounts[chunks++] = Math.min(Batch.TARGET_ROWS, left);
             }
         }
-        BitSet idColumns = packColumns(rowCounts, chunks);
-        int size = packer.size() + ChunkWriter.PADDING;
-        boolean inMemory = store.admit(size, chunks);
+        turnGroupsIntoChunks(firstChunks);
+        Placement placement = Placement.of(rowGroups, slots, rows, Arrays.copyOf(rowCounts, chunks));
+        Run run = pack(Arrays.copyOf(groups, chunks), placement);
+        columns.forEach(StagedColumn::reset);
+        rows = 0;
+        stagedBytes = 0;
+        return run;
+    }
+
+    /** Also gives each row its group's number in the run. */
+    private int[] countRows(int[] sharedGroups, int groupCount) {
+        int[] sizes = new int[groupCount];
+        for (int row = 0; row < rows; row++) {
+            rowGroups[row] = sharedGroups[rowGroups[row]];
+            sizes[rowGroups[row]]++;
+        }
+        return sizes;
+    }
+
+    private void turnGroupsIntoChunks(int[] firstChunks) {
+        int[] seen = new int[firstChunks.length];
+        for (int row = 0; row < rows; row++) {
+            int group = rowGroups[row];
+            rowGroups[row] = firstChunks[group] + seen[group]++ / Batch.TARGET_ROWS;
+        }
+    }
+
+    private Run pack(int[] groups, Placement placement) {
+        BitSet idColumns = new BitSet();
+        for (int i = 0; i < columns.size(); i++) {
+            idColumns.set(i, columns.get(i).holdsIds());
+        }
+        ChunkWriter packer = new ChunkWriter(columns.stream().map(StagedColumn::rows).toList(), placement);
+        int size = packer.size();
+        boolean inMemory = store.admit(size, groups.length);
         if (!inMemory && spillBuffer.length < size) {
             spillBuffer = new byte[size + size / 8];
         }
         byte[] bytes = inMemory ? new byte[size] : spillBuffer;
-        int[] offsets = joinPieces(chunks, bytes);
+        if (scratch.length < packer.scratchBytes()) { scratch = new byte[packer.scratchBytes() / 4 * 5 + 4]; }
+packer.writeTo(bytes, scratch);
         long position = inMemory ? 0 : store.spillFile().append(bytes, 0, size);
-        rows = 0;
-        stagedBytes = 0;
-        return new Run(
-                Arrays.copyOf(groups, chunks),
-                Arrays.copyOf(rowCounts, chunks),
-                offsets,
-                idColumns,
-                inMemory ? bytes : null,
-                position);
-    }
-
-    /** Fills {@code order}, keeping each group's rows in the order of their arrival, and returns where each ends. */
-    private int[] sortByGroup(int[] sharedGroups, int groupCount) {
-        int[] next = new int[groupCount + 1];
-        for (int row = 0; row < rows; row++) {
-            rowGroups[row] = sharedGroups[rowGroups[row]];
-            next[rowGroups[row] + 1]++;
-        }
-        for (int group = 1; group <= groupCount; group++) {
-            next[group] += next[group - 1];
-        }
-        if (order.length < rows) {
-            order = new int[rowGroups.length];
-        }
-        for (int row = 0; row < rows; row++) {
-            order[next[rowGroups[row]]++] = row;
-        }
-        return next;
-    }
-
-    /** A column at a time, so that its scattered reads stay within the cache. */
-    private BitSet packColumns(int[] rowCounts, int chunks) {
-        if (pieceEnds.length <= chunks * columns.size()) {
-            pieceEnds = new int[chunks * columns.size() + 1];
-        }
-        BitSet idColumns = new BitSet();
-        packer.reset();
-        for (int i = 0, piece = 1; i < columns.size(); i++) {
-            StagedColumn column = columns.get(i);
-            idColumns.set(i, column.holdsIds());
-            FlatVector staged = column.rows();
-            for (int chunk = 0, from = 0; chunk < chunks; from += rowCounts[chunk++]) {
-                packer.write(staged, order, from, rowCounts[chunk]);
-                pieceEnds[piece++] = packer.size();
-            }
-            column.reset();
-        }
-        return idColumns;
-    }
-
-    /** Puts each chunk's columns side by side, so that one read fetches it from a spill file. */
-    private int[] joinPieces(int chunks, byte[] out) {
-        int[] offsets = new int[chunks + 1];
-        int at = 0;
-        for (int chunk = 0; chunk < chunks; chunk++) {
-            for (int piece = chunk; piece < chunks * columns.size(); piece += chunks) {
-                int length = pieceEnds[piece + 1] - pieceEnds[piece];
-                System.arraycopy(packer.bytes(), pieceEnds[piece], out, at, length);
-                at += length;
-            }
-            offsets[chunk + 1] = at;
-        }
-        return offsets;
+        return new Run(groups, placement.rowCounts(), packer.offsets(), idColumns, inMemory ? bytes : null, position);
     }
 }

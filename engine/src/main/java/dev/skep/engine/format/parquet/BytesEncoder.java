@@ -1,5 +1,6 @@
 package dev.skep.engine.format.parquet;
 
+import dev.skep.engine.vector.ByteRuns;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.FlatVector;
 import java.util.Arrays;
@@ -47,7 +48,7 @@ final class BytesEncoder implements PlainEncoder {
         for (int i = from; i < from + count; i++) {
             int length = lengths[i];
             LittleEndian.putInt(data, at, length);
-            System.arraycopy(source, starts[i], data, at + Integer.BYTES, length);
+            ByteRuns.copy(source, starts[i], data, at + Integer.BYTES, length);
             at += Integer.BYTES + length;
             long key = sortKey(source, starts[i], length);
             if (key <= min.key || key >= max.key || empty) {

@@ -87,16 +87,12 @@ abstract sealed class ChunkDictionary permits NumberDictionary, BytesDictionary 
 
     /** Adds an entry at a free slot and returns its id. */
     final int insert(long key, int slot) {
-        if (size == keys.length) {
-            keys = Arrays.copyOf(keys, size * 2);
-        }
-        keys[size++] = key;
-        slots[slot] = size;
-        if (size * 2 > mask) {
-            rehash((mask + 1) * 4);
-        }
-        return size - 1;
-    }
+        slots[slot] = append(key) + 1;
+if (size * 2 > mask) { rehash(Integer.highestOneBit(size) * 8); } return size - 1; }
+
+/** Adds an entry that its caller will find without the table, and returns its id. */
+final int append(long key) {
+if (size == keys.length) { keys = Arrays.copyOf(keys, size * 2); } keys[size] = key; return size++; }
 
     private void rehash(int capacity) {
         if (slots.length < capacity) {

@@ -18,7 +18,11 @@ final class NumberDictionary extends ChunkDictionary {
     private int[] window = {};
 
     private long windowStart;
-    private boolean windowPlaced;
+    
+/** Zero until the window is placed. */
+private int windowLength;
+
+private boolean windowTried;
 
     NumberDictionary(DataType type, int width) {
         this.type = type;
@@ -27,16 +31,13 @@ final class NumberDictionary extends ChunkDictionary {
 
     @Override
     int idOf(FlatVector values, int row) {
-        return find(
-                values instanceof LongVector longs
-                        ? longs.getLong(row)
-                        : Double.doubleToRawLongBits(values.getDouble(row)));
+        return values instanceof LongVector longs ? idOf(longs.getLong(row)) : find(Double.doubleToRawLongBits(values.getDouble(row)));
     }
 
     @Override
     void encodeFlat(FlatVector values, int from, int count, int[] out, int at) {
         if (values instanceof LongVector longs) {
-            if (!windowPlaced && count >= MIN_WINDOW_VALUES) {
+            if (!windowTried && count >= MIN_WINDOW_VALUES) {
                 placeWindow(longs.values(), from, count);
             }
             encodeLongs(longs.values(), from, count, out, at);
@@ -48,43 +49,36 @@ final class NumberDictionary extends ChunkDictionary {
         }
     }
 
-    private void placeWindow(long[] values, int from, int count) {
-        long min = values[from];
-        long max = min;
-        for (int i = from; i < from + count; i++) {
-            min = Math.min(min, values[i]);
-            max = Math.max(max, values[i]);
-        }
-        windowPlaced = true;
-        long range = max - min;
-        if (range >= 0 && range < MAX_WINDOW_RANGE) {
-            if (window.length < range * 5 / 4 + 1) {
-                window = new int[(int) range * 3 / 2 + 16];
-            }
-            windowStart = min - (window.length - range) / 2;
-        }
-    }
+private void placeWindow(long[] values, int from, int count) {
+long min = values[from];
+long max = min;
+for (int i = from; i < from + count; i++) { min = Math.min(min, values[i]); max = Math.max(max, values[i]); }
+windowTried = true;
+long range = max - min;
+if (range < 0 || range >= MAX_WINDOW_RANGE) { return; }
+if (window.length < range * 5 / 4 + 1) { window = new int[(int) range * 3 / 2 + 16]; }
+windowStart = min - (window.length - range) / 2;
+windowLength = window.length;
+for (int id = 0; id < size; id++) { if (isInWindow(keys[id])) { window[(int) (keys[id] - windowStart)] = id + 1; } }
+}
 
-    private void encodeLongs(long[] values, int from, int count, int[] out, int at) {
-        int[] ids = window;
-        // An unplaced window stays empty, so that placing it cannot strand ids.
-        int length = windowPlaced ? ids.length : 0;
-        long start = windowStart;
-        for (int i = 0; i < count; i++) {
-            long value = values[from + i];
-            long offset = value - start;
-            if (offset >= 0 && offset < length) {
-                int id = ids[(int) offset];
-                if (id == 0) {
-                    id = find(value) + 1;
-                    ids[(int) offset] = id;
-                }
-                out[at + i] = id - 1;
-            } else {
-                out[at + i] = find(value);
-            }
-        }
-    }
+private void encodeLongs(long[] values, int from, int count, int[] out, int at) {
+int[] ids = window;
+int length = windowLength;
+long start = windowStart;
+for (int i = 0; i < count; i++) {
+long offset = values[from + i] - start;
+int known = offset >= 0 && offset < length ? ids[(int) offset] : 0;
+out[at + i] = known != 0 ? known - 1 : idOf(values[from + i]);
+} }
+
+private int idOf(long value) {
+if (!isInWindow(value)) { return find(value); }
+int offset = (int) (value - windowStart);
+if (window[offset] == 0) { window[offset] = append(value) + 1; }
+return window[offset] - 1; }
+
+private boolean isInWindow(long value) { return Long.compareUnsigned(value - windowStart, windowLength) < 0; }
 
     private int find(long value) {
         for (int slot = firstSlot(value); ; slot = (slot + 1) & mask) {
@@ -101,12 +95,9 @@ final class NumberDictionary extends ChunkDictionary {
     @Override
     void clear() {
         for (int id = 0; id < size; id++) {
-            long offset = keys[id] - windowStart;
-            if (offset >= 0 && offset < window.length) {
-                window[(int) offset] = 0;
-            }
-        }
-        windowPlaced = false;
+            if (isInWindow(keys[id])) { window[(int) (keys[id] - windowStart)] = 0; } }
+windowLength = 0;
+        windowTried = false;
         super.clear();
     }
 
