@@ -11,21 +11,29 @@ import org.jspecify.annotations.Nullable;
 public final class RowSelector {
     private final List<Branch> terms = new ArrayList<>();
     private final List<@Nullable RangeTerm> ranges = new ArrayList<>();
-    private final Selection kept = new Selection();
+    
+/** Each term and the next as one range, as those of a BETWEEN are. */
+private final List<@Nullable RangeTerm> betweens = new ArrayList<>();
+
+private final Selection kept = new Selection();
 
     public RowSelector(Expression condition, List<ColumnRef> inputLayout) {
         Compiler compiler = new Compiler(inputLayout);
-        for (Expression term : Expressions.conjuncts(condition)) {
-            terms.add(compiler.branch(term));
-            ranges.add(RangeTerm.of(term, inputLayout));
-        }
+        for (Expression term : Expressions.conjuncts(condition)) { terms.add(compiler.branch(term)); ranges.add(RangeTerm.of(term, inputLayout)); }
+for (int i = 1; i < ranges.size(); i++) {
+RangeTerm first = ranges.get(i - 1);
+RangeTerm second = ranges.get(i);
+betweens.add(first == null || second == null ? null : first.and(second)); }
+betweens.add(null);
     }
 
     /** Returns how many of {@link #rows} are now set. */
     public int select(Batch batch) {
         kept.selectAll(batch.size());
         for (int i = 0; i < terms.size() && kept.count > 0; i++) {
-            RangeTerm range = ranges.get(i);
+            RangeTerm between = betweens.get(i);
+if (between != null && between.narrow(batch, kept)) { i++; continue; }
+RangeTerm range = ranges.get(i);
             if (range != null && range.narrow(batch, kept)) {
                 continue;
             }

@@ -1,9 +1,12 @@
 package dev.skep.engine.expression;
 
+import java.util.stream.IntStream;
+
 /** Some rows of a batch, in rising order: the first {@code count} of {@code rows}. */
 final class Selection {
     int[] rows = {};
     int count;
+private int[] all = {};
 
     /** Selects no row, with room for all of a batch's. */
     void clear(int size) {
@@ -15,9 +18,8 @@ final class Selection {
 
     void selectAll(int size) {
         clear(size);
-        for (int row = 0; row < size; row++) {
-            rows[row] = row;
-        }
+        if (all.length < size) { all = IntStream.range(0, size).toArray(); }
+System.arraycopy(all, 0, rows, 0, size);
         count = size;
     }
 }

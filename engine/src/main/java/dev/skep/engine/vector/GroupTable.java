@@ -79,9 +79,9 @@ public final class GroupTable {
     }
 
     public long retainedBytes() {
-        return columns.stream().mapToLong(ValueIds::retainedBytes).sum()
-                + pairs.stream().mapToLong(PairIds::retainedBytes).sum()
-                + keys.stream().mapToLong(VectorBuilder::retainedBytes).sum();
+        long bytes = 0;
+for (int i = 0; i < columns.size(); i++) { bytes += columns.get(i).retainedBytes() + keys.get(i).retainedBytes() + (i == 0 ? 0 : pairs.get(i - 1).retainedBytes()); }
+return bytes;
     }
 
     private void addKeys(List<Vector> rows, int added) {

@@ -67,8 +67,7 @@ final class Footer {
         if (length > tail.length - TAIL_BYTES) {
             tail = readTail(file, length + TAIL_BYTES);
         }
-        InputStream bytes = new ByteArrayInputStream(tail, tail.length - TAIL_BYTES - length, length);
-        return new Footer(file, Util.readFileMetaData(bytes, length + FIRST_READ_BYTES), sessionZone);
+        return new Footer(file, ParsedFooters.parse(tail, tail.length - TAIL_BYTES - length, length), sessionZone);
     }
 
     private static byte[] readTail(OpenFile file, int length) {

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /** Reads the pages of a column chunk one at a time. A page's bytes are valid until the next header is read. */
@@ -23,6 +25,7 @@ final class PageReader extends InputStream {
     private long filePosition;
     private long chunkEnd;
     private long maxPageBytes;
+private boolean holdsLongs;
     private Codec codec = Codec.UNCOMPRESSED;
 
     PageReader(OpenFile file, int readAhead) {
@@ -36,7 +39,8 @@ final class PageReader extends InputStream {
                     "The Parquet codec " + chunk.codec + ", which " + file.location() + " uses, is not supported.");
         }
         codec = Codec.valueOf(chunk.codec.name());
-        filePosition = Footer.chunkStart(chunk);
+        holdsLongs = chunk.type == Type.INT64;
+filePosition = Footer.chunkStart(chunk);
         chunkEnd = filePosition + chunk.total_compressed_size;
         CorruptFileException.check(
                 filePosition >= 0 && chunkEnd >= filePosition && chunkEnd <= file.length(), "a column lies outside it");
@@ -54,12 +58,13 @@ final class PageReader extends InputStream {
         return new ByteSource(buffer.data(), start, header.compressed_page_size);
     }
 
-    ByteSource decompress(ByteSource in, int size) throws IOException {
+    ByteSource decompress(ByteSource in, int size, Encoding encoding) throws IOException {
         if (codec == Codec.UNCOMPRESSED || size == 0) {
             return in.slice(size);
         }
         CorruptFileException.check(size > 0 && size <= maxPageBytes, "a page's size is wrong");
-        int found = codec.decompress(in.data(), in.position(), in.remaining(), decompressed.reserve(size), size);
+        byte[] out = decompressed.reserve((long) size + SnappyLongs.OVERRUN);
+int found = codec == Codec.SNAPPY && holdsLongs && encoding == Encoding.PLAIN ? SnappyLongs.decompress(in, out) : codec.decompress(in.data(), in.position(), in.remaining(), out, size);
         CorruptFileException.check(found == size, "a page's size is wrong");
         return new ByteSource(decompressed.data(), 0, size);
     }

@@ -12,6 +12,7 @@ import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.LongValues;
+import java.nio.ByteBuffer;
 import java.time.Period;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -143,16 +144,19 @@ final class RowGroupPruner {
                 !counted || statistics.null_count != 0,
                 !counted || statistics.null_count != group.num_rows,
                 type.kind().isFloating() && (!statistics.isSetNan_count() || statistics.nan_count != 0),
-                decode(leaf, type, oldFields ? statistics.getMin() : statistics.getMin_value()),
-                decode(leaf, type, oldFields ? statistics.getMax() : statistics.getMax_value()));
+                decode(leaf, type, oldFields ? statistics.min : statistics.min_value),
+                decode(leaf, type, oldFields ? statistics.max : statistics.max_value));
     }
 
-    private @Nullable Object decode(StoredField.Leaf leaf, DataType type, byte @Nullable [] bound) {
+    /** Takes the footer's own buffer, since Thrift's getters write to what other threads share. */
+private @Nullable Object decode(StoredField.Leaf leaf, DataType type, @Nullable ByteBuffer buffer) {
         StoredType stored = StoredType.of(leaf.element());
-        if (bound == null || stored.physical() == Type.INT96 || stored.meaning() == StoredType.Meaning.OTHER) {
+        if (buffer == null || stored.physical() == Type.INT96 || stored.meaning() == StoredType.Meaning.OTHER) {
             return null;
         }
-        FlatVector raw = stored.isBinary()
+        byte[] bound = new byte[buffer.remaining()];
+buffer.get(buffer.position(), bound);
+FlatVector raw = stored.isBinary()
                 ? new BytesVector(DataType.BINARY, 1, bound, new int[1], new int[] {bound.length}, null)
                 : new PlainDecoder(leaf.element()).read(new ByteSource(bound, 0, bound.length), 1);
         FlatVector value = Conversions.find(footer, leaf, type).apply(raw);

@@ -19,6 +19,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The sum or the mean of integers, decimals or intervals, in 128 bits, so that the order of rows does not matter. */
 final class ExactSumAccumulator implements Accumulator {
@@ -27,6 +28,7 @@ final class ExactSumAccumulator implements Accumulator {
     private static final int LOW = 1;
     private static final int COUNT = 2;
     private static final int CELLS = 3;
+private static final int CELLS_IN_CACHE = 1 << 16;
 
     private final int inputScale;
     private final DataType type;
@@ -36,6 +38,13 @@ final class ExactSumAccumulator implements Accumulator {
 
     /** Each group's cells lie together, so that a row costs one cache miss. A count is negative after an overflow. */
     private long[] cells = {};
+
+/** Until then every sum is one of longs, which cannot overflow 128 bits. */
+private boolean holdsWide;
+
+/** Only keeps the compiler from dropping {@link #fetch}. */
+@SuppressWarnings("UnusedVariable")
+private long fetched;
 
     ExactSumAccumulator(DataType input, DataType type, boolean mean, boolean nullOnOverflow) {
         inputScale = input instanceof DecimalType decimal ? decimal.scale() : 0;
@@ -53,28 +62,11 @@ final class ExactSumAccumulator implements Accumulator {
 
     @Override
     public void add(List<Vector> arguments, int[] groups, int size) {
-        FlatVector input = arguments.get(0).flatten();
-        boolean[] nulls = input.nulls();
-        if (input instanceof WideDecimalVector wide) {
-            long[] moreHighs = wide.high();
-            long[] moreLows = wide.low();
-            for (int row = 0; row < size; row++) {
-                if (nulls == null || !nulls[row]) {
-                    addWide(groups[row], moreHighs[row], moreLows[row], 1);
-                }
-            }
-            return;
-        }
-        long[] values = input.asLongs().values();
-        for (int row = 0; row < size; row++) {
-            if (nulls == null || !nulls[row]) {
-                int at = CELLS * groups[row];
-                cells[at + HIGH] += (values[row] >> 63) + Int128.carry(cells[at + LOW], values[row]);
-                cells[at + LOW] += values[row];
-                cells[at + COUNT]++;
-            }
-        }
-    }
+FlatVector input = arguments.get(0).flatten();
+if (cells.length > CELLS_IN_CACHE) { fetch(groups, size); }
+if (!(input instanceof WideDecimalVector wide)) { addLongs(input.asLongs().values(), input.nulls(), groups, size); }
+else if (!holdsWide && wide.fitsLongs(size)) { addLongs(wide.low(), wide.nulls(), groups, size); }
+else { for (int row = 0; row < size; row++) { if (!wide.isNull(row)) { addWide(groups[row], wide.high()[row], wide.low()[row], 1); } } } }
 
     @Override
     public List<DataType> stateTypes() {
@@ -131,9 +123,26 @@ final class ExactSumAccumulator implements Accumulator {
         return values;
     }
 
-    private void addWide(int group, long high, long low, long count) {
-        int at = CELLS * group;
-        long before = cells[at + HIGH];
+    /** Brings the rows' cells into the cache, in a loop so plain that its misses overlap. */
+private void fetch(int[] groups, int size) {
+long any = 0;
+for (int row = 0; row < size; row++) { any |= cells[CELLS * groups[row] + LOW]; }
+fetched = any; }
+
+
+private void addLongs(long[] values, boolean @Nullable [] nulls, int[] groups, int size) {
+long[] sums = cells;
+for (int row = 0; row < size; row++) {
+if (nulls == null || !nulls[row]) {
+int at = CELLS * groups[row];
+long low = sums[at + LOW];
+sums[at + HIGH] += (values[row] >> 63) + Int128.carry(low, values[row]);
+sums[at + LOW] = low + values[row];
+sums[at + COUNT]++; } } }
+
+private void addWide(int group, long high, long low, long count) {
+        holdsWide = true;
+int at = CELLS * group; long before = cells[at + HIGH];
         long after = before + high + Int128.carry(cells[at + LOW], low);
         cells[at + HIGH] = after;
         cells[at + LOW] += low;

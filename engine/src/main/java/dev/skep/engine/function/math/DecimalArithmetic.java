@@ -149,16 +149,7 @@ public final class DecimalArithmetic implements Kernel {
     }
 
     private static boolean fitLongs(FlatVector values, int mask, int size) {
-        long lost = 0;
-        if (values instanceof WideDecimalVector wide) {
-            long[] highs = wide.high();
-            long[] lows = wide.low();
-            for (int row = 0; row < (mask == 0 ? 1 : size); row++) {
-                lost |= highs[row] ^ (lows[row] >> 63);
-            }
-        }
-        return lost == 0;
-    }
+return !(values instanceof WideDecimalVector wide) || wide.fitsLongs(mask == 0 ? 1 : size); }
 
     private static long[] lows(FlatVector values) {
         return values instanceof WideDecimalVector wide
