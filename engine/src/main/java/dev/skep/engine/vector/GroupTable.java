@@ -34,16 +34,13 @@ public final class GroupTable {
 
     /** Finds each row's group, adding those that are new. */
     public void assign(List<Vector> rows, int size, int[] groupsOut) {
-        number(rows, size, groupsOut, true);
-        if (newRows.length < size) {
-            newRows = new int[size];
-        }
+        number(rows, size, groupsOut, true); if (newRows.length < size) { newRows = new int[size]; }
+int expected = (columns.isEmpty() ? Math.min(1, groupCount + size) : numbered()) - groupCount;
         int added = 0;
-        for (int row = 0; row < size; row++) {
-            if (groupsOut[row] == groupCount + added) {
-                newRows[added++] = row;
-            }
-        }
+for (int row = 0; added < expected; row++) {
+// Whether a row begins a group is too hard to predict for a branch.
+newRows[added] = row;
+added += (groupCount + added - 1 - groupsOut[row]) >>> 31; }
         if (added > 0) {
             addKeys(rows, added);
         }
@@ -84,7 +81,10 @@ for (int i = 0; i < columns.size(); i++) { bytes += columns.get(i).retainedBytes
 return bytes;
     }
 
-    private void addKeys(List<Vector> rows, int added) {
+    /** The groups that have a number, which may not have their keys yet. */
+private int numbered() { return pairs.isEmpty() ? columns.get(0).size() : pairs.get(pairs.size() - 1).size(); }
+
+private void addKeys(List<Vector> rows, int added) {
         for (int i = 0; i < keys.size(); i++) {
             Vector fresh = rows.get(i).take(newRows, added);
             if (keys.get(i) instanceof DoubleBuilder doubles) {

@@ -26,7 +26,9 @@ final class PairIds {
         pairs.assignLongs(codes, size, left, adding);
     }
 
-    long retainedBytes() {
+    int size() { return pairs.size(); }
+
+long retainedBytes() {
         return pairs.retainedBytes();
     }
 

@@ -96,6 +96,7 @@ else { for (int row = 0; row < size; row++) { if (!wide.isNull(row)) { addWide(g
     @Override
     public Vector results(int firstGroup, int count) {
         VectorBuilder out = VectorBuilder.of(type);
+out.reserve(count);
         for (int group = firstGroup; group < firstGroup + count; group++) {
             if (cells[CELLS * group + COUNT] == 0) {
                 out.appendNull();

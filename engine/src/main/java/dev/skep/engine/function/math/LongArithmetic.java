@@ -3,8 +3,10 @@ package dev.skep.engine.function.math;
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.LongOperand;
 import dev.skep.engine.function.Scratch;
 import dev.skep.engine.function.value.Integers;
+import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
 import java.util.List;
@@ -14,7 +16,9 @@ public final class LongArithmetic implements Kernel {
     private final Arithmetic operator;
     private final DataType type;
     private final int spareBits;
-    private final Scratch scratch = new Scratch();
+    private final LongOperand leftOperand = new LongOperand();
+private final LongOperand rightOperand = new LongOperand();
+private final Scratch scratch = new Scratch();
 
     public LongArithmetic(Arithmetic operator, DataType type) {
         this.operator = operator;
@@ -24,34 +28,32 @@ public final class LongArithmetic implements Kernel {
 
     @Override
     public Vector apply(List<Vector> arguments, int size) {
-        long[] left = Kernels.slots(arguments.get(0)).asLongs().values();
-        long[] right = Kernels.slots(arguments.get(1)).asLongs().values();
-        int leftMask = Kernels.mask(arguments.get(0));
-        int rightMask = Kernels.mask(arguments.get(1));
+        long[] left = leftOperand.values(arguments.get(0), size);
+long[] right = rightOperand.values(arguments.get(1), size);
         boolean[] nulls = scratch.anyNull(arguments, size);
         long[] out = scratch.longs(size);
         boolean done = switch (operator) {
-            case ADD -> add(left, leftMask, right, rightMask, out, size);
-            case SUBTRACT -> subtract(left, leftMask, right, rightMask, out, size);
-            case MULTIPLY -> multiply(left, leftMask, right, rightMask, out, size);
+            case ADD -> add(left, right, out, size);
+            case SUBTRACT -> subtract(left, right, out, size);
+            case MULTIPLY -> multiply(left, right, out, size);
             case REMAINDER, POSITIVE_REMAINDER ->
-                rightMask == 0 && right[0] > 0 && remainder(left, leftMask, right[0], out, size);
+                arguments.get(1) instanceof ConstantVector && right[0] > 0 && remainder(left, right[0], out, size);
             default -> false;
         };
         // The loops above look at no NULL, so an overflow that they report may be in the slot of one.
         for (int row = 0; !done && row < size; row++) {
             if (nulls == null || !nulls[row]) {
-                out[row] = checked(left[row & leftMask], right[row & rightMask]);
+                out[row] = checked(left[row], right[row]);
             }
         }
         return new LongVector(type, size, out, nulls);
     }
 
-    private boolean add(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+    private boolean add(long[] left, long[] right, long[] out, int size) {
         long lost = 0;
         for (int row = 0; row < size; row++) {
-            long a = left[row & leftMask];
-            long b = right[row & rightMask];
+            long a = left[row];
+            long b = right[row];
             long sum = a + b;
             out[row] = sum;
             lost |= (((a ^ sum) & (b ^ sum)) >> 63) | (Integers.wrap(sum, spareBits) ^ sum);
@@ -59,11 +61,11 @@ public final class LongArithmetic implements Kernel {
         return lost == 0;
     }
 
-    private boolean subtract(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+    private boolean subtract(long[] left, long[] right, long[] out, int size) {
         long lost = 0;
         for (int row = 0; row < size; row++) {
-            long a = left[row & leftMask];
-            long b = right[row & rightMask];
+            long a = left[row];
+            long b = right[row];
             long difference = a - b;
             out[row] = difference;
             lost |= (((a ^ b) & (a ^ difference)) >> 63) | (Integers.wrap(difference, spareBits) ^ difference);
@@ -71,11 +73,11 @@ public final class LongArithmetic implements Kernel {
         return lost == 0;
     }
 
-    private boolean multiply(long[] left, int leftMask, long[] right, int rightMask, long[] out, int size) {
+    private boolean multiply(long[] left, long[] right, long[] out, int size) {
         long lost = 0;
         for (int row = 0; row < size; row++) {
-            long a = left[row & leftMask];
-            long b = right[row & rightMask];
+            long a = left[row];
+            long b = right[row];
             long product = a * b;
             out[row] = product;
             lost |= (Math.multiplyHigh(a, b) ^ (product >> 63)) | (Integers.wrap(product, spareBits) ^ product);
@@ -83,10 +85,10 @@ public final class LongArithmetic implements Kernel {
         return lost == 0;
     }
 
-    private boolean remainder(long[] left, int leftMask, long positiveDivisor, long[] out, int size) {
+    private boolean remainder(long[] left, long positiveDivisor, long[] out, int size) {
         long correction = operator == Arithmetic.POSITIVE_REMAINDER ? positiveDivisor : 0;
         for (int row = 0; row < size; row++) {
-            long rest = left[row & leftMask] % positiveDivisor;
+            long rest = left[row] % positiveDivisor;
             out[row] = rest + ((rest >> 63) & correction);
         }
         return true;
