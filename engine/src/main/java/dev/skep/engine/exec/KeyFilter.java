@@ -100,28 +100,40 @@ public final class KeyFilter {
         return matching;
     }
 
-/** Whether it knows more than the bounds, which the connector has used already. */
-boolean knowsValues() { return bits != null; }
+    /** Whether it knows more than the bounds, which the connector has used already. */
+    boolean knowsValues() {
+        return bits != null;
+    }
 
-/** Lists the rows that may match, and returns their number. */
-int select(LongVector keys, int size, int[] rowsOut) {
-long[] present = requireNonNull(bits);
-long[] values = keys.values();
-long first = least;
-long span = greatest - least;
-int kept = 0;
-for (int row = 0; row < size; row++) { rowsOut[kept] = row; kept += bitOf(present, values[row] - first, span); }
-return kept; }
+    /** Lists the rows that may match, and returns their number. */
+    int select(LongVector keys, int size, int[] rowsOut) {
+        long[] present = requireNonNull(bits);
+        long[] values = keys.values();
+        long first = least;
+        long span = greatest - least;
+        int kept = 0;
+        for (int row = 0; row < size; row++) {
+            rowsOut[kept] = row;
+            kept += bitOf(present, values[row] - first, span);
+        }
+        return kept;
+    }
 
-/** As {@link #select}, among the rows that are listed already. */
-int retain(LongVector keys, int[] rows, int count) {
-long[] present = requireNonNull(bits);
-long[] values = keys.values();
-int kept = 0;
-for (int i = 0; i < count; i++) { int row = rows[i]; rows[kept] = row; kept += bitOf(present, values[row] - least, greatest - least); }
-return kept; }
+    /** As {@link #select}, among the rows that are listed already. */
+    int retain(LongVector keys, int[] rows, int count) {
+        long[] present = requireNonNull(bits);
+        long[] values = keys.values();
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            rows[kept] = row;
+            kept += bitOf(present, values[row] - least, greatest - least);
+        }
+        return kept;
+    }
 
-private static int bitOf(long[] present, long offset, long span) {
-long bit = (offset + 1) & ~((offset | (span - offset)) >> 63);
-return (int) (present[(int) (bit >>> 6)] >>> bit) & 1; }
+    private static int bitOf(long[] present, long offset, long span) {
+        long bit = (offset + 1) & ~((offset | (span - offset)) >> 63);
+        return (int) (present[(int) (bit >>> 6)] >>> bit) & 1;
+    }
 }

@@ -22,20 +22,23 @@ final class Connective implements Evaluator {
         open.selectAll(batch.size());
         result.fill(batch.size(), !deciding);
         for (int i = 0; i < terms.size() && open.count > 0; i++) {
-            LongVector term = terms.get(i).evaluate(batch, open).asLongs();
-            int stillOpen = 0;
-            for (int at = 0; at < open.count; at++) {
-                int row = open.rows[at];
-                if (term.isNull(at)) {
-                    result.setNull(row);
-                } else if ((term.values()[at] != 0) == deciding) {
-                    result.set(row, deciding);
-                    continue;
-                }
-                open.rows[stillOpen++] = row;
-            }
-            open.count = stillOpen;
+            settle(terms.get(i).evaluate(batch, open).asLongs());
         }
         return result.build(batch.size());
+    }
+
+    private void settle(LongVector term) {
+        int stillOpen = 0;
+        for (int at = 0; at < open.count; at++) {
+            int row = open.rows[at];
+            if (term.isNull(at)) {
+                result.setNull(row);
+            } else if ((term.values()[at] != 0) == deciding) {
+                result.set(row, deciding);
+                continue;
+            }
+            open.rows[stillOpen++] = row;
+        }
+        open.count = stillOpen;
     }
 }

@@ -33,7 +33,11 @@ final class ConstantSet implements Kernel {
         }
         set.find(arguments, size, found);
         result.fill(size, false);
-        Vector values = arguments.get(0);
+        setResults(arguments.get(0), size);
+        return result.build(size);
+    }
+
+    private void setResults(Vector values, int size) {
         for (int row = 0; row < size; row++) {
             if (values.isNull(row) || (holdsNull && found[row] == GroupTable.ABSENT)) {
                 result.setNull(row);
@@ -41,7 +45,6 @@ final class ConstantSet implements Kernel {
                 result.set(row, found[row] != GroupTable.ABSENT);
             }
         }
-        return result.build(size);
     }
 
     private void fill() {

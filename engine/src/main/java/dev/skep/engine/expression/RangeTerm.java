@@ -34,34 +34,51 @@ record RangeTerm(int column, long least, long greatest) {
         };
     }
 
-/** Both terms as one, if they are about one column and some value passes both. */
-@Nullable RangeTerm and(RangeTerm other) {
-long from = Math.max(least, other.least);
-long to = Math.min(greatest, other.greatest);
-return column == other.column && from <= to ? new RangeTerm(column, from, to) : null; }
+    /** Both terms as one, if they are about one column and some value passes both. */
+    @Nullable
+    RangeTerm and(RangeTerm other) {
+        long from = Math.max(least, other.least);
+        long to = Math.min(greatest, other.greatest);
+        return column == other.column && from <= to ? new RangeTerm(column, from, to) : null;
+    }
 
-/** Returns false, having done nothing, unless the column is flat and has no NULL. */
-boolean narrow(Batch batch, Selection kept) {
-if (!(batch.column(column) instanceof LongVector vector) || vector.nulls() != null) { return false; }
-kept.count = kept.count == batch.size() ? select(vector.values(), kept.count, kept.rows) : retain(vector.values(), kept.rows, kept.count);
-return true; }
+    /** Returns false, having done nothing, unless the column is flat and has no NULL. */
+    boolean narrow(Batch batch, Selection kept) {
+        if (!(batch.column(column) instanceof LongVector vector) || vector.nulls() != null) {
+            return false;
+        }
+        kept.count = kept.count == batch.size()
+                ? select(vector.values(), kept.count, kept.rows)
+                : retain(vector.values(), kept.rows, kept.count);
+        return true;
+    }
 
-/** Reading no list is twice as fast, since no load has to wait for the stores to it. */
-private int select(long[] values, int size, int[] rowsOut) {
-long from = least;
-long width = greatest - least;
-int count = 0;
-for (int row = 0; row < size; row++) { rowsOut[count] = row; count += within(values[row] - from, width); }
-return count; }
+    /** Reading no list is twice as fast, since no load has to wait for the stores to it. */
+    private int select(long[] values, int size, int[] rowsOut) {
+        long from = least;
+        long width = greatest - least;
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            rowsOut[count] = row;
+            count += within(values[row] - from, width);
+        }
+        return count;
+    }
 
-private int retain(long[] values, int[] rows, int size) {
-long from = least;
-long width = greatest - least;
-int count = 0;
-for (int at = 0; at < size; at++) { int row = rows[at]; rows[count] = row; count += within(values[row] - from, width); }
-return count; }
+    private int retain(long[] values, int[] rows, int size) {
+        long from = least;
+        long width = greatest - least;
+        int count = 0;
+        for (int at = 0; at < size; at++) {
+            int row = rows[at];
+            rows[count] = row;
+            count += within(values[row] - from, width);
+        }
+        return count;
+    }
 
-/** One less the borrow of the unsigned {@code width - offset}, since a branch would be mispredicted. */
-private static int within(long offset, long width) {
-return 1 - (int) (((~width & offset) | (~(width ^ offset) & (width - offset))) >>> 63); }
+    /** One less the borrow of the unsigned {@code width - offset}, since a branch would be mispredicted. */
+    private static int within(long offset, long width) {
+        return 1 - (int) (((~width & offset) | (~(width ^ offset) & (width - offset))) >>> 63);
+    }
 }

@@ -2,7 +2,6 @@ package dev.skep.engine.expression;
 
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.vector.Batch;
-import dev.skep.engine.vector.LongVector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +10,24 @@ import org.jspecify.annotations.Nullable;
 public final class RowSelector {
     private final List<Branch> terms = new ArrayList<>();
     private final List<@Nullable RangeTerm> ranges = new ArrayList<>();
-    
-/** Each term and the next as one range, as those of a BETWEEN are. */
-private final List<@Nullable RangeTerm> betweens = new ArrayList<>();
 
-private final Selection kept = new Selection();
+    /** Each term and the next as one range, as those of a BETWEEN are. */
+    private final List<@Nullable RangeTerm> betweens = new ArrayList<>();
+
+    private final Selection kept = new Selection();
 
     public RowSelector(Expression condition, List<ColumnRef> inputLayout) {
         Compiler compiler = new Compiler(inputLayout);
-        for (Expression term : Expressions.conjuncts(condition)) { terms.add(compiler.branch(term)); ranges.add(RangeTerm.of(term, inputLayout)); }
-for (int i = 1; i < ranges.size(); i++) {
-RangeTerm first = ranges.get(i - 1);
-RangeTerm second = ranges.get(i);
-betweens.add(first == null || second == null ? null : first.and(second)); }
-betweens.add(null);
+        for (Expression term : Expressions.conjuncts(condition)) {
+            terms.add(compiler.branch(term));
+            ranges.add(RangeTerm.of(term, inputLayout));
+        }
+        for (int i = 1; i < ranges.size(); i++) {
+            RangeTerm first = ranges.get(i - 1);
+            RangeTerm second = ranges.get(i);
+            betweens.add(first == null || second == null ? null : first.and(second));
+        }
+        betweens.add(null);
     }
 
     /** Returns how many of {@link #rows} are now set. */
@@ -32,21 +35,15 @@ betweens.add(null);
         kept.selectAll(batch.size());
         for (int i = 0; i < terms.size() && kept.count > 0; i++) {
             RangeTerm between = betweens.get(i);
-if (between != null && between.narrow(batch, kept)) { i++; continue; }
-RangeTerm range = ranges.get(i);
+            if (between != null && between.narrow(batch, kept)) {
+                i++;
+                continue;
+            }
+            RangeTerm range = ranges.get(i);
             if (range != null && range.narrow(batch, kept)) {
                 continue;
             }
-            LongVector truth = terms.get(i).evaluate(batch, kept).asLongs();
-            long[] values = truth.values();
-            boolean[] nulls = truth.nulls();
-            int[] rows = kept.rows;
-            int count = 0;
-            for (int at = 0; at < kept.count; at++) {
-                rows[count] = rows[at];
-                count += nulls != null && nulls[at] ? 0 : (int) values[at];
-            }
-            kept.count = count;
+            kept.retain(terms.get(i).evaluate(batch, kept).asLongs());
         }
         return kept.count;
     }

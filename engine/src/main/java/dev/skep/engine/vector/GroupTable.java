@@ -34,13 +34,17 @@ public final class GroupTable {
 
     /** Finds each row's group, adding those that are new. */
     public void assign(List<Vector> rows, int size, int[] groupsOut) {
-        number(rows, size, groupsOut, true); if (newRows.length < size) { newRows = new int[size]; }
-int expected = (columns.isEmpty() ? Math.min(1, groupCount + size) : numbered()) - groupCount;
+        number(rows, size, groupsOut, true);
+        if (newRows.length < size) {
+            newRows = new int[size];
+        }
+        int expected = (columns.isEmpty() ? Math.min(1, groupCount + size) : numbered()) - groupCount;
         int added = 0;
-for (int row = 0; added < expected; row++) {
-// Whether a row begins a group is too hard to predict for a branch.
-newRows[added] = row;
-added += (groupCount + added - 1 - groupsOut[row]) >>> 31; }
+        for (int row = 0; added < expected; row++) {
+            // Whether a row begins a group is too hard to predict for a branch.
+            newRows[added] = row;
+            added += (groupCount + added - 1 - groupsOut[row]) >>> 31;
+        }
         if (added > 0) {
             addKeys(rows, added);
         }
@@ -77,14 +81,22 @@ added += (groupCount + added - 1 - groupsOut[row]) >>> 31; }
 
     public long retainedBytes() {
         long bytes = 0;
-for (int i = 0; i < columns.size(); i++) { bytes += columns.get(i).retainedBytes() + keys.get(i).retainedBytes() + (i == 0 ? 0 : pairs.get(i - 1).retainedBytes()); }
-return bytes;
+        for (int i = 0; i < columns.size(); i++) {
+            bytes += columns.get(i).retainedBytes()
+                    + keys.get(i).retainedBytes()
+                    + (i == 0 ? 0 : pairs.get(i - 1).retainedBytes());
+        }
+        return bytes;
     }
 
     /** The groups that have a number, which may not have their keys yet. */
-private int numbered() { return pairs.isEmpty() ? columns.get(0).size() : pairs.get(pairs.size() - 1).size(); }
+    private int numbered() {
+        return pairs.isEmpty()
+                ? columns.get(0).size()
+                : pairs.get(pairs.size() - 1).size();
+    }
 
-private void addKeys(List<Vector> rows, int added) {
+    private void addKeys(List<Vector> rows, int added) {
         for (int i = 0; i < keys.size(); i++) {
             Vector fresh = rows.get(i).take(newRows, added);
             if (keys.get(i) instanceof DoubleBuilder doubles) {

@@ -26,9 +26,11 @@ final class PairIds {
         pairs.assignLongs(codes, size, left, adding);
     }
 
-    int size() { return pairs.size(); }
+    int size() {
+        return pairs.size();
+    }
 
-long retainedBytes() {
+    long retainedBytes() {
         return pairs.retainedBytes();
     }
 

@@ -43,7 +43,7 @@ final class ValueIds {
 
     private @Nullable FlatVector dictionary;
     private int[] entryIds = {};
-private int[] absentRows = {};
+    private int[] absentRows = {};
 
     /** Unless {@code adding}, a new value gets {@link #ABSENT}. */
     void assign(Vector column, int size, int[] ids, boolean adding) {
@@ -65,29 +65,47 @@ private int[] absentRows = {};
     void assignLongs(long[] values, int size, int[] ids, boolean adding) {
         int[] known = direct;
         long base = directBase;
-int absent = 0;
-for (int row = 0; row < size; row++) { long at = values[row] - base; int id = at >= 0 && at < known.length ? known[(int) at] - 1 : ABSENT; ids[row] = id; absent += id >>> 31; }
-if (absent > 0) { assignAbsent(values, listAbsent(ids, size), ids, adding); } }
+        int absent = 0;
+        for (int row = 0; row < size; row++) {
+            long at = values[row] - base;
+            int id = at >= 0 && at < known.length ? known[(int) at] - 1 : ABSENT;
+            ids[row] = id;
+            absent += id >>> 31;
+        }
+        if (absent > 0) {
+            assignAbsent(values, listAbsent(ids, size), ids, adding);
+        }
+    }
 
-private int listAbsent(int[] ids, int size) {
-if (absentRows.length < size) { absentRows = new int[size]; }
-int[] rows = absentRows;
-int absent = 0;
-for (int row = 0; row < size; row++) { rows[absent] = row; absent += ids[row] >>> 31; }
-return absent; }
+    private int listAbsent(int[] ids, int size) {
+        if (absentRows.length < size) {
+            absentRows = new int[size];
+        }
+        int[] rows = absentRows;
+        int absent = 0;
+        for (int row = 0; row < size; row++) {
+            rows[absent] = row;
+            absent += ids[row] >>> 31;
+        }
+        return absent;
+    }
 
-private void assignAbsent(long[] values, int absent, int[] ids, boolean adding) {
-for (int i = 0; i < absent; i++) {
-int row = absentRows[i];
-long at = values[row] - directBase;
-if (adding && at >= 0 && at < direct.length) {
-// In sorted rows a new value and its repeats alternate, which a branch would mispredict.
-int known = direct[(int) at];
-int isNew = (known - 1) >>> 31;
-count += isNew;
-direct[(int) at] = known + isNew * count;
-ids[row] = known + isNew * count - 1;
-} else { ids[row] = ofLong(values[row], adding); } } }
+    private void assignAbsent(long[] values, int absent, int[] ids, boolean adding) {
+        for (int i = 0; i < absent; i++) {
+            int row = absentRows[i];
+            long at = values[row] - directBase;
+            if (adding && at >= 0 && at < direct.length) {
+                // In sorted rows a new value and its repeats alternate, which a branch would mispredict.
+                int known = direct[(int) at];
+                int isNew = (known - 1) >>> 31;
+                count += isNew;
+                direct[(int) at] = known + isNew * count;
+                ids[row] = known + isNew * count - 1;
+            } else {
+                ids[row] = ofLong(values[row], adding);
+            }
+        }
+    }
 
     int size() {
         return count;

@@ -92,7 +92,7 @@ public abstract sealed class VectorBuilder
     public abstract long retainedBytes();
 
     /** Makes room for so many more rows at once. */
-public final void reserve(int more) {
+    public final void reserve(int more) {
         if (size + more > capacity) {
             capacity = Math.max(size + more, capacity + (capacity >> 1));
             grow(capacity);

@@ -33,12 +33,15 @@ public final class WideDecimalVector extends FlatVector {
     }
 
     /** Whether the low halves alone hold the first slots' values. */
-public boolean fitsLongs(int count) {
-long lost = 0;
-for (int row = 0; row < count; row++) { lost |= high[row] + (low[row] >>> 63); }
-return lost == 0; }
+    public boolean fitsLongs(int count) {
+        long lost = 0;
+        for (int row = 0; row < count; row++) {
+            lost |= high[row] + (low[row] >>> 63);
+        }
+        return lost == 0;
+    }
 
-@Override
+    @Override
     public WideDecimalVector take(int[] rows, int count) {
         return new WideDecimalVector(
                 type(),

@@ -112,12 +112,18 @@ final class ChunkReader {
             hasNulls = true;
         }
         int flags = at + 1 + Long.BYTES;
-for (int i = 0; i < count; i++) { nulls[size + i] = in[flags + i] != 0; } return flags + count;
+        for (int i = 0; i < count; i++) {
+            nulls[size + i] = in[flags + i] != 0;
+        }
+        return flags + count;
     }
 
     private int unpack(byte[] in, int position, int count, long[] values) {
         int width = in[position];
-if (width == NumberLane.ZEROS) { Arrays.fill(values, size, size + count, 0); return position + 1; }
+        if (width == NumberLane.ZEROS) {
+            Arrays.fill(values, size, size + count, 0);
+            return position + 1;
+        }
         long least = (long) NumberLane.LONGS.get(in, position + 1);
         long mask = width == Long.BYTES ? -1 : (1L << (Byte.SIZE * width)) - 1;
         int at = position + 1 + Long.BYTES;

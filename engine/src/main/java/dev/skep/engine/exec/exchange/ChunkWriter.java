@@ -39,9 +39,11 @@ final class ChunkWriter {
         return offsets[offsets.length - 1];
     }
 
-    int scratchBytes() { return lanes.stream().mapToInt(Lane::scratchBytes).max().orElse(0); }
+    int scratchBytes() {
+        return lanes.stream().mapToInt(Lane::scratchBytes).max().orElse(0);
+    }
 
-void writeTo(byte[] out, byte[] scratch) {
+    void writeTo(byte[] out, byte[] scratch) {
         int[] cursors = Arrays.copyOf(offsets, offsets.length - 1);
         for (Lane lane : lanes) {
             lane.write(cursors, out, scratch);
@@ -92,7 +94,7 @@ void writeTo(byte[] out, byte[] scratch) {
             }
         }
         Placement ofElements = Placement.of(chunks, new int[chunks.length], chunks.length, totals);
-for (Vector child : children) {
+        for (Vector child : children) {
             addLanes(child.take(elements, elements.length).flatten(), ofElements);
         }
     }

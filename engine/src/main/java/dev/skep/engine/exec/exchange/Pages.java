@@ -13,7 +13,6 @@ import dev.skep.engine.vector.RowPile;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Batches kept until their execution ends, in memory or on disk, to be read in any order. One thread adds them. */
@@ -55,9 +54,11 @@ public final class Pages {
             execution.onClose(file::close);
         }
         ChunkWriter packer = new ChunkWriter(batch.columns(), Placement.inOneChunk(batch.size()));
-if (packed.length < packer.size()) { packed = new byte[packer.size() + packer.size() / 8]; }
-packer.writeTo(packed, new byte[packer.scratchBytes()]);
-pages.add(new Page(null, batch.size(), file.append(packed, 0, packer.size()), packer.size()));
+        if (packed.length < packer.size()) {
+            packed = new byte[packer.size() + packer.size() / 8];
+        }
+        packer.writeTo(packed, new byte[packer.scratchBytes()]);
+        pages.add(new Page(null, batch.size(), file.append(packed, 0, packer.size()), packer.size()));
     }
 
     /** The pages from {@code from} until {@code to}. */

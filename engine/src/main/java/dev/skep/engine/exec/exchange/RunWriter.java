@@ -12,8 +12,8 @@ final class RunWriter {
     private final long runBytes;
     private int[] rowGroups = {};
     private int[] slots = {};
-private byte[] scratch = {};
-private byte[] spillBuffer = {};
+    private byte[] scratch = {};
+    private byte[] spillBuffer = {};
     private int rows;
     private long stagedBytes;
 
@@ -27,7 +27,8 @@ private byte[] spillBuffer = {};
     void add(Batch batch, int[] groups) {
         if (rows + batch.size() > rowGroups.length) {
             rowGroups = Arrays.copyOf(rowGroups, Math.max(rows + batch.size(), 2 * rowGroups.length));
-slots = new int[rowGroups.length]; }
+            slots = new int[rowGroups.length];
+        }
         System.arraycopy(groups, 0, rowGroups, rows, batch.size());
         for (int i = 0; i < columns.size(); i++) {
             stagedBytes += columns.get(i).append(batch.column(i), batch.size());
@@ -91,15 +92,18 @@ slots = new int[rowGroups.length]; }
         for (int i = 0; i < columns.size(); i++) {
             idColumns.set(i, columns.get(i).holdsIds());
         }
-        ChunkWriter packer = new ChunkWriter(columns.stream().map(StagedColumn::rows).toList(), placement);
+        ChunkWriter packer =
+                new ChunkWriter(columns.stream().map(StagedColumn::rows).toList(), placement);
         int size = packer.size();
         boolean inMemory = store.admit(size, groups.length);
         if (!inMemory && spillBuffer.length < size) {
             spillBuffer = new byte[size + size / 8];
         }
         byte[] bytes = inMemory ? new byte[size] : spillBuffer;
-        if (scratch.length < packer.scratchBytes()) { scratch = new byte[packer.scratchBytes() / 4 * 5 + 4]; }
-packer.writeTo(bytes, scratch);
+        if (scratch.length < packer.scratchBytes()) {
+            scratch = new byte[packer.scratchBytes() / 4 * 5 + 4];
+        }
+        packer.writeTo(bytes, scratch);
         long position = inMemory ? 0 : store.spillFile().append(bytes, 0, size);
         return new Run(groups, placement.rowCounts(), packer.offsets(), idColumns, inMemory ? bytes : null, position);
     }

@@ -88,11 +88,20 @@ abstract sealed class ChunkDictionary permits NumberDictionary, BytesDictionary 
     /** Adds an entry at a free slot and returns its id. */
     final int insert(long key, int slot) {
         slots[slot] = append(key) + 1;
-if (size * 2 > mask) { rehash(Integer.highestOneBit(size) * 8); } return size - 1; }
+        if (size * 2 > mask) {
+            rehash(Integer.highestOneBit(size) * 8);
+        }
+        return size - 1;
+    }
 
-/** Adds an entry that its caller will find without the table, and returns its id. */
-final int append(long key) {
-if (size == keys.length) { keys = Arrays.copyOf(keys, size * 2); } keys[size] = key; return size++; }
+    /** Adds an entry that its caller will find without the table, and returns its id. */
+    final int append(long key) {
+        if (size == keys.length) {
+            keys = Arrays.copyOf(keys, size * 2);
+        }
+        keys[size] = key;
+        return size++;
+    }
 
     private void rehash(int capacity) {
         if (slots.length < capacity) {

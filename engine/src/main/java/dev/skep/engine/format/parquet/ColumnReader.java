@@ -162,9 +162,12 @@ final class ColumnReader {
             ByteSource body = pages.body(header);
             if (header.type == PageType.DICTIONARY_PAGE) {
                 values.readDictionary(
-                        pages.decompress(body, header.uncompressed_page_size, Encoding.PLAIN), header.dictionary_page_header.num_values);
+                        pages.decompress(body, header.uncompressed_page_size, Encoding.PLAIN),
+                        header.dictionary_page_header.num_values);
             } else if (header.type == PageType.DATA_PAGE) {
-                startPage(header.data_page_header, pages.decompress(body, header.uncompressed_page_size, header.data_page_header.encoding));
+                startPage(
+                        header.data_page_header,
+                        pages.decompress(body, header.uncompressed_page_size, header.data_page_header.encoding));
             } else if (header.type == PageType.DATA_PAGE_V2) {
                 startPage(header.data_page_header_v2, body, header.uncompressed_page_size);
             }
@@ -199,7 +202,9 @@ final class ColumnReader {
                 body.slice(header.definition_levels_byte_length), HybridEncoder.bitWidth(maxDefinition));
         int valueBytes = size - header.repetition_levels_byte_length - header.definition_levels_byte_length;
         values.startPage(
-                header.encoding, header.is_compressed ? pages.decompress(body, valueBytes, header.encoding) : body, pageValuesLeft);
+                header.encoding,
+                header.is_compressed ? pages.decompress(body, valueBytes, header.encoding) : body,
+                pageValuesLeft);
     }
 
     private void countPage(int count) {

@@ -7,9 +7,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CorruptFileException;
 import dev.skep.engine.format.LegacyCalendar;
 import dev.skep.engine.format.OpenFile;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +19,6 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 
 /** What a file says about itself. */
 final class Footer {

@@ -18,11 +18,11 @@ final class NumberDictionary extends ChunkDictionary {
     private int[] window = {};
 
     private long windowStart;
-    
-/** Zero until the window is placed. */
-private int windowLength;
 
-private boolean windowTried;
+    /** Zero until the window is placed. */
+    private int windowLength;
+
+    private boolean windowTried;
 
     NumberDictionary(DataType type, int width) {
         this.type = type;
@@ -31,7 +31,9 @@ private boolean windowTried;
 
     @Override
     int idOf(FlatVector values, int row) {
-        return values instanceof LongVector longs ? idOf(longs.getLong(row)) : find(Double.doubleToRawLongBits(values.getDouble(row)));
+        return values instanceof LongVector longs
+                ? idOf(longs.getLong(row))
+                : find(Double.doubleToRawLongBits(values.getDouble(row)));
     }
 
     @Override
@@ -49,36 +51,55 @@ private boolean windowTried;
         }
     }
 
-private void placeWindow(long[] values, int from, int count) {
-long min = values[from];
-long max = min;
-for (int i = from; i < from + count; i++) { min = Math.min(min, values[i]); max = Math.max(max, values[i]); }
-windowTried = true;
-long range = max - min;
-if (range < 0 || range >= MAX_WINDOW_RANGE) { return; }
-if (window.length < range * 5 / 4 + 1) { window = new int[(int) range * 3 / 2 + 16]; }
-windowStart = min - (window.length - range) / 2;
-windowLength = window.length;
-for (int id = 0; id < size; id++) { if (isInWindow(keys[id])) { window[(int) (keys[id] - windowStart)] = id + 1; } }
-}
+    private void placeWindow(long[] values, int from, int count) {
+        long min = values[from];
+        long max = min;
+        for (int i = from; i < from + count; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        windowTried = true;
+        long range = max - min;
+        if (range < 0 || range >= MAX_WINDOW_RANGE) {
+            return;
+        }
+        if (window.length < range * 5 / 4 + 1) {
+            window = new int[(int) range * 3 / 2 + 16];
+        }
+        windowStart = min - (window.length - range) / 2;
+        windowLength = window.length;
+        for (int id = 0; id < size; id++) {
+            if (isInWindow(keys[id])) {
+                window[(int) (keys[id] - windowStart)] = id + 1;
+            }
+        }
+    }
 
-private void encodeLongs(long[] values, int from, int count, int[] out, int at) {
-int[] ids = window;
-int length = windowLength;
-long start = windowStart;
-for (int i = 0; i < count; i++) {
-long offset = values[from + i] - start;
-int known = offset >= 0 && offset < length ? ids[(int) offset] : 0;
-out[at + i] = known != 0 ? known - 1 : idOf(values[from + i]);
-} }
+    private void encodeLongs(long[] values, int from, int count, int[] out, int at) {
+        int[] ids = window;
+        int length = windowLength;
+        long start = windowStart;
+        for (int i = 0; i < count; i++) {
+            long offset = values[from + i] - start;
+            int known = offset >= 0 && offset < length ? ids[(int) offset] : 0;
+            out[at + i] = known != 0 ? known - 1 : idOf(values[from + i]);
+        }
+    }
 
-private int idOf(long value) {
-if (!isInWindow(value)) { return find(value); }
-int offset = (int) (value - windowStart);
-if (window[offset] == 0) { window[offset] = append(value) + 1; }
-return window[offset] - 1; }
+    private int idOf(long value) {
+        if (!isInWindow(value)) {
+            return find(value);
+        }
+        int offset = (int) (value - windowStart);
+        if (window[offset] == 0) {
+            window[offset] = append(value) + 1;
+        }
+        return window[offset] - 1;
+    }
 
-private boolean isInWindow(long value) { return Long.compareUnsigned(value - windowStart, windowLength) < 0; }
+    private boolean isInWindow(long value) {
+        return Long.compareUnsigned(value - windowStart, windowLength) < 0;
+    }
 
     private int find(long value) {
         for (int slot = firstSlot(value); ; slot = (slot + 1) & mask) {
@@ -95,8 +116,11 @@ private boolean isInWindow(long value) { return Long.compareUnsigned(value - win
     @Override
     void clear() {
         for (int id = 0; id < size; id++) {
-            if (isInWindow(keys[id])) { window[(int) (keys[id] - windowStart)] = 0; } }
-windowLength = 0;
+            if (isInWindow(keys[id])) {
+                window[(int) (keys[id] - windowStart)] = 0;
+            }
+        }
+        windowLength = 0;
         windowTried = false;
         super.clear();
     }

@@ -25,7 +25,7 @@ final class PageReader extends InputStream {
     private long filePosition;
     private long chunkEnd;
     private long maxPageBytes;
-private boolean holdsLongs;
+    private boolean holdsLongs;
     private Codec codec = Codec.UNCOMPRESSED;
 
     PageReader(OpenFile file, int readAhead) {
@@ -40,7 +40,7 @@ private boolean holdsLongs;
         }
         codec = Codec.valueOf(chunk.codec.name());
         holdsLongs = chunk.type == Type.INT64;
-filePosition = Footer.chunkStart(chunk);
+        filePosition = Footer.chunkStart(chunk);
         chunkEnd = filePosition + chunk.total_compressed_size;
         CorruptFileException.check(
                 filePosition >= 0 && chunkEnd >= filePosition && chunkEnd <= file.length(), "a column lies outside it");
@@ -64,7 +64,9 @@ filePosition = Footer.chunkStart(chunk);
         }
         CorruptFileException.check(size > 0 && size <= maxPageBytes, "a page's size is wrong");
         byte[] out = decompressed.reserve((long) size + SnappyLongs.OVERRUN);
-int found = codec == Codec.SNAPPY && holdsLongs && encoding == Encoding.PLAIN ? SnappyLongs.decompress(in, out) : codec.decompress(in.data(), in.position(), in.remaining(), out, size);
+        int found = codec == Codec.SNAPPY && holdsLongs && encoding == Encoding.PLAIN
+                ? SnappyLongs.decompress(in, out)
+                : codec.decompress(in.data(), in.position(), in.remaining(), out, size);
         CorruptFileException.check(found == size, "a page's size is wrong");
         return new ByteSource(decompressed.data(), 0, size);
     }

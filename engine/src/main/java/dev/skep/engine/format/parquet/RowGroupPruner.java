@@ -149,14 +149,14 @@ final class RowGroupPruner {
     }
 
     /** Takes the footer's own buffer, since Thrift's getters write to what other threads share. */
-private @Nullable Object decode(StoredField.Leaf leaf, DataType type, @Nullable ByteBuffer buffer) {
+    private @Nullable Object decode(StoredField.Leaf leaf, DataType type, @Nullable ByteBuffer buffer) {
         StoredType stored = StoredType.of(leaf.element());
         if (buffer == null || stored.physical() == Type.INT96 || stored.meaning() == StoredType.Meaning.OTHER) {
             return null;
         }
         byte[] bound = new byte[buffer.remaining()];
-buffer.get(buffer.position(), bound);
-FlatVector raw = stored.isBinary()
+        buffer.get(buffer.position(), bound);
+        FlatVector raw = stored.isBinary()
                 ? new BytesVector(DataType.BINARY, 1, bound, new int[1], new int[] {bound.length}, null)
                 : new PlainDecoder(leaf.element()).read(new ByteSource(bound, 0, bound.length), 1);
         FlatVector value = Conversions.find(footer, leaf, type).apply(raw);

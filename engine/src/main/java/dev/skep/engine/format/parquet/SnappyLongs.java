@@ -100,8 +100,9 @@ final class SnappyLongs {
         int tag = in[read++] & 0xFF;
         int length = (tag >>> 2) + 1;
         switch (tag & 3) {
-            case LITERAL -> readLiteral(
-                    length <= LONGEST_LITERAL_IN_TAG ? length : readNumber(length - LONGEST_LITERAL_IN_TAG) + 1);
+            case LITERAL ->
+                readLiteral(
+                        length <= LONGEST_LITERAL_IN_TAG ? length : readNumber(length - LONGEST_LITERAL_IN_TAG) + 1);
             case NEAR_COPY -> copy((COPIES[tag] & 0xFFFF) | readNumber(1), COPIES[tag] >>> 16);
             case COPY -> copy(readNumber(2), length);
             default -> copy(readNumber(4), length);

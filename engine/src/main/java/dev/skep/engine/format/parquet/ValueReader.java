@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes the values of a column's pages, whatever their encoding, into vectors of the wanted type. */
 final class ValueReader {
     private static final String UNKNOWN_ID = "a value is not in its dictionary";
-private static final FlatVector BOOLEANS = new LongVector(DataType.BOOLEAN, 2, new long[] {0, 1}, null);
+    private static final FlatVector BOOLEANS = new LongVector(DataType.BOOLEAN, 2, new long[] {0, 1}, null);
 
     private final SchemaElement element;
     private final DataType type;
@@ -84,13 +84,20 @@ private static final FlatVector BOOLEANS = new LongVector(DataType.BOOLEAN, 2, n
             throw new CorruptFileException("a column lacks its dictionary");
         }
         idDecoder.read(ids, present);
-        if (nulls != null) { spreadIds(nulls, slots, present); }
-if (dictionary instanceof BytesVector) {
-CorruptFileException.check(allBelow(ids, slots, dictionary.size()), UNKNOWN_ID);
-return new DictionaryVector(dictionary, slots, ids, nulls); }
-try { return plain.gather(dictionary, ids, slots, nulls); } catch (ArrayIndexOutOfBoundsException e) {
-// The dictionary's arrays end with its entries, which spares a pass over the ids.
-throw new CorruptFileException(UNKNOWN_ID); } }
+        if (nulls != null) {
+            spreadIds(nulls, slots, present);
+        }
+        if (dictionary instanceof BytesVector) {
+            CorruptFileException.check(allBelow(ids, slots, dictionary.size()), UNKNOWN_ID);
+            return new DictionaryVector(dictionary, slots, ids, nulls);
+        }
+        try {
+            return plain.gather(dictionary, ids, slots, nulls);
+        } catch (ArrayIndexOutOfBoundsException e) {
+            // The dictionary's arrays end with its entries, which spares a pass over the ids.
+            throw new CorruptFileException(UNKNOWN_ID);
+        }
+    }
 
     private static boolean allBelow(int[] ids, int count, int limit) {
         int signs = 0;

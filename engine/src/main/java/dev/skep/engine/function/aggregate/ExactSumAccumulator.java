@@ -28,7 +28,7 @@ final class ExactSumAccumulator implements Accumulator {
     private static final int LOW = 1;
     private static final int COUNT = 2;
     private static final int CELLS = 3;
-private static final int CELLS_IN_CACHE = 1 << 16;
+    private static final int CELLS_IN_CACHE = 1 << 16;
 
     private final int inputScale;
     private final DataType type;
@@ -39,12 +39,12 @@ private static final int CELLS_IN_CACHE = 1 << 16;
     /** Each group's cells lie together, so that a row costs one cache miss. A count is negative after an overflow. */
     private long[] cells = {};
 
-/** Until then every sum is one of longs, which cannot overflow 128 bits. */
-private boolean holdsWide;
+    /** Until then every sum is one of longs, which cannot overflow 128 bits. */
+    private boolean holdsWide;
 
-/** Only keeps the compiler from dropping {@link #fetch}. */
-@SuppressWarnings("UnusedVariable")
-private long fetched;
+    /** Only keeps the compiler from dropping {@link #fetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private long fetched;
 
     ExactSumAccumulator(DataType input, DataType type, boolean mean, boolean nullOnOverflow) {
         inputScale = input instanceof DecimalType decimal ? decimal.scale() : 0;
@@ -62,11 +62,22 @@ private long fetched;
 
     @Override
     public void add(List<Vector> arguments, int[] groups, int size) {
-FlatVector input = arguments.get(0).flatten();
-if (cells.length > CELLS_IN_CACHE) { fetch(groups, size); }
-if (!(input instanceof WideDecimalVector wide)) { addLongs(input.asLongs().values(), input.nulls(), groups, size); }
-else if (!holdsWide && wide.fitsLongs(size)) { addLongs(wide.low(), wide.nulls(), groups, size); }
-else { for (int row = 0; row < size; row++) { if (!wide.isNull(row)) { addWide(groups[row], wide.high()[row], wide.low()[row], 1); } } } }
+        FlatVector input = arguments.get(0).flatten();
+        if (cells.length > CELLS_IN_CACHE) {
+            fetch(groups, size);
+        }
+        if (!(input instanceof WideDecimalVector wide)) {
+            addLongs(input.asLongs().values(), input.nulls(), groups, size);
+        } else if (!holdsWide && wide.fitsLongs(size)) {
+            addLongs(wide.low(), wide.nulls(), groups, size);
+        } else {
+            for (int row = 0; row < size; row++) {
+                if (!wide.isNull(row)) {
+                    addWide(groups[row], wide.high()[row], wide.low()[row], 1);
+                }
+            }
+        }
+    }
 
     @Override
     public List<DataType> stateTypes() {
@@ -96,7 +107,7 @@ else { for (int row = 0; row < size; row++) { if (!wide.isNull(row)) { addWide(g
     @Override
     public Vector results(int firstGroup, int count) {
         VectorBuilder out = VectorBuilder.of(type);
-out.reserve(count);
+        out.reserve(count);
         for (int group = firstGroup; group < firstGroup + count; group++) {
             if (cells[CELLS * group + COUNT] == 0) {
                 out.appendNull();
@@ -125,25 +136,31 @@ out.reserve(count);
     }
 
     /** Brings the rows' cells into the cache, in a loop so plain that its misses overlap. */
-private void fetch(int[] groups, int size) {
-long any = 0;
-for (int row = 0; row < size; row++) { any |= cells[CELLS * groups[row] + LOW]; }
-fetched = any; }
+    private void fetch(int[] groups, int size) {
+        long any = 0;
+        for (int row = 0; row < size; row++) {
+            any |= cells[CELLS * groups[row] + LOW];
+        }
+        fetched = any;
+    }
 
+    private void addLongs(long[] values, boolean @Nullable [] nulls, int[] groups, int size) {
+        long[] sums = cells;
+        for (int row = 0; row < size; row++) {
+            if (nulls == null || !nulls[row]) {
+                int at = CELLS * groups[row];
+                long low = sums[at + LOW];
+                sums[at + HIGH] += (values[row] >> 63) + Int128.carry(low, values[row]);
+                sums[at + LOW] = low + values[row];
+                sums[at + COUNT]++;
+            }
+        }
+    }
 
-private void addLongs(long[] values, boolean @Nullable [] nulls, int[] groups, int size) {
-long[] sums = cells;
-for (int row = 0; row < size; row++) {
-if (nulls == null || !nulls[row]) {
-int at = CELLS * groups[row];
-long low = sums[at + LOW];
-sums[at + HIGH] += (values[row] >> 63) + Int128.carry(low, values[row]);
-sums[at + LOW] = low + values[row];
-sums[at + COUNT]++; } } }
-
-private void addWide(int group, long high, long low, long count) {
+    private void addWide(int group, long high, long low, long count) {
         holdsWide = true;
-int at = CELLS * group; long before = cells[at + HIGH];
+        int at = CELLS * group;
+        long before = cells[at + HIGH];
         long after = before + high + Int128.carry(cells[at + LOW], low);
         cells[at + HIGH] = after;
         cells[at + LOW] += low;

@@ -47,7 +47,9 @@ final class CalendarField implements Kernel {
     }
 
     private long compute(long day) {
-        long answer = field == IntervalUnit.YEAR ? Dates.year(day) : field == IntervalUnit.MONTH ? Dates.month(day) : Dates.day(day);
+        long answer = field == IntervalUnit.YEAR
+                ? Dates.year(day)
+                : field == IntervalUnit.MONTH ? Dates.month(day) : Dates.day(day);
         if (day >= 0 && day < known.length) {
             known[(int) day] = (short) answer;
         }

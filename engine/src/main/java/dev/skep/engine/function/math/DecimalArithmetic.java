@@ -149,7 +149,8 @@ public final class DecimalArithmetic implements Kernel {
     }
 
     private static boolean fitLongs(FlatVector values, int mask, int size) {
-return !(values instanceof WideDecimalVector wide) || wide.fitsLongs(mask == 0 ? 1 : size); }
+        return !(values instanceof WideDecimalVector wide) || wide.fitsLongs(mask == 0 ? 1 : size);
+    }
 
     private static long[] lows(FlatVector values) {
         return values instanceof WideDecimalVector wide

@@ -2,7 +2,6 @@ package dev.skep.engine.function.math;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Kernel;
-import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.LongOperand;
 import dev.skep.engine.function.Scratch;
 import dev.skep.engine.function.value.Integers;
@@ -17,8 +16,8 @@ public final class LongArithmetic implements Kernel {
     private final DataType type;
     private final int spareBits;
     private final LongOperand leftOperand = new LongOperand();
-private final LongOperand rightOperand = new LongOperand();
-private final Scratch scratch = new Scratch();
+    private final LongOperand rightOperand = new LongOperand();
+    private final Scratch scratch = new Scratch();
 
     public LongArithmetic(Arithmetic operator, DataType type) {
         this.operator = operator;
@@ -29,7 +28,7 @@ private final Scratch scratch = new Scratch();
     @Override
     public Vector apply(List<Vector> arguments, int size) {
         long[] left = leftOperand.values(arguments.get(0), size);
-long[] right = rightOperand.values(arguments.get(1), size);
+        long[] right = rightOperand.values(arguments.get(1), size);
         boolean[] nulls = scratch.anyNull(arguments, size);
         long[] out = scratch.longs(size);
         boolean done = switch (operator) {
