@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.apache.hadoop.fs.FileSystem;
 
 /**
- * Loads, on another core, the libraries that every connection needs: most of a first statement's time goes into that.
+ * Loads, on other threads, the libraries that every connection needs: most of a first statement's time goes into that.
  * It touches none of the engine's own types, whose initialisers could wait for each other across two threads.
  */
 public final class Preload {
@@ -20,18 +21,19 @@ public final class Preload {
 
     private Preload() {}
 
-    public static void start() {
-        if (!STARTED.getAndSet(true) && Runtime.getRuntime().availableProcessors() > 1) {
-            Thread thread = new Thread(Preload::load, "skep-preload");
-            thread.setDaemon(true);
-            // A host may close the driver's class loader meanwhile, and a real fault shows again where it matters.
-            thread.setUncaughtExceptionHandler((failed, cause) -> {});
-            thread.start();
-        }
-    }
+public static void start() {
+if (!STARTED.getAndSet(true) && Runtime.getRuntime().availableProcessors() > 1) {
+inBackground(() -> Json.rehearse(new Sample(List.of(""), Map.of("", ""), 0)));
+inBackground(Preload::loadFileSystemAndParser); } }
 
-    private static void load() {
-        Json.rehearse(new Sample(List.of(""), Map.of("", ""), 0));
-        new SqlParser(new CommonTokenStream(new SqlLexer(CharStreams.fromString("a")))).wholeName();
-    }
+private static void inBackground(Runnable load) {
+Thread thread = new Thread(load, "skep-preload");
+thread.setDaemon(true);
+// A host may close the driver's class loader meanwhile, and a real fault shows again where it matters.
+thread.setUncaughtExceptionHandler((failed, cause) -> {});
+thread.start(); }
+
+private static void loadFileSystemAndParser() {
+FileSystem.areSymlinksEnabled();
+new SqlParser(new CommonTokenStream(new SqlLexer(CharStreams.fromString("a")))).wholeName(); }
 }

@@ -18,12 +18,12 @@ final class PairIds {
         if (codes.length < size) {
             codes = new long[size];
         }
-        int bits = rightBits;
-        for (int row = 0; row < size; row++) {
+        combine(left, right, rightBits, size, codes);
+pairs.assignLongs(codes, size, left, adding); }
+
+private static void combine(int[] left, int[] right, int bits, int size, long[] codes) { for (int row = 0; row < size; row++) {
             // With either half absent this is negative, as no pair that was added is.
-            codes[row] = ((long) left[row] << bits) | right[row];
-        }
-        pairs.assignLongs(codes, size, left, adding);
+            codes[row] = ((long) left[row] << bits) | right[row]; }
     }
 
     int size() {

@@ -1,15 +1,18 @@
 package dev.skep.engine.format.parquet;
 
+import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.SparkTypes;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Layout;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -26,7 +29,12 @@ final class ParquetEncoder implements FileEncoder {
     /** Readers trust the statistics of binary columns only from a writer whose name has this form. */
     private static final String CREATED_BY = "skep version 0.1.0 (build skep)";
 
-    private final List<ColumnWriter> leaves = new ArrayList<>();
+    private static final Set<DataType.Kind> KINDS_IN_CALENDAR = Set.of(DataType.Kind.DATE, DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMP_NTZ);
+
+/** Spark infers all others from Parquet's own schema, and its JSON would be half of a small file. */
+private static final Set<DataType.Kind> KINDS_ONLY_SPARK_NAMES = Set.of(DataType.Kind.YEAR_MONTH_INTERVAL, DataType.Kind.DAY_TIME_INTERVAL, DataType.Kind.TIMESTAMP_NTZ);
+
+private final List<ColumnWriter> leaves = new ArrayList<>();
     private final Shredder shredder = new Shredder(leaves);
     private final FileOutput output = new FileOutput();
     private final List<RowGroup> rowGroups = new ArrayList<>();
@@ -45,11 +53,15 @@ final class ParquetEncoder implements FileEncoder {
         footer = new FileMetaData(1, schema.elements(), 0, rowGroups)
                 .setCreated_by(CREATED_BY)
                 .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-        // By this version Spark knows that dates are in the proleptic Gregorian calendar.
-        footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0"));
-        footer.addToKey_value_metadata(
-                new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(new StructType(columns))));
-    }
+        StructType row = new StructType(columns);
+if (holdsAny(row, KINDS_IN_CALENDAR)) {
+// By this version Spark knows that dates are in the proleptic Gregorian calendar.
+footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0")); }
+if (holdsAny(row, KINDS_ONLY_SPARK_NAMES)) {
+footer.addToKey_value_metadata(new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(row))); } }
+
+private static boolean holdsAny(DataType type, Set<DataType.Kind> kinds) {
+return kinds.contains(type.kind()) || Layout.childTypes(type).stream().anyMatch(child -> holdsAny(child, kinds)); }
 
     @Override
     public void begin(OutputStream out) {
