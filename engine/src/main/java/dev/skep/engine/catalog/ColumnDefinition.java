@@ -2,8 +2,6 @@ package dev.skep.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public record ColumnDefinition(
         String name,
 
-        @JsonSerialize(using = TypeJson.Writer.class) @JsonDeserialize(using = TypeJson.Reader.class)
         DataType type,
 
         @Nullable String comment,

@@ -1,8 +1,8 @@
 package dev.skep.engine.storage;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
+import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import java.io.IOException;
@@ -12,15 +12,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Skep's own small files, each the JSON form of a record. The records' component names are the stored format. */
 public final class Json {
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
-            .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
+    private static final JSON STRICT = JSON.builder()
+            .enable(JSON.Feature.FAIL_ON_UNKNOWN_BEAN_PROPERTY, JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
+            .register(new JacksonJrExtension() {
+                @Override
+                protected void register(ExtensionContext context) {
+                    context.insertProvider(new TypeJson());
+                }
+            })
             .build();
 
     private Json() {}
 
     public static byte[] toBytes(Object value) {
         try {
-            return MAPPER.writeValueAsBytes(value);
+            return STRICT.asBytes(value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -29,7 +35,7 @@ public final class Json {
     /** Writes a record and reads it back, only to load the classes that do that. */
     public static void rehearse(Record sample) {
         try {
-            MAPPER.readValue(toBytes(sample), sample.getClass());
+            STRICT.beanFrom(sample.getClass(), toBytes(sample));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -37,17 +43,26 @@ public final class Json {
 
     /** Null if the file is missing. */
     public static <T> @Nullable T read(Storage storage, Path path, Class<T> type) {
+        return read(STRICT, storage, path, type);
+    }
+
+    /** As {@link #read}, for a file to which a later version may have added. */
+    static <T> @Nullable T readKnown(Storage storage, Path path, Class<T> type) {
+        return read(STRICT.without(JSON.Feature.FAIL_ON_UNKNOWN_BEAN_PROPERTY), storage, path, type);
+    }
+
+    private static <T> @Nullable T read(JSON json, Storage storage, Path path, Class<T> type) {
         byte[] content = storage.readIfPresent(path);
         if (content == null) {
             return null;
         }
         try {
-            T value = MAPPER.readValue(content, type);
+            T value = json.beanFrom(type, content);
             if (value == null) {
                 throw new IOException("It holds only null");
             }
             return value;
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             throw damaged(
                     path, String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
         }

@@ -1,6 +1,5 @@
 package dev.skep.engine.storage;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.skep.engine.error.Condition;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
@@ -13,8 +12,6 @@ public final class Warehouse {
     private final Path root;
     private final Path state;
 
-    /** A later format may say more, and its version must still be read. */
-    @JsonIgnoreProperties(ignoreUnknown = true)
     record Format(int version) {}
 
     /** Opens the warehouse, creating it if it is new. */
@@ -24,7 +21,7 @@ public final class Warehouse {
         state = stateOf(root);
         storage.serve(root);
         Path formatFile = state("format.json");
-        Format format = Json.read(storage, formatFile, Format.class);
+        Format format = Json.readKnown(storage, formatFile, Format.class);
         if (format == null) {
             storage.makeDirectories(state);
             storage.createWhole(

@@ -2,7 +2,7 @@ package dev.skep.engine.catalog.metastore;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
-import dev.skep.engine.catalog.TypeJson;
+import dev.skep.engine.storage.TypeJson;
 import dev.skep.engine.vector.Layout;
 import java.util.ArrayList;
 import java.util.List;
