@@ -60,16 +60,15 @@ public final class GrowthTrial {
         return seconds;
     }
 
-    /** The inserts around the 100th of a table that is filled last, so that the JVM is as warm for those. */
-    private List<Double> history() throws SQLException {
-        statement.execute("CREATE TABLE old (id INT) USING parquet");
-        statement.execute("CREATE TABLE young (id INT) USING parquet");
-        double late = 0;
-        for (int done = 0; done < INSERTS; done += SAMPLES) {
-            late = median(i -> "INSERT INTO old VALUES (" + i + ")");
-        }
-        return List.of(median(i -> "INSERT INTO young VALUES (" + i + ")"), late);
-    }
+/** The inserts around one table's 100th and another's 10,000th, in turn, so that both meet the same JVM and disk. */
+private List<Double> history() throws SQLException {
+statement.execute("CREATE TABLE old (id INT) USING parquet");
+statement.execute("CREATE TABLE young (id INT) USING parquet");
+for (int i = 0; i < INSERTS - SAMPLES / 2; i++) { statement.execute("INSERT INTO old VALUES (" + i + ")"); }
+double[] early = new double[SAMPLES];
+double[] late = new double[SAMPLES];
+for (int i = 0; i < SAMPLES; i++) { early[i] = time("INSERT INTO young VALUES (" + i + ")"); late[i] = time("INSERT INTO old VALUES (" + i + ")"); }
+return List.of(median(early), median(late)); }
 
     private double values(boolean skep, Path directory) throws SQLException {
         String rows = IntStream.range(0, VALUES_ROWS)
@@ -94,7 +93,10 @@ public final class GrowthTrial {
         for (int i = 0; i < SAMPLES; i++) {
             seconds[i] = time(sql.apply(i));
         }
-        Arrays.sort(seconds);
+        return median(seconds); }
+
+private static double median(double[] seconds) {
+Arrays.sort(seconds);
         return seconds[SAMPLES / 2];
     }
 
