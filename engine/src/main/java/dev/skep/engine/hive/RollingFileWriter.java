@@ -1,5 +1,7 @@
 package dev.skep.engine.hive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.format.FileEncoder;
@@ -11,13 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one file open, and starts another when the group changes or the file reaches its target size. */
 final class RollingFileWriter {
-    private final FileLayout layout;
+    private static final long SYNC_AHEAD_BYTES = 16 << 20;
+
+private final FileLayout layout;
     private final TaskAttempt attempt;
     private final FileEncoder encoder;
     private @Nullable FSDataOutputStream out;
     private FileGroup group = new FileGroup("", FileGroup.NO_BUCKET);
     private long rowsInFile;
-    private long rows;
+    private long synced;
+private long rows;
 
     RollingFileWriter(FileLayout layout, TaskAttempt attempt) {
         this.layout = layout;
@@ -42,14 +47,15 @@ final class RollingFileWriter {
             from += count;
             rowsInFile += count;
             rows += count;
-        }
+syncAhead(requireNonNull(out).getPos()); }
     }
 
     void startFile(FileGroup inGroup) {
         endFile();
         group = inGroup;
         rowsInFile = 0;
-        try {
+synced = 0;
+try {
             out = attempt.createFile();
             encoder.begin(out);
         } catch (IOException e) {
@@ -67,7 +73,11 @@ final class RollingFileWriter {
         attempt.abort();
     }
 
-    private void endFile() {
+    /** The disk takes a large file while it grows, so that its last sync has little to wait for. */
+private void syncAhead(long position) {
+if (position - synced >= SYNC_AHEAD_BYTES) { synced = position; attempt.startSync(); } }
+
+private void endFile() {
         FSDataOutputStream file = out;
         if (file == null) {
             return;

@@ -60,7 +60,10 @@ final class TaskAttempt {
         return storage.create(currentFile());
     }
 
-    void addFile(FileGroup group, long bytes) {
+    /** Starts to sync what the current file holds so far. The commit hears if that fails. */
+void startSync() { syncs.add(currentFile()); }
+
+void addFile(FileGroup group, long bytes) {
         int number = filesInGroup.merge(group, 1, Integer::sum) - 1;
         files.add(new FileMove(
                 committedDirectory + "/" + files.size() + ".staged", names.path(group, task, number), bytes));

@@ -27,6 +27,9 @@ public final class GroupedRows implements AutoCloseable {
     /** Several tasks for each thread even out their unequal lengths. */
     private static final int TASKS_PER_THREAD = 4;
 
+/** Up to so many slices are a task each, since tasks of one slice and of two would end far apart. */
+private static final int PRODUCERS_PER_THREAD = 32;
+
     /** What starting a group, such as opening a file, costs a consumer, in bytes of rows. */
     private static final long GROUP_COST = 32 << 10;
 
@@ -66,7 +69,7 @@ public final class GroupedRows implements AutoCloseable {
 
     /** Reads the slices in parallel and adds all their rows or, if that fails, none. Returns their number. */
     public long addAll(List<Slice> input, KeyCheck check, Execution execution) {
-        int tasks = Math.min(input.size(), execution.threads() * TASKS_PER_THREAD);
+        int tasks = Math.min(input.size(), execution.threads() * PRODUCERS_PER_THREAD);
         int groupsBefore = groupCount();
         List<List<Run>> produced =
                 Stream.<List<Run>>generate(ArrayList::new).limit(tasks).toList();
