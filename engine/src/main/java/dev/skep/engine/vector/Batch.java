@@ -40,7 +40,11 @@ public record Batch(List<Vector> columns, int size) implements RowBatch {
 
     /** The columns at these positions. */
     public Batch select(List<Integer> positions) {
-        return new Batch(positions.stream().map(columns::get).toList(), size);
+        List<Vector> selected = new ArrayList<>(positions.size());
+        for (int position : positions) {
+            selected.add(columns.get(position));
+        }
+        return new Batch(selected, size);
     }
 
     /** A copy that shares no memory with this batch, and so outlives it. */

@@ -68,7 +68,9 @@ final class ChunkReader {
     /** The rows read since the last call. */
     FlatVector build() {
         boolean[] found = hasNulls ? nulls : null;
-        List<Vector> parts = children.stream().<Vector>map(ChunkReader::build).toList();
+        List<Vector> parts = children.isEmpty()
+                ? List.of()
+                : children.stream().<Vector>map(ChunkReader::build).toList();
         FlatVector vector = switch (layout) {
             case LONG -> new LongVector(type, size, longs, found);
             case DOUBLE -> new DoubleVector(type, size, toDoubles(), found);

@@ -25,6 +25,7 @@ final class GroupReader implements BatchStream {
     private final List<ChunkReader> valueReaders;
     private final List<ChunkReader> idReaders;
     private @Nullable Part part;
+    private Batch partKey;
     private int run;
     private int chunk;
     private byte[] spilled = {};
@@ -36,6 +37,7 @@ final class GroupReader implements BatchStream {
         this.source = source;
         this.keyColumns = keyColumns;
         this.keys = keys;
+        partKey = keys;
         this.parts = parts.iterator();
         this.execution = execution;
         valueReaders = source.types().stream().map(ChunkReader::new).toList();
@@ -52,6 +54,7 @@ final class GroupReader implements BatchStream {
                 return null;
             }
             part = parts.next();
+            partKey = keys.take(new int[] {part.group}, 1);
             run = 0;
             chunk = -1;
         }
@@ -68,7 +71,7 @@ final class GroupReader implements BatchStream {
                 && bytes < BATCH_BYTES
                 && seekChunk(current)
                 && current.runs.get(run).idColumns().equals(idColumns));
-        return assemble(current.group, idColumns, rows);
+        return assemble(idColumns, rows);
     }
 
     /** Moves on, if need be, to the part's next chunk; false if it has no more. */
@@ -102,13 +105,12 @@ final class GroupReader implements BatchStream {
         }
     }
 
-    private Batch assemble(int group, BitSet idColumns, int rows) {
+    private Batch assemble(BitSet idColumns, int rows) {
         List<Vector> columns = new ArrayList<>();
         for (int column = 0, stored = 0; column < keys.columnCount() + valueReaders.size(); column++) {
             int key = keyColumns.indexOf(column);
             if (key >= 0) {
-                columns.add(new ConstantVector(
-                        keys.column(key).take(new int[] {group}, 1).flatten(), rows));
+                columns.add(new ConstantVector(partKey.column(key).flatten(), rows));
             } else {
                 columns.add(
                         idColumns.get(stored)

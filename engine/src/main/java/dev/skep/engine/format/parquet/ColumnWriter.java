@@ -99,16 +99,10 @@ final class ColumnWriter {
         pageValues += levels;
         chunkValues += levels;
         chunkNulls += levels - count;
-        int done = 0;
-        while (done < count && active != null) {
-            int step = sampled ? count - done : Math.min(count - done, sampleValues - ids.size());
-            active.encode(values, from + done, step, ids);
-            done += step;
-            if (!sampled && ids.size() == sampleValues) {
-                judgeSample(active);
-            }
-        }
-        if (done < count) {
+        int done = active == null || sampled || count == 0 ? 0 : sample(active, values, from, count);
+        if (done < count && active != null) {
+            active.encode(values, from + done, count - done, ids);
+        } else if (done < count) {
             appendPlain(values, from + done, count - done);
         }
         boolean full = active != null && (active.size > MAX_ENTRIES || active.plainBytes() > MAX_DICTIONARY_BYTES);
@@ -118,6 +112,16 @@ final class ColumnWriter {
         if (full) {
             active = null;
         }
+    }
+
+    /** Encodes as many values as the sample still lacks, and returns their number. */
+    private int sample(ChunkDictionary entries, Vector values, int from, int count) {
+        int taken = Math.min(count, sampleValues - ids.size());
+        entries.encode(values, from, taken, ids);
+        if (ids.size() == sampleValues) {
+            judgeSample(entries);
+        }
+        return taken;
     }
 
     private void appendPlain(Vector values, int from, int count) {
