@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each fault gives an error that names the path and the cause, and loses no committed row. */
@@ -116,6 +117,15 @@ class FaultTest extends WarehouseCase {
 
         Files.write(file, whole);
         assertThat(table()).isEqualTo(INITIAL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"\"NO\", \"MAYBE\"", "\"rows\", \"rose\"", "\"inMetastore\", \"later\"", "\"added\":[, \"added\":[7"})
+    void anEntryWithAnUnknownPartIsDamaged(String known, String unknown) throws IOException {
+        killedAt("rename", "day=wed", "INSERT INTO t VALUES (9, 'wed')");
+        Path entry = TestSession.find(warehouse, "log/3.json").get(0);
+        Files.writeString(entry, Files.readString(entry).replace(known, unknown));
+        assertFails(Condition.DAMAGED_WAREHOUSE, this::table).hasMessageContaining(entry.toString());
     }
 
     @Test

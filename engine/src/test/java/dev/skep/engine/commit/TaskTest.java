@@ -8,8 +8,10 @@ import dev.skep.engine.error.Warnings;
 import dev.skep.engine.session.RunControl;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,24 @@ class TaskTest extends WarehouseCase {
         assertThat(table()).containsExactly("1 mon", "2 tue", "8 mon", "9 wed");
         assertThat(dataFiles()).hasSize(4);
         assertThat(staging()).isEmpty();
+    }
+
+    /** A later sync of the same file may report success for bytes that are lost. */
+    @Test
+    void aLargeFileIsSyncedAsItGrowsAndWrittenAgainIfThatFails() {
+        List<String> synced = new CopyOnWriteArrayList<>();
+        me.files.setHook(next -> {
+            if (next.is("sync", ".staged")) {
+                synced.add(next.path().getParent().getName());
+                if (synced.size() == 1) {
+                    throw new IOException("flaky");
+                }
+            }
+        });
+        me.run("CREATE TABLE big USING parquet OPTIONS (compression 'none', 'parquet.block.size' '1000000')"
+                + " AS SELECT lpad(id, 1000, 'x') AS s FROM range(0, 25000, 1, 1)");
+        assertThat(synced).containsExactly("attempt_00000_0", "attempt_00000_0", "attempt_00000_1", "attempt_00000_1");
+        assertThat(me.rows("SELECT count(DISTINCT s) FROM big")).containsExactly("25000");
     }
 
     @Test

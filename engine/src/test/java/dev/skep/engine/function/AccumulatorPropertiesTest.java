@@ -8,8 +8,10 @@ import static dev.skep.engine.expression.Trees.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -78,6 +80,19 @@ class AccumulatorPropertiesTest {
                 }
             }
         }
+    }
+
+    @Test
+    void aSumThatOverflowsByALongIsNoNumber() {
+        DataType wide = new DataType.DecimalType(38, 0);
+        BigDecimal large = BigDecimal.TEN.pow(38).subtract(BigDecimal.ONE);
+        BigDecimal toTheBrink = new BigDecimal(2).pow(127).subtract(large).subtract(BigDecimal.ONE);
+        Accumulator sum =
+                start(aggregate("try_sum", false, null, column(0, wide)).function());
+        for (BigDecimal value : List.of(large, toTheBrink, BigDecimal.ONE, large)) {
+            sum.add(List.of(Vector.of(wide, List.of(value))), new int[1], 1);
+        }
+        assertThat(sum.results(0, 1).isNull(0)).isTrue();
     }
 
     @Test

@@ -13,12 +13,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Trees;
 import dev.skep.engine.function.value.Dates;
+import dev.skep.engine.vector.Vector;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +43,18 @@ class DatePropertiesTest {
                     assertThat(Dates.toDays(date.getYear(), date.getMonthValue(), date.getDayOfMonth()))
                             .isEqualTo(days);
                 });
+    }
+
+    @Test
+    void aLargeBatchHasTheFieldsOfItsDays() {
+        List<LocalDate> dates = random.ints(50_000, -2000, 35_000)
+                .mapToObj(LocalDate::ofEpochDay)
+                .toList();
+        Map<String, Function<LocalDate, Object>> fields =
+                Map.of("year", LocalDate::getYear, "month", LocalDate::getMonthValue, "day", LocalDate::getDayOfMonth);
+        fields.forEach((name, field) -> assertThat(
+                        Trees.evaluate(call(name, Trees.column(0, DATE)), Vector.of(DATE, dates)))
+                .isEqualTo(dates.stream().map(field).toList()));
     }
 
     @Test

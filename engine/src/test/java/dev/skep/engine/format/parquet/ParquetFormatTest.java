@@ -25,6 +25,7 @@ import dev.skep.engine.vector.DictionaryVector;
 import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -201,6 +202,55 @@ class ParquetFormatTest {
             assertThat(file.length()).isLessThan(1000);
             assertThat(keeps(DataType.STRING, file, Operator.LESS, "v" + first)).isFalse();
         }
+    }
+
+    @Test
+    void numbersKeepTheirIdsInAndOutOfTheDictionarysWindow() throws IOException {
+        List<Field> columns = List.of(new Field("c", DataType.BIGINT));
+        FileEncoder encoder = parquet.newEncoder(columns, WHOLE);
+        Random random = new Random(4);
+        for (long middle : new long[] {0, 700, Long.MAX_VALUE - 400, Long.MIN_VALUE + 400}) {
+            // Too few to place the window, then enough, then some beyond it.
+            List<Batch> batches = IntStream.of(100, 3000, 20_000)
+                    .mapToObj(size -> new Batch(
+                            List.of(Vector.of(
+                                    DataType.BIGINT,
+                                    random.longs(size, -size / 10, size / 10)
+                                            .mapToObj(offset -> middle + offset)
+                                            .toList())),
+                            size))
+                    .toList();
+            InputFile file = new MemoryFile("window", write(encoder, batches));
+            assertThat(read(parquet, file, WHOLE, columns)
+                            .equals(batches.stream()
+                                    .flatMap(batch -> FormatFixture.rows(batch).stream())
+                                    .toList()))
+                    .isTrue();
+            assertThat(file.length()).isLessThan(60_000);
+        }
+    }
+
+    @Test
+    void aFileReplacedByOneOfItsLengthIsReadAnew() throws IOException {
+        InputFile before = column(DataType.INT, 1);
+        InputFile after = column(DataType.INT, 2);
+        assertThat(after.length()).isEqualTo(before.length());
+        assertThat(keeps(DataType.INT, before, Operator.EQUAL, 2)).isFalse();
+        assertThat(keeps(DataType.INT, after, Operator.EQUAL, 2)).isTrue();
+    }
+
+    @Test
+    void aFooterTellsSparkOnlyWhatItCannotInfer() throws IOException {
+        assertThat(text(column(DataType.INT, 1))).doesNotContain("org.apache.spark");
+        assertThat(text(column(new DataType.ArrayType(DataType.DATE), List.of())))
+                .contains(Footer.SPARK_VERSION)
+                .doesNotContain(SparkSchema.KEY);
+        assertThat(text(column(DataType.TIMESTAMP_NTZ, LocalDate.EPOCH.atStartOfDay())))
+                .contains(Footer.SPARK_VERSION, SparkSchema.KEY);
+    }
+
+    private static String text(InputFile file) {
+        return new String(((MemoryFile) file).bytes(), StandardCharsets.ISO_8859_1);
     }
 
     @Test
