@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** Reads Parquet's mix of repeated runs and bit-packed groups. */
 final class HybridDecoder {
+    /** One load holds four values of this width, wherever in its first byte they start. */
+    private static final int MOST_BITS_FOR_FOUR = 14;
+
     private final ByteSource in;
     private final int width;
     private int left;
@@ -51,6 +54,24 @@ final class HybridDecoder {
         }
     }
 
+    /** Reads ids and looks them up in one pass. An id past the end of the array is out of its bounds. */
+    void read(long[] dictionary, long[] out, int count) {
+        for (int at = 0; at < count; ) {
+            if (left == 0) {
+                nextRun();
+            }
+            int step = Math.min(left, count - at);
+            if (packed) {
+                lookUp(in.data(), bit, width, dictionary, out, at, at + step);
+                bit += (long) step * width;
+            } else if (step > 0) {
+                Arrays.fill(out, at, at + step, dictionary[repeated]);
+            }
+            left -= step;
+            at += step;
+        }
+    }
+
     private void nextRun() {
         long header = in.readVarLong() & 0xFFFF_FFFFL;
         long count = header >>> 1;
@@ -71,8 +92,7 @@ final class HybridDecoder {
         long mask = (1L << width) - 1;
         long at = firstBit;
         int i = from;
-        // One load holds four values of up to 14 bits, wherever in its first byte they start.
-        for (; width <= 14 && i + 4 <= to; i += 4, at += 4L * width) {
+        for (; width <= MOST_BITS_FOR_FOUR && i < to - 3; i += 4, at += 4L * width) {
             long word = LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7);
             out[i] = (int) (word & mask);
             out[i + 1] = (int) ((word >>> width) & mask);
@@ -82,6 +102,25 @@ final class HybridDecoder {
         for (; i < to; i++) {
             out[i] = (int) ((LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7)) & mask);
             at += width;
+        }
+    }
+
+    private static void lookUp(byte[] data, long firstBit, int width, long[] dictionary, long[] out, int from, int to) {
+        int mask = (int) ((1L << width) - 1);
+        long at = firstBit;
+        int i = from;
+        for (; width <= MOST_BITS_FOR_FOUR && i < to - 3; i += 4, at += 4L * width) {
+            long word = LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7);
+            out[i] = dictionary[(int) word & mask];
+            word >>>= width;
+            out[i + 1] = dictionary[(int) word & mask];
+            word >>>= width;
+            out[i + 2] = dictionary[(int) word & mask];
+            word >>>= width;
+            out[i + 3] = dictionary[(int) word & mask];
+        }
+        for (; i < to; i++, at += width) {
+            out[i] = dictionary[(int) (LittleEndian.getLong(data, (int) (at >>> 3)) >>> (at & 7)) & mask];
         }
     }
 }

@@ -79,7 +79,7 @@ final class PlainDecoder {
         return dictionary.take(ids, count).withNulls(nulls);
     }
 
-    private long[] longs(int count) {
+    long[] longs(int count) {
         if (longs.length < count) {
             longs = new long[count];
         }

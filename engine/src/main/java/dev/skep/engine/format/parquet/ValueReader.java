@@ -83,20 +83,30 @@ final class ValueReader {
         if (dictionary == null) {
             throw new CorruptFileException("a column lacks its dictionary");
         }
-        idDecoder.read(ids, present);
+        try {
+            return lookUp(idDecoder, dictionary, present, slots, nulls);
+        } catch (ArrayIndexOutOfBoundsException e) {
+            // A dictionary of numbers ends where its arrays do, which spares a pass over the ids.
+            throw new CorruptFileException(UNKNOWN_ID);
+        }
+    }
+
+    private Vector lookUp(
+            HybridDecoder decoder, FlatVector entries, int present, int slots, boolean @Nullable [] nulls) {
+        if (nulls == null && entries instanceof LongVector numbers) {
+            long[] values = plain.longs(slots);
+            decoder.read(numbers.values(), values, slots);
+            return new LongVector(entries.type(), slots, values, null);
+        }
+        decoder.read(ids, present);
         if (nulls != null) {
             spreadIds(nulls, slots, present);
         }
-        if (dictionary instanceof BytesVector) {
-            CorruptFileException.check(allBelow(ids, slots, dictionary.size()), UNKNOWN_ID);
-            return new DictionaryVector(dictionary, slots, ids, nulls);
+        if (entries instanceof BytesVector) {
+            CorruptFileException.check(allBelow(ids, slots, entries.size()), UNKNOWN_ID);
+            return new DictionaryVector(entries, slots, ids, nulls);
         }
-        try {
-            return plain.gather(dictionary, ids, slots, nulls);
-        } catch (ArrayIndexOutOfBoundsException e) {
-            // The dictionary's arrays end with its entries, which spares a pass over the ids.
-            throw new CorruptFileException(UNKNOWN_ID);
-        }
+        return plain.gather(entries, ids, slots, nulls);
     }
 
     private static boolean allBelow(int[] ids, int count, int limit) {
