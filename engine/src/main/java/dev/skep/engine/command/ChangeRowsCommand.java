@@ -5,6 +5,7 @@ import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.hive.AddressedRows;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.RemainingRows;
@@ -53,7 +54,8 @@ final class ChangeRowsCommand implements Command {
         RowChanges changes =
                 context.profile().timed(Phase.RUN_QUERY, () -> new RowChanges(definition, query.physical(), execution));
         if (changes.count() > 0) {
-            List<? extends Slice> added = changes.added().balancedSlices(rewrite.targetFileSize(), execution);
+            List<? extends Slice> added =
+                    changes.added().balancedSlices(new Splitting(rewrite.targetFileSize(), false), execution);
             // An updated row that was read with a fault would lose its other values unnoticed.
             boolean doubtful = !added.isEmpty() && !context.warnings().list().isEmpty();
             RemainingRows remaining = new RemainingRows(target, changes.removed(), doubtful);

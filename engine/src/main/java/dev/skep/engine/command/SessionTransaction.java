@@ -12,6 +12,7 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.exec.write.WriteGroups;
 import dev.skep.engine.exec.write.WriteJob;
 import dev.skep.engine.hive.BucketScheme;
@@ -147,9 +148,9 @@ public final class SessionTransaction {
         try {
             HiveTable table = new HiveTable(definition, context.hive(), Map.of());
             BatchWrite write = table.newWrite(new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of()));
-            long splitBytes = Setting.TARGET_FILE_SIZE.fromOptions(table.options(Map.of()));
+            Splitting splitting = TableWrite.splitting(table, Map.of());
             new WriteJob(definition.name().toString(), write, context.execution(), context.profile())
-                    .run(() -> rows.balancedSlices(splitBytes, context.execution()));
+                    .run(() -> rows.balancedSlices(splitting, context.execution()));
         } catch (RuntimeException | Error e) {
             staged.rollbackTo(before);
             throw e;

@@ -12,6 +12,7 @@ import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.exec.write.CountedPlan;
 import dev.skep.engine.exec.write.WriteInput;
 import dev.skep.engine.exec.write.WriteJob;
@@ -25,7 +26,6 @@ import dev.skep.engine.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A query's rows on their way into one table: through a write job, or into the transaction's buffer. */
@@ -92,26 +92,32 @@ final class TableWrite {
                 .toList();
     }
 
+    static Splitting splitting(HiveTable table, Map<String, String> writeOptions) {
+        return new Splitting(
+                Setting.TARGET_FILE_SIZE.fromOptions(table.options(writeOptions)),
+                table.joiner(writeOptions).isPresent());
+    }
+
     PlannedQuery query() {
         return query;
     }
 
     /** Returns the number of rows. */
     long run() {
-        return run(table::newWrite);
+        return run(null, false);
     }
 
     /** For a table that the statement creates. */
     long runFirst() {
-        return run(table::newFirstWrite);
+        return run(null, true);
     }
 
     /** For rows that take the place of some of a Hive table's files. */
     void run(Rewrite rewrite) {
-        run(asked -> ((HiveTable) table).newWrite(asked, rewrite));
+        run(rewrite, false);
     }
 
-    private long run(Function<WriteRequest, BatchWrite> start) {
+    private long run(@Nullable Rewrite rewrite, boolean first) {
         SessionTransaction transaction = context.session().transaction();
         Execution execution = context.execution();
         transaction.checkWrite(!(table instanceof HiveTable), definition.name());
@@ -139,17 +145,18 @@ final class TableWrite {
             }
             return rows;
         }
-        Map<String, String> options = table instanceof HiveTable files
-                ? files.options(request.options())
-                : context.session().settings().asMap();
         WriteInput input = new WriteInput(
                 counted,
                 rowTypes(definition),
                 BucketScheme.of(definition),
                 query.isShaped(),
-                Setting.TARGET_FILE_SIZE.fromOptions(options),
+                table instanceof HiveTable files
+                        ? splitting(files, request.options())
+                        : new Splitting(context.session().settings().get(Setting.TARGET_FILE_SIZE), false),
                 this::checkPartitions);
-        BatchWrite write = start.apply(request);
+        BatchWrite write = table instanceof HiveTable files
+                ? files.newWrite(request, rewrite, query.isShaped())
+                : first ? table.newFirstWrite(request) : table.newWrite(request);
         long rows = new WriteJob(definition.name().toString(), write, execution, context.profile())
                 .run(() -> input.start(write.groupingColumns(), execution));
         if (!(table instanceof HiveTable)) {

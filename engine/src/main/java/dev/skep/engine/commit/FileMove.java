@@ -9,7 +9,7 @@ public record FileMove(String from, String to, long bytes) {
         requireNonNull(to, "to");
     }
 
-    static String directoryOf(String file) {
+    public static String directoryOf(String file) {
         return file.substring(0, Math.max(0, file.lastIndexOf('/')));
     }
 

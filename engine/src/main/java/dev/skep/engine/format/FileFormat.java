@@ -6,6 +6,7 @@ import dev.skep.connector.Filter;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
 import java.util.List;
+import java.util.Optional;
 
 /** A format with its options, for one statement and any thread. Its constructor refuses bad options. */
 public interface FileFormat {
@@ -35,6 +36,11 @@ public interface FileFormat {
      */
     BatchStream read(
             InputFile file, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters);
+
+    /** Present if the files of its encoders can be joined as they are. */
+    default Optional<FileJoiner> joiner() {
+        return Optional.empty();
+    }
 
     /** Makes the encoder of one task, which buffers about {@code bufferBytes} at most. */
     FileEncoder newEncoder(List<Field> columns, long bufferBytes);

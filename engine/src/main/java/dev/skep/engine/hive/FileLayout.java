@@ -2,7 +2,19 @@ package dev.skep.engine.hive;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileJoiner;
 import java.util.List;
+import java.util.Optional;
 
-/** How one write makes its files, and when it ends one and starts the next. */
-record FileLayout(FileFormat format, List<Field> columns, long targetBytes, long maxRows, long encoderBytes) {}
+/**
+ * How one write makes its files, and when it ends one and starts the next.
+ *
+ * @param joiner present if the files that several tasks write for one small partition become one
+ */
+record FileLayout(
+        FileFormat format,
+        List<Field> columns,
+        long targetBytes,
+        long maxRows,
+        long encoderBytes,
+        Optional<FileJoiner> joiner) {}

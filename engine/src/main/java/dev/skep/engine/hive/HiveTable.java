@@ -18,12 +18,14 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.function.Coercion;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -204,11 +206,14 @@ public final class HiveTable implements FileTable {
 
     @Override
     public BatchWrite newWrite(WriteRequest request) {
-        return newWrite(request, null);
+        return newWrite(request, null, false);
     }
 
-    /** With a {@code rewrite}, the new files take the place of the ones that it names. */
-    public BatchWrite newWrite(WriteRequest request, @Nullable Rewrite rewrite) {
+    /**
+     * @param rewrite the old files whose place the new ones take
+     * @param shaped whether the query chose its tasks, each of which then keeps its own files
+     */
+    public BatchWrite newWrite(WriteRequest request, @Nullable Rewrite rewrite, boolean shaped) {
         Path location = context.warehouse().toPath(definition.location());
         FileStatus status = context.warehouse().storage().status(location);
         if (status != null && status.isFile()) {
@@ -222,8 +227,16 @@ public final class HiveTable implements FileTable {
                 storedColumns(),
                 Setting.TARGET_FILE_SIZE.fromOptions(options),
                 maxRows > 0 ? maxRows : Long.MAX_VALUE,
-                context.encoderBytes());
+                context.encoderBytes(),
+                shaped ? Optional.empty() : joiner(request.options()));
         return new HiveWrite(definition, scheme, layout, request, rewrite, context);
+    }
+
+    /** Absent for buckets, which may be sorted, and where the user has limited a file's rows. */
+    public Optional<FileJoiner> joiner(Map<String, String> writeOptions) {
+        return definition.buckets() == null && Setting.MAX_ROWS_PER_FILE.fromOptions(options(writeOptions)) <= 0
+                ? format(writeOptions).joiner()
+                : Optional.empty();
     }
 
     /** Adds the removal of the matching partitions' files to the transaction. The partitions stay in the catalog. */

@@ -98,6 +98,11 @@ final class HiveWrite implements BatchWrite {
             files.addAll(task.files());
             unsynced.addAll(task.unsynced());
         }
+        if (tasks.size() > 1 && layout.joiner().isPresent()) {
+            files = new SharedPartitions(
+                            storage, location, output, layout.joiner().get(), layout.targetBytes())
+                    .join(files, unsynced);
+        }
         storage.touch(path(successMarker));
         unsynced.add(path(output));
         context.transaction().sync(unsynced);

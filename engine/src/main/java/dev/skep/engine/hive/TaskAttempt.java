@@ -18,8 +18,6 @@ import org.apache.hadoop.fs.Path;
  * file belongs, and its files have no format's ending, since some readers glob hidden directories too.
  */
 final class TaskAttempt {
-    /** Below this size a sync is all waiting, which the commit can do beside its other syncs. */
-    private static final long SMALL_FILE_BYTES = 1 << 20;
 
     private final Storage storage;
     private final Path table;
@@ -54,16 +52,18 @@ final class TaskAttempt {
         if (files.isEmpty()) {
             storage.makeDirectories(directory, new HashSet<>());
         } else {
-            // The last file is left to the commit.
+            // The last file is left to the job, which may yet join it to others, and syncs beside its commit.
             syncs.add(file(files.size() - 1));
         }
         return storage.create(currentFile());
     }
 
     /** Starts to sync what the current file holds so far. The commit hears if that fails. */
-void startSync() { syncs.add(currentFile()); }
+    void startSync() {
+        syncs.add(currentFile());
+    }
 
-void addFile(FileGroup group, long bytes) {
+    void addFile(FileGroup group, long bytes) {
         int number = filesInGroup.merge(group, 1, Integer::sum) - 1;
         files.add(new FileMove(
                 committedDirectory + "/" + files.size() + ".staged", names.path(group, task, number), bytes));
@@ -73,11 +73,7 @@ void addFile(FileGroup group, long bytes) {
         List<Path> unsynced = List.of();
         if (!files.isEmpty()) {
             FileMove last = files.get(files.size() - 1);
-            if (last.bytes() < SMALL_FILE_BYTES) {
-                unsynced = List.of(Storage.child(table, last.from()), Storage.child(table, committedDirectory));
-            } else {
-                storage.syncer().sync(List.of(file(files.size() - 1), directory));
-            }
+            unsynced = List.of(Storage.child(table, last.from()), Storage.child(table, committedDirectory));
             syncs.await();
             if (renames) {
                 storage.move(directory, Storage.child(table, committedDirectory));

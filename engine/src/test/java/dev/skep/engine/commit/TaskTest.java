@@ -49,7 +49,7 @@ class TaskTest extends WarehouseCase {
         });
         me.run("CREATE TABLE big USING parquet OPTIONS (compression 'none', 'parquet.block.size' '1000000')"
                 + " AS SELECT lpad(id, 1000, 'x') AS s FROM range(0, 25000, 1, 1)");
-        assertThat(synced).containsExactly("attempt_00000_0", "attempt_00000_0", "attempt_00000_1", "attempt_00000_1");
+        assertThat(synced).containsExactly("attempt_00000_0", "attempt_00000_1", "task_00000_1");
         assertThat(me.rows("SELECT count(DISTINCT s) FROM big")).containsExactly("25000");
     }
 

@@ -27,8 +27,8 @@ public final class GroupedRows implements AutoCloseable {
     /** Several tasks for each thread even out their unequal lengths. */
     private static final int TASKS_PER_THREAD = 4;
 
-/** Up to so many slices are a task each, since tasks of one slice and of two would end far apart. */
-private static final int PRODUCERS_PER_THREAD = 32;
+    /** Up to so many slices are a task each, since tasks of one slice and of two would end far apart. */
+    private static final int PRODUCERS_PER_THREAD = 32;
 
     /** What starting a group, such as opening a file, costs a consumer, in bytes of rows. */
     private static final long GROUP_COST = 32 << 10;
@@ -114,8 +114,8 @@ private static final int PRODUCERS_PER_THREAD = 32;
                 execution);
     }
 
-    /** Slices of about equal cost. Only a group of more than {@code splitBytes} is shared among several. */
-    public List<Groups> balancedSlices(long splitBytes, Execution execution) {
+    /** Slices of about equal cost. */
+    public List<Groups> balancedSlices(Splitting splitting, Execution execution) {
         long[] bytes = new long[groups.size()];
         for (Run run : runs) {
             for (int chunk = 0; chunk < run.groups().length; chunk++) {
@@ -133,7 +133,7 @@ private static final int PRODUCERS_PER_THREAD = 32;
                 .boxed()
                 .sorted(Comparator.comparingLong(g -> -bytes[g]))
                 .toList()) {
-            if (bytes[group] > Math.max(splitBytes, taskCost)) {
+            if (bytes[group] > taskCost && splitting.shares(bytes[group], total / execution.threads())) {
                 int pieces = (int) Math.min(execution.threads(), 1 + bytes[group] / taskCost);
                 split(group, bytes[group], pieces).forEach(part -> slices.add(slice(keys, List.of(part), execution)));
                 continue;

@@ -6,6 +6,7 @@ import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.Streams;
 import dev.skep.engine.exec.exchange.GroupedRows;
 import dev.skep.engine.exec.exchange.GroupedRows.KeyCheck;
+import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.exec.sort.SortOperator;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.hive.BucketScheme;
@@ -53,9 +54,9 @@ public final class WriteGroups implements AutoCloseable {
         return rows.runCount();
     }
 
-    /** The input of each writer task. Only a group of more than {@code splitBytes} is shared among several. */
-    public List<Slice> balancedSlices(long splitBytes, Execution execution) {
-        return rows.balancedSlices(splitBytes, execution).stream()
+    /** The input of each writer task. */
+    public List<Slice> balancedSlices(Splitting splitting, Execution execution) {
+        return rows.balancedSlices(splitting, execution).stream()
                 .map(groups -> sorted(groups, execution))
                 .toList();
     }

@@ -5,6 +5,7 @@ import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.exchange.GroupedRows;
+import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
@@ -15,14 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Brings a query's rows into the groups that a batch write asks for.
  *
  * @param shaped whether the query chose its own tasks, by a hint or DISTRIBUTE BY, which are then kept
- * @param splitBytes the size past which a group is shared among tasks
  */
 public record WriteInput(
         PhysicalPlan query,
         List<DataType> types,
         @Nullable BucketScheme buckets,
         boolean shaped,
-        long splitBytes,
+        Splitting splitting,
         GroupedRows.KeyCheck check) {
 
     public List<Slice> start(List<Integer> groupingColumns, Execution execution) {
@@ -38,7 +38,7 @@ public record WriteInput(
         WriteGroups rows = new WriteGroups(types, groupingColumns, buckets, execution.memory());
         execution.onClose(rows::close);
         rows.addAll(slices, check, execution);
-        return rows.balancedSlices(splitBytes, execution);
+        return rows.balancedSlices(splitting, execution);
     }
 
     private BatchStream groupWithinTask(Slice slice, List<Integer> groupingColumns, Execution execution) {

@@ -2,6 +2,8 @@ package dev.skep.engine.format.parquet;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 
 /** Gathers the small parts of a file into few writes, and knows the position in it. */
 final class FileOutput {
@@ -14,6 +16,15 @@ final class FileOutput {
     void begin(OutputStream out) {
         this.out = out;
         flushed = 0;
+        buffer.writeLittleEndian(Footer.MAGIC, Integer.BYTES);
+    }
+
+    void end(FileMetaData footer) throws IOException {
+        int start = buffer.size();
+        Util.writeFileMetaData(footer, buffer);
+        buffer.writeLittleEndian(buffer.size() - start, Integer.BYTES);
+        buffer.writeLittleEndian(Footer.MAGIC, Integer.BYTES);
+        flush();
     }
 
     long position() {
@@ -36,7 +47,7 @@ final class FileOutput {
         }
     }
 
-    void flush() throws IOException {
+    private void flush() throws IOException {
         send(buffer);
         buffer.setSize(0);
     }

@@ -8,6 +8,7 @@ import dev.skep.engine.format.CorruptFileException;
 import dev.skep.engine.format.LegacyCalendar;
 import dev.skep.engine.format.OpenFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,6 +52,15 @@ final class Footer {
     }
 
     static Footer read(OpenFile file, ZoneId sessionZone) throws IOException {
+        return new Footer(file, ParsedFooters.find(readBytes(file)), sessionZone);
+    }
+
+    /** For a caller that changes it. */
+    static FileMetaData readOwnCopy(OpenFile file) throws IOException {
+        return ParsedFooters.parse(readBytes(file));
+    }
+
+    private static ByteBuffer readBytes(OpenFile file) {
         CorruptFileException.check(file.length() >= Integer.BYTES + TAIL_BYTES, "it is too short");
         byte[] tail = readTail(file, (int) Math.min(file.length(), FIRST_READ_BYTES));
         int magic = LittleEndian.getInt(tail, tail.length - Integer.BYTES);
@@ -64,7 +74,7 @@ final class Footer {
         if (length > tail.length - TAIL_BYTES) {
             tail = readTail(file, length + TAIL_BYTES);
         }
-        return new Footer(file, ParsedFooters.parse(tail, tail.length - TAIL_BYTES - length, length), sessionZone);
+        return ByteBuffer.wrap(tail, tail.length - TAIL_BYTES - length, length);
     }
 
     private static byte[] readTail(OpenFile file, int length) {

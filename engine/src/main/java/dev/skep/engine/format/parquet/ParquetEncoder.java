@@ -20,7 +20,6 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.TypeDefinedOrder;
-import org.apache.parquet.format.Util;
 
 /** Writes Parquet files: version 1 pages in the PLAIN and dictionary encodings, which every engine reads. */
 final class ParquetEncoder implements FileEncoder {
@@ -29,12 +28,14 @@ final class ParquetEncoder implements FileEncoder {
     /** Readers trust the statistics of binary columns only from a writer whose name has this form. */
     private static final String CREATED_BY = "skep version 0.1.0 (build skep)";
 
-    private static final Set<DataType.Kind> KINDS_IN_CALENDAR = Set.of(DataType.Kind.DATE, DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMP_NTZ);
+    private static final Set<DataType.Kind> KINDS_IN_CALENDAR =
+            Set.of(DataType.Kind.DATE, DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMP_NTZ);
 
-/** Spark infers all others from Parquet's own schema, and its JSON would be half of a small file. */
-private static final Set<DataType.Kind> KINDS_ONLY_SPARK_NAMES = Set.of(DataType.Kind.YEAR_MONTH_INTERVAL, DataType.Kind.DAY_TIME_INTERVAL, DataType.Kind.TIMESTAMP_NTZ);
+    /** Spark infers all others from Parquet's own schema, and its JSON would be half of a small file. */
+    private static final Set<DataType.Kind> KINDS_ONLY_SPARK_NAMES =
+            Set.of(DataType.Kind.YEAR_MONTH_INTERVAL, DataType.Kind.DAY_TIME_INTERVAL, DataType.Kind.TIMESTAMP_NTZ);
 
-private final List<ColumnWriter> leaves = new ArrayList<>();
+    private final List<ColumnWriter> leaves = new ArrayList<>();
     private final Shredder shredder = new Shredder(leaves);
     private final FileOutput output = new FileOutput();
     private final List<RowGroup> rowGroups = new ArrayList<>();
@@ -54,19 +55,24 @@ private final List<ColumnWriter> leaves = new ArrayList<>();
                 .setCreated_by(CREATED_BY)
                 .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         StructType row = new StructType(columns);
-if (holdsAny(row, KINDS_IN_CALENDAR)) {
-// By this version Spark knows that dates are in the proleptic Gregorian calendar.
-footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0")); }
-if (holdsAny(row, KINDS_ONLY_SPARK_NAMES)) {
-footer.addToKey_value_metadata(new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(row))); } }
+        if (holdsAny(row, KINDS_IN_CALENDAR)) {
+            // By this version Spark knows that dates are in the proleptic Gregorian calendar.
+            footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0"));
+        }
+        if (holdsAny(row, KINDS_ONLY_SPARK_NAMES)) {
+            footer.addToKey_value_metadata(new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(row)));
+        }
+    }
 
-private static boolean holdsAny(DataType type, Set<DataType.Kind> kinds) {
-return kinds.contains(type.kind()) || Layout.childTypes(type).stream().anyMatch(child -> holdsAny(child, kinds)); }
+    private static boolean holdsAny(DataType type, Set<DataType.Kind> kinds) {
+        return kinds.contains(type.kind())
+                || Layout.childTypes(type).stream().anyMatch(child -> holdsAny(child, kinds));
+    }
 
     @Override
     public void begin(OutputStream out) {
         output.begin(out);
-        output.buffer().writeLittleEndian(Footer.MAGIC, Integer.BYTES);
+
         rowGroups.clear();
         fileRows = 0;
     }
@@ -121,11 +127,6 @@ return kinds.contains(type.kind()) || Layout.childTypes(type).stream().anyMatch(
         if (groupRows > 0) {
             finishRowGroup();
         }
-        ByteSink tail = output.buffer();
-        int start = tail.size();
-        Util.writeFileMetaData(footer.setNum_rows(fileRows), tail);
-        tail.writeLittleEndian(tail.size() - start, Integer.BYTES);
-        tail.writeLittleEndian(Footer.MAGIC, Integer.BYTES);
-        output.flush();
+        output.end(footer.setNum_rows(fileRows));
     }
 }

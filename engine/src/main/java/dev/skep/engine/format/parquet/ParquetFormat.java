@@ -7,6 +7,7 @@ import dev.skep.connector.Filter;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.OpenFile;
@@ -17,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.format.RowGroup;
 
 /** Parquet files, with Spark's types and options. */
@@ -100,6 +102,11 @@ public final class ParquetFormat implements FileFormat {
             file.close();
             throw e;
         }
+    }
+
+    @Override
+    public Optional<FileJoiner> joiner() {
+        return Optional.of(new ParquetJoiner());
     }
 
     @Override

@@ -27,19 +27,24 @@ final class ParsedFooters {
 
     private ParsedFooters() {}
 
-    static FileMetaData parse(byte[] data, int start, int length) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(data, start, length);
-        FileMetaData metadata = find(bytes);
+    static FileMetaData find(ByteBuffer bytes) throws IOException {
+        FileMetaData metadata = recent(bytes);
         if (metadata == null) {
-            metadata = Util.readFileMetaData(new ByteArrayInputStream(data, start, length), length + SPARE_BYTES);
-            if (length <= LARGEST_BYTES) {
+            metadata = parse(bytes);
+            if (bytes.remaining() <= LARGEST_BYTES) {
                 keep(new Parsed(bytes, metadata));
             }
         }
         return metadata;
     }
 
-    private static synchronized @Nullable FileMetaData find(ByteBuffer bytes) {
+    static FileMetaData parse(ByteBuffer bytes) throws IOException {
+        return Util.readFileMetaData(
+                new ByteArrayInputStream(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining()),
+                bytes.remaining() + SPARE_BYTES);
+    }
+
+    private static synchronized @Nullable FileMetaData recent(ByteBuffer bytes) {
         for (SoftReference<Parsed> reference : RECENT) {
             Parsed parsed = reference.get();
             if (parsed != null && parsed.bytes.equals(bytes)) {

@@ -62,7 +62,7 @@ class GroupedRowsTest {
                             .toList(),
                     GroupedRows.KeyCheck.NONE,
                     execution);
-            for (Slice slice : rows.balancedSlices(splitBytes, execution)) {
+            for (Slice slice : rows.balancedSlices(new Splitting(splitBytes, false), execution)) {
                 BatchStream stream = slice.open();
                 for (Batch batch = stream.next(); batch != null; batch = stream.next()) {
                     assertThat(batch.column(1)).isInstanceOf(ConstantVector.class);

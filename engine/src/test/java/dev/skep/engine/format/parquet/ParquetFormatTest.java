@@ -23,6 +23,7 @@ import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.DictionaryVector;
 import dev.skep.engine.vector.Vector;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +36,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -107,9 +109,12 @@ class ParquetFormatTest {
                 RandomData data = new RandomData(100 + seed);
                 List<Field> columns = data.fields(12, 3);
                 Batch batch = data.batch(columns, 5000);
+                FileEncoder encoder = format("compression", CODECS.get(seed)).newEncoder(columns, WHOLE);
                 Path ours = Files.write(
                         directory.resolve(seed + ".parquet"),
-                        write(format("compression", CODECS.get(seed)).newEncoder(columns, WHOLE), List.of(batch)));
+                        seed < 2
+                                ? joined(encoder, batch.slice(0, 1500), batch.slice(1500, 3500))
+                                : write(encoder, List.of(batch)));
                 Path theirs = directory.resolve("duck.parquet");
                 statement.execute(
                         "COPY (FROM '%s') TO '%s' (PARQUET_VERSION V%d)".formatted(ours, theirs, 1 + seed % 2));
@@ -118,6 +123,16 @@ class ParquetFormatTest {
                         .isTrue();
             }
         }
+    }
+
+    private byte[] joined(FileEncoder encoder, Batch... batches) throws IOException {
+        List<InputFile> pieces = new ArrayList<>();
+        for (Batch batch : batches) {
+            pieces.add(new MemoryFile("piece", write(encoder, List.of(batch))));
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        parquet.joiner().orElseThrow().join(pieces, out);
+        return out.toByteArray();
     }
 
     @ParameterizedTest

@@ -1,0 +1,11 @@
+package dev.skep.engine.format;
+
+import dev.skep.engine.storage.InputFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Makes one file of several that one write's encoders made, without decoding their rows. */
+public interface FileJoiner {
+    void join(List<InputFile> files, OutputStream out) throws IOException;
+}
