@@ -60,15 +60,21 @@ public final class GrowthTrial {
         return seconds;
     }
 
-/** The inserts around one table's 100th and another's 10,000th, in turn, so that both meet the same JVM and disk. */
-private List<Double> history() throws SQLException {
-statement.execute("CREATE TABLE old (id INT) USING parquet");
-statement.execute("CREATE TABLE young (id INT) USING parquet");
-for (int i = 0; i < INSERTS - SAMPLES / 2; i++) { statement.execute("INSERT INTO old VALUES (" + i + ")"); }
-double[] early = new double[SAMPLES];
-double[] late = new double[SAMPLES];
-for (int i = 0; i < SAMPLES; i++) { early[i] = time("INSERT INTO young VALUES (" + i + ")"); late[i] = time("INSERT INTO old VALUES (" + i + ")"); }
-return List.of(median(early), median(late)); }
+    /** The inserts around one table's 100th and another's 10,000th, in turn, so that both meet the same JVM and disk. */
+    private List<Double> history() throws SQLException {
+        statement.execute("CREATE TABLE old (id INT) USING parquet");
+        statement.execute("CREATE TABLE young (id INT) USING parquet");
+        for (int i = 0; i < INSERTS - SAMPLES / 2; i++) {
+            statement.execute("INSERT INTO old VALUES (" + i + ")");
+        }
+        double[] early = new double[SAMPLES];
+        double[] late = new double[SAMPLES];
+        for (int i = 0; i < SAMPLES; i++) {
+            early[i] = time("INSERT INTO young VALUES (" + i + ")");
+            late[i] = time("INSERT INTO old VALUES (" + i + ")");
+        }
+        return List.of(median(early), median(late));
+    }
 
     private double values(boolean skep, Path directory) throws SQLException {
         String rows = IntStream.range(0, VALUES_ROWS)
@@ -93,10 +99,11 @@ return List.of(median(early), median(late)); }
         for (int i = 0; i < SAMPLES; i++) {
             seconds[i] = time(sql.apply(i));
         }
-        return median(seconds); }
+        return median(seconds);
+    }
 
-private static double median(double[] seconds) {
-Arrays.sort(seconds);
+    private static double median(double[] seconds) {
+        Arrays.sort(seconds);
         return seconds[SAMPLES / 2];
     }
 

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** CASE or COALESCE: each row takes its value from the first branch that is for it. */
 final class Choice implements Evaluator {
     private final DataType type;
-private final List<Branch> branches;
+    private final List<Branch> branches;
     private final boolean conditional;
     private final Selection open = new Selection();
     private final Selection chosen = new Selection();
     private final List<Vector> results = new ArrayList<>();
     private final VectorBuilder out;
-private final Scratch scratch = new Scratch();
+    private final Scratch scratch = new Scratch();
     /** For each row, the result that holds its value, and where. */
     private int[] resultOf = {};
 
@@ -29,7 +29,7 @@ private final Scratch scratch = new Scratch();
     /** If {@code conditional}, the branches are those of a CASE. */
     Choice(DataType type, List<Branch> branches, boolean conditional) {
         this.type = type;
-this.branches = branches;
+        this.branches = branches;
         this.conditional = conditional;
         out = VectorBuilder.of(type);
     }
@@ -55,25 +55,39 @@ this.branches = branches;
         if (results.size() == 1) {
             return results.get(0);
         }
-        return Layout.of(type) == Layout.LONG ? mergeLongs(size) : merge(size); }
+        return Layout.of(type) == Layout.LONG ? mergeLongs(size) : merge(size);
+    }
 
-private Vector merge(int size) {
-out.reset(); for (int row = 0; row < size; row++) { out.append(results.get(resultOf[row]), rowInResult[row]); } return out.build(); }
+    private Vector merge(int size) {
+        out.reset();
+        for (int row = 0; row < size; row++) {
+            out.append(results.get(resultOf[row]), rowInResult[row]);
+        }
+        return out.build();
+    }
 
-private Vector mergeLongs(int size) {
-LongVector[] parts = new LongVector[results.size()];
-boolean anyNull = false;
-for (int i = 0; i < parts.length; i++) { parts[i] = results.get(i).asLongs(); anyNull |= parts[i].nulls() != null; }
-long[] values = scratch.longs(size);
-boolean[] nulls = anyNull ? new boolean[size] : null;
-pick(parts, size, values, nulls);
-return new LongVector(type, size, values, nulls); }
+    private Vector mergeLongs(int size) {
+        LongVector[] parts = new LongVector[results.size()];
+        boolean anyNull = false;
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = results.get(i).asLongs();
+            anyNull |= parts[i].nulls() != null;
+        }
+        long[] values = scratch.longs(size);
+        boolean[] nulls = anyNull ? new boolean[size] : null;
+        pick(parts, size, values, nulls);
+        return new LongVector(type, size, values, nulls);
+    }
 
-private void pick(LongVector[] parts, int size, long[] values, boolean @Nullable [] nulls) {
-for (int row = 0; row < size; row++) {
-LongVector part = parts[resultOf[row]];
-values[row] = part.values()[rowInResult[row]];
-if (nulls != null) { nulls[row] = part.isNull(rowInResult[row]); } } }
+    private void pick(LongVector[] parts, int size, long[] values, boolean @Nullable [] nulls) {
+        for (int row = 0; row < size; row++) {
+            LongVector part = parts[resultOf[row]];
+            values[row] = part.values()[rowInResult[row]];
+            if (nulls != null) {
+                nulls[row] = part.isNull(rowInResult[row]);
+            }
+        }
+    }
 
     private void takeWhere(LongVector condition, Branch result, Batch batch) {
         chosen.clear(batch.size());

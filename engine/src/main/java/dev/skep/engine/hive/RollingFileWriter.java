@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class RollingFileWriter {
     private static final long SYNC_AHEAD_BYTES = 16 << 20;
 
-private final FileLayout layout;
+    private final FileLayout layout;
     private final TaskAttempt attempt;
     private final FileEncoder encoder;
     private @Nullable FSDataOutputStream out;
     private FileGroup group = new FileGroup("", FileGroup.NO_BUCKET);
     private long rowsInFile;
     private long synced;
-private long rows;
+    private long rows;
 
     RollingFileWriter(FileLayout layout, TaskAttempt attempt) {
         this.layout = layout;
@@ -47,15 +47,16 @@ private long rows;
             from += count;
             rowsInFile += count;
             rows += count;
-syncAhead(requireNonNull(out).getPos()); }
+            syncAhead(requireNonNull(out).getPos());
+        }
     }
 
     void startFile(FileGroup inGroup) {
         endFile();
         group = inGroup;
         rowsInFile = 0;
-synced = 0;
-try {
+        synced = 0;
+        try {
             out = attempt.createFile();
             encoder.begin(out);
         } catch (IOException e) {
@@ -74,10 +75,14 @@ try {
     }
 
     /** The disk takes a large file while it grows, so that its last sync has little to wait for. */
-private void syncAhead(long position) {
-if (position - synced >= SYNC_AHEAD_BYTES) { synced = position; attempt.startSync(); } }
+    private void syncAhead(long position) {
+        if (position - synced >= SYNC_AHEAD_BYTES) {
+            synced = position;
+            attempt.startSync();
+        }
+    }
 
-private void endFile() {
+    private void endFile() {
         FSDataOutputStream file = out;
         if (file == null) {
             return;

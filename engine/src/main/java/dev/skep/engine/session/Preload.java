@@ -21,19 +21,23 @@ public final class Preload {
 
     private Preload() {}
 
-public static void start() {
-if (!STARTED.getAndSet(true) && Runtime.getRuntime().availableProcessors() > 1) {
-inBackground(() -> Json.rehearse(new Sample(List.of(""), Map.of("", ""), 0)));
-inBackground(Preload::loadFileSystemAndParser); } }
+    public static void start() {
+        if (!STARTED.getAndSet(true) && Runtime.getRuntime().availableProcessors() > 1) {
+            inBackground(() -> Json.rehearse(new Sample(List.of(""), Map.of("", ""), 0)));
+            inBackground(Preload::loadFileSystemAndParser);
+        }
+    }
 
-private static void inBackground(Runnable load) {
-Thread thread = new Thread(load, "skep-preload");
-thread.setDaemon(true);
-// A host may close the driver's class loader meanwhile, and a real fault shows again where it matters.
-thread.setUncaughtExceptionHandler((failed, cause) -> {});
-thread.start(); }
+    private static void inBackground(Runnable load) {
+        Thread thread = new Thread(load, "skep-preload");
+        thread.setDaemon(true);
+        // A host may close the driver's class loader meanwhile, and a real fault shows again where it matters.
+        thread.setUncaughtExceptionHandler((failed, cause) -> {});
+        thread.start();
+    }
 
-private static void loadFileSystemAndParser() {
-FileSystem.areSymlinksEnabled();
-new SqlParser(new CommonTokenStream(new SqlLexer(CharStreams.fromString("a")))).wholeName(); }
+    private static void loadFileSystemAndParser() {
+        FileSystem.areSymlinksEnabled();
+        new SqlParser(new CommonTokenStream(new SqlLexer(CharStreams.fromString("a")))).wholeName();
+    }
 }

@@ -175,9 +175,12 @@ public class NioFileSystem extends FileSystem {
     /** Makes one directory, in a parent that exists; false if it was there already. */
     public boolean mkdir(Path path) throws IOException {
         java.nio.file.Path directory = toLocal(path);
-// Most are there already, and asking is cheaper than an exception.
-if (Files.isDirectory(directory)) { return false; }
-try { Files.createDirectory(directory);
+        // Most are there already, and asking is cheaper than an exception.
+        if (Files.isDirectory(directory)) {
+            return false;
+        }
+        try {
+            Files.createDirectory(directory);
             return true;
         } catch (FileAlreadyExistsException e) {
             if (Files.isRegularFile(directory)) {

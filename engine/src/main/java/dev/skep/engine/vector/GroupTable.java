@@ -35,8 +35,12 @@ public final class GroupTable {
     /** Finds each row's group, adding those that are new. */
     public void assign(List<Vector> rows, int size, int[] groupsOut) {
         number(rows, size, groupsOut, true);
-int added = (columns.isEmpty() ? Math.min(1, groupCount + size) : numbered()) - groupCount;
-if (added > 0) { listNewRows(groupsOut, added); addKeys(rows, added); } }
+        int added = (columns.isEmpty() ? Math.min(1, groupCount + size) : numbered()) - groupCount;
+        if (added > 0) {
+            listNewRows(groupsOut, added);
+            addKeys(rows, added);
+        }
+    }
 
     /** Adds rows, and returns how many of them began a group; {@code rowsOut} receives their positions. */
     public int addNew(List<Vector> rows, int size, int[] rowsOut) {
@@ -85,15 +89,19 @@ if (added > 0) { listNewRows(groupsOut, added); addKeys(rows, added); } }
     }
 
     private void listNewRows(int[] groups, int count) {
-if (newRows.length < count) { newRows = new int[Math.max(count, 2 * newRows.length)]; }
-int[] rows = newRows;
-int last = groupCount - 1;
-for (int row = 0, listed = 0; listed < count; row++) {
-// Whether a row begins a group is too hard to predict for a branch.
-rows[listed] = row;
-listed += (last + listed - groups[row]) >>> 31; } }
+        if (newRows.length < count) {
+            newRows = new int[Math.max(count, 2 * newRows.length)];
+        }
+        int[] rows = newRows;
+        int last = groupCount - 1;
+        for (int row = 0, listed = 0; listed < count; row++) {
+            // Whether a row begins a group is too hard to predict for a branch.
+            rows[listed] = row;
+            listed += (last + listed - groups[row]) >>> 31;
+        }
+    }
 
-private void addKeys(List<Vector> rows, int added) {
+    private void addKeys(List<Vector> rows, int added) {
         for (int i = 0; i < keys.size(); i++) {
             Vector fresh = rows.get(i).take(newRows, added);
             if (keys.get(i) instanceof DoubleBuilder doubles) {

@@ -19,11 +19,14 @@ final class PairIds {
             codes = new long[size];
         }
         combine(left, right, rightBits, size, codes);
-pairs.assignLongs(codes, size, left, adding); }
+        pairs.assignLongs(codes, size, left, adding);
+    }
 
-private static void combine(int[] left, int[] right, int bits, int size, long[] codes) { for (int row = 0; row < size; row++) {
+    private static void combine(int[] left, int[] right, int bits, int size, long[] codes) {
+        for (int row = 0; row < size; row++) {
             // With either half absent this is negative, as no pair that was added is.
-            codes[row] = ((long) left[row] << bits) | right[row]; }
+            codes[row] = ((long) left[row] << bits) | right[row];
+        }
     }
 
     int size() {

@@ -111,7 +111,12 @@ public final class Buckets {
                 hashes = new long[batch.size()];
                 staging.resize(2 * runBytes);
             }
-            if (keys.isEmpty()) { dealInTurn(batch.size()); } else { RowHash.hash(keys, batch.size(), hashes); dealByHash(batch.size(), depth); }
+            if (keys.isEmpty()) {
+                dealInTurn(batch.size());
+            } else {
+                RowHash.hash(keys, batch.size(), hashes);
+                dealByHash(batch.size(), depth);
+            }
             staged.add(batch, buckets);
             if (staged.isFull()) {
                 finishRun();
@@ -132,11 +137,20 @@ public final class Buckets {
             staging.close();
         }
 
-        private void dealInTurn(int size) { for (int row = 0; row < size; row++) { buckets[row] = (int) (dealt++ % count); } }
+        private void dealInTurn(int size) {
+            for (int row = 0; row < size; row++) {
+                buckets[row] = (int) (dealt++ % count);
+            }
+        }
 
-private void dealByHash(int size, int depth) { for (int row = 0; row < size; row++) { long bits = Long.rotateLeft(hashes[row], depth * Byte.SIZE) >>> Integer.SIZE; buckets[row] = (int) ((bits * count) >>> Integer.SIZE); } }
+        private void dealByHash(int size, int depth) {
+            for (int row = 0; row < size; row++) {
+                long bits = Long.rotateLeft(hashes[row], depth * Byte.SIZE) >>> Integer.SIZE;
+                buckets[row] = (int) ((bits * count) >>> Integer.SIZE);
+            }
+        }
 
-private void finishRun() {
+        private void finishRun() {
             runs.add(staged.finishRun(IntStream.range(0, count).toArray(), count));
         }
     }

@@ -19,24 +19,32 @@ final class JoinIndex {
         coding = new KeyCodes(keys, nullSafe);
         long[] codes = new long[keys.size()];
         coding.encode(keys, codes);
-if (only != null) { codes = keepOnly(only, codes); }
-slots = KeySlots.of(coding, keys, codes);
-next = chain(codes, slots);
-flaggedChains = new boolean[flagsChains ? keys.size() : 0]; }
+        if (only != null) {
+            codes = keepOnly(only, codes);
+        }
+        slots = KeySlots.of(coding, keys, codes);
+        next = chain(codes, slots);
+        flaggedChains = new boolean[flagsChains ? keys.size() : 0];
+    }
 
-private static long[] keepOnly(int[] rows, long[] codes) {
-long[] kept = new long[codes.length];
-Arrays.fill(kept, KeyCodes.NONE);
-for (int row : rows) { kept[row] = codes[row]; }
-return kept; }
+    private static long[] keepOnly(int[] rows, long[] codes) {
+        long[] kept = new long[codes.length];
+        Arrays.fill(kept, KeyCodes.NONE);
+        for (int row : rows) {
+            kept[row] = codes[row];
+        }
+        return kept;
+    }
 
-private static int @Nullable [] chain(long[] codes, KeySlots slots) {
-int[] links = new int[codes.length];
-int allEnds = KeySlots.NO_ROW;
-for (int row = codes.length - 1; row >= 0; row--) {
-links[row] = codes[row] == KeyCodes.NONE ? KeySlots.NO_ROW : slots.push(codes[row], row);
-allEnds &= links[row]; }
-return allEnds == KeySlots.NO_ROW ? null : links; }
+    private static int @Nullable [] chain(long[] codes, KeySlots slots) {
+        int[] links = new int[codes.length];
+        int allEnds = KeySlots.NO_ROW;
+        for (int row = codes.length - 1; row >= 0; row--) {
+            links[row] = codes[row] == KeyCodes.NONE ? KeySlots.NO_ROW : slots.push(codes[row], row);
+            allEnds &= links[row];
+        }
+        return allEnds == KeySlots.NO_ROW ? null : links;
+    }
 
     KeyCodes coding() {
         return coding;

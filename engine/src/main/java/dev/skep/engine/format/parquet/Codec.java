@@ -30,13 +30,14 @@ enum Codec {
     SNAPPY(".snappy") {
         @Override
         void compress(byte[] data, int length, ByteSink out) throws IOException {
-if (length > 0 && length <= SnappyLongs.LONGEST_LITERAL_IN_TAG) {
-// One literal. So short a page hardly shrinks, and a small INSERT is spared unpacking the library.
-out.writeVarInt(length);
-out.write((length - 1) << 2);
-out.write(data, 0, length);
-return; }
-out.setSize(Snappy.compress(data, 0, length, out.reserve(Snappy.maxCompressedLength(length)), 0));
+            if (length > 0 && length <= SnappyLongs.LONGEST_LITERAL_IN_TAG) {
+                // One literal. So short a page hardly shrinks, and a small INSERT is spared unpacking the library.
+                out.writeVarInt(length);
+                out.write((length - 1) << 2);
+                out.write(data, 0, length);
+                return;
+            }
+            out.setSize(Snappy.compress(data, 0, length, out.reserve(Snappy.maxCompressedLength(length)), 0));
         }
 
         @Override

@@ -13,10 +13,9 @@ final class SnappyLongs {
 
     static final int LONGEST_LITERAL_IN_TAG = 60;
 
-private static final int LITERAL = 0;
+    private static final int LITERAL = 0;
     private static final int NEAR_COPY = 1;
     private static final int COPY = 2;
-    
 
     /** For the tag of a copy with a short offset: its length, above 16 bits for what the tag holds of that offset. */
     private static final int[] COPIES = new int[256];
