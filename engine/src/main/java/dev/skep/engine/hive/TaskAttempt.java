@@ -18,7 +18,6 @@ import org.apache.hadoop.fs.Path;
  * file belongs, and its files have no format's ending, since some readers glob hidden directories too.
  */
 final class TaskAttempt {
-
     private final Storage storage;
     private final Path table;
     private final FileNames names;
