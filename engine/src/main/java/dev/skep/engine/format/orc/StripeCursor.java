@@ -125,14 +125,16 @@ final class StripeCursor implements Closeable {
                     .mapToObj(planner::getEncoding)
                     .toList();
             index = found;
-            chosenGroups = search.pickRowGroups(
+            boolean[] chosen = search.pickRowGroups(
                     stripe,
                     found.getRowGroupIndex(),
                     found.getBloomFilterKinds(),
                     encodings,
                     found.getBloomFilterIndex(),
                     false);
-            if (chosenGroups != null && chosenGroups.length == 0) {
+            chosenGroups = chosen;
+            if (chosen != null && IntStream.range(0, chosen.length).noneMatch(group -> chosen[group])) {
+                // No stream would be read, not even the dictionaries that the column readers load at once.
                 stripeRows = 0;
                 return;
             }

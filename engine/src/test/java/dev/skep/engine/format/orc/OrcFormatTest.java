@@ -22,6 +22,7 @@ import dev.skep.engine.format.RandomData;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
+import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -189,6 +190,37 @@ class OrcFormatTest {
             assertThat(rows.size()).isLessThan(5500);
             assertThat(rows.stream().map(row -> row.get(12)).filter(Set.of(1200, 5499)::contains))
                     .hasSize(4);
+        }
+    }
+
+    @Test
+    void anyChoiceOfStripesAndRowGroupsGivesTheirRows() throws IOException {
+        for (int seed = 0; seed < 2 * CODECS.size(); seed++) {
+            RandomData data = new RandomData(seed);
+            Random random = new Random(seed);
+            List<Field> others = new ArrayList<>(data.fields(8, 2));
+            others.add(new Field("repeated", DataType.STRING));
+            List<Field> columns = new ArrayList<>(others);
+            columns.add(new Field("id", DataType.INT));
+            List<Batch> groups = new ArrayList<>();
+            for (int id = 0; id < 6; id++) {
+                List<Vector> vectors = new ArrayList<>(data.batch(others, 1000).columns());
+                vectors.set(8, ConstantVector.of(DataType.STRING, "a", 1000));
+                vectors.replaceAll(each -> random.nextInt(3) == 0 ? ConstantVector.of(each.type(), null, 1000) : each);
+                vectors.add(ConstantVector.of(DataType.INT, id, 1000));
+                groups.add(new Batch(vectors, 1000));
+            }
+            FileFormat indexed = format("orc.row.index.stride", "1000", "compression", CODECS.get(seed / 2));
+            InputFile file =
+                    new MemoryFile("indexed", write(indexed.newEncoder(columns, seed % 2 == 0 ? WHOLE : 1000), groups));
+            for (List<Integer> ids : List.of(List.of(9), List.of(0), List.of(5), List.of(1, 2, 4))) {
+                assertThat(read(indexed, file, WHOLE, columns, new Filter.OneOf("id", List.copyOf(ids))))
+                        .as("seed %d, groups %s", seed, ids)
+                        .isEqualTo(ids.stream()
+                                .filter(id -> id < groups.size())
+                                .flatMap(id -> FormatFixture.rows(groups.get(id)).stream())
+                                .toList());
+            }
         }
     }
 
