@@ -45,8 +45,7 @@ final class StatementRunner {
 
     /** {@code beforeOutput} is called when the statement has started a result, or has ended. */
     Count run(String text, Cancellation cancellation, Runnable beforeOutput) {
-        String sql = variables.substitute(
-                text, name -> report("Warning: The variable `" + name + "` is not set, and stands for nothing."));
+        String sql = variables.substitute(text);
         RunControl control = new RunControl(cancellation, new Warnings());
         Result result;
         try {

@@ -1,6 +1,7 @@
 package dev.skep.cli;
 
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.ScriptText;
 import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
 import java.util.HashMap;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +20,7 @@ final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:(\\w{1,20}+):)?([^\\s}]{1,500}+)}");
     private static final Pattern SET_OR_RESET = Pattern.compile("(?i)(RE)?SET\\b");
     private static final Set<String> SETTING_PREFIXES = Set.of("", "hivevar", "hiveconf", "spark", "sparkconf");
-    private static final String SWITCH = "spark.sql.variable.substitute";
+    private static final List<String> SWITCHES = List.of("spark.sql.variable.substitute", "hive.variable.substitute");
     private static final int MOST_NESTING = 40;
 
     private final Map<String, String> given;
@@ -34,9 +34,11 @@ final class Variables {
         values = new HashMap<>(given);
     }
 
-    /** As in Spark, an unknown name becomes nothing; {@code unknown} is told of it. */
-    String substitute(String sql, Consumer<String> unknown) {
-        return values.getOrDefault(SWITCH, "").equalsIgnoreCase("false") ? sql : expand(sql, List.of(), unknown);
+    /** Throws at a reference with no value, unless it stands in a comment. */
+    String substitute(String sql) {
+        boolean off =
+                SWITCHES.stream().anyMatch(key -> values.getOrDefault(key, "").equalsIgnoreCase("false"));
+        return off ? sql : expand(sql, List.of());
     }
 
     /** Follows a statement that has succeeded, since a session does not show secrets again. True if it set a value. */
@@ -55,7 +57,7 @@ final class Variables {
         return statement instanceof Statement.SetTimeZone;
     }
 
-    private String expand(String text, List<String> within, Consumer<String> unknown) {
+    private String expand(String text, List<String> within) {
         Matcher reference = REFERENCE.matcher(text);
         StringBuilder expanded = new StringBuilder();
         while (reference.find()) {
@@ -66,9 +68,13 @@ final class Variables {
             }
             List<String> deeper =
                     Stream.concat(within.stream(), Stream.of(whole)).toList();
-            String value = find(StringUtils.defaultString(reference.group(1)), reference.group(2), unknown)
-                    .map(found -> expand(found, deeper, unknown))
-                    .orElse(whole);
+            Optional<String> found = find(StringUtils.defaultString(reference.group(1)), reference.group(2));
+            if (found.isEmpty() && !(within.isEmpty() && ScriptText.isInComment(text, reference.start()))) {
+                throw Condition.SQL_CONF_NOT_FOUND.error("The variable " + whole
+                        + " has no value. Give it one, as with -d or SET; or, to keep the text as it is, SET "
+                        + SWITCHES.get(0) + "=false.");
+            }
+            String value = found.map(definition -> expand(definition, deeper)).orElse(whole);
             reference.appendReplacement(expanded, Matcher.quoteReplacement(value));
             if (expanded.length() > SqlParser.MAX_LENGTH) {
                 throw Condition.LIMIT_EXCEEDED.error(
@@ -78,14 +84,9 @@ final class Variables {
         return reference.appendTail(expanded).toString();
     }
 
-    /** Empty if the reference stays as it is written. */
-    private Optional<String> find(String prefix, String name, Consumer<String> unknown) {
+    private Optional<String> find(String prefix, String name) {
         if (SETTING_PREFIXES.contains(prefix)) {
-            Optional<String> value = Optional.ofNullable(values.get(name)).or(() -> sessionSetting.apply(name));
-            if (value.isEmpty()) {
-                unknown.accept(name);
-            }
-            return Optional.of(value.orElse(""));
+            return Optional.ofNullable(values.get(name)).or(() -> sessionSetting.apply(name));
         }
         return Optional.ofNullable(
                 switch (prefix) {

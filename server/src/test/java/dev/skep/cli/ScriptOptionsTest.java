@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptOptionsTest {
     @TempDir
@@ -63,8 +65,8 @@ class ScriptOptionsTest {
     @Test
     void substitutesVariablesAsSparkDoes() {
         assertThat(sql("--output", "csv", "--hivevar", "a=$1=", "-d", "b=${a}!", "--hiveconf", "c=3", "-e", """
-                SET hivevar:d=4; SET my.token=abc; SET e=5; RESET e;
-                SELECT '${b} ${hiveconf:c} ${hivevar:d} ${my.token} ${skep.maxPartitions} <${e}> ${env:SKEP_UNSET} ${other:a} ${ a }' AS v;
+                SET hivevar:d=4; SET my.token=abc;
+                SELECT '${b} ${hiveconf:c} ${hivevar:d} ${my.token} ${skep.maxPartitions} ${ a }' /* ${e} */ AS v;
                 SELECT '${system:java.version}' AS v, '${env:PATH}' = '$' || '{env:PATH}' AS kept;
                 SET spark.sql.variable.substitute=false; SELECT '${a}' AS v
                 """))
@@ -72,12 +74,27 @@ class ScriptOptionsTest {
         assertThat(out.toString().lines())
                 .containsExactly(
                         "v",
-                        "$1=! 3 4 abc 100000 <> ${env:SKEP_UNSET} ${other:a} ${ a }",
+                        "$1=! 3 4 abc 100000 ${ a }",
                         "v,kept",
                         System.getProperty("java.version") + ",false",
                         "v",
                         "${a}");
-        assertThat(err.toString()).contains("`e` is not set");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"${day}", "${hivevar:day}", "${env:SKEP_UNSET}", "${system:day}", "${day:-1}", "${other}"})
+    void stopsAtAVariableWithNoValueBeforeTheOverwrite(String reference) {
+        assertThat(sql(
+                        "-d",
+                        "other=${day}",
+                        "-e",
+                        "CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 n, 'a' p; SET day=a; RESET day;"
+                                + "INSERT OVERWRITE t PARTITION (p = 'a') SELECT n FROM t WHERE p = '" + reference
+                                + "'"))
+                .isEqualTo(1);
+        assertThat(err.toString()).contains(reference.replace("other", "day") + " has no value");
+        assertThat(sql("--output", "csv", "-e", "SELECT * FROM t")).isZero();
+        assertThat(out.toString()).contains("1,a");
     }
 
     @Test

@@ -194,7 +194,9 @@ class MetastoreTest extends MetastoreCase {
     @Test
     void usesAMetastoreOnlyWhenTheUrlNamesOne() throws Exception {
         skep.run("CREATE TABLE t (n INT)");
-        try (Warehouse embedded = new Warehouse(directory, directory + ";hive.metastore.uris=" + metastore.address)) {
+        assertThatThrownBy(() -> new Warehouse(directory, directory + ";hive.metastore.uris=" + metastore.address))
+                .hasMessageContaining("its key `metastore`");
+        try (Warehouse embedded = new Warehouse(directory, directory.toString())) {
             assertThat(embedded.run("SHOW DATABASES")).hasSize(1);
         }
         for (String bad :

@@ -17,7 +17,17 @@ public record SkepUrl(String warehouse, Map<String, String> settings) {
     public static final String PREFIX = "jdbc:skep:";
 
     private static final String TEMPORARY = "temp:";
-    private static final List<String> OPEN_PREFIXES = List.of("skep.", "spark.sql.", "hive.", "hadoop.");
+    private static final List<String> OPEN_PREFIXES = List.of(
+            "skep.",
+            "spark.sql.",
+            "spark.hadoop.",
+            "hive.",
+            "hadoop.",
+            "mapred.",
+            "mapreduce.",
+            "parquet.",
+            "orc.",
+            "textinputformat.");
 
     private static final Map<String, String> KEYS = new TreeMap<>(Map.ofEntries(
             Map.entry(

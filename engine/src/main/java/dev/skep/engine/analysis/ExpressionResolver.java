@@ -5,6 +5,7 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
+import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
@@ -62,6 +63,9 @@ final class ExpressionResolver {
 
     Expression resolve(Expr expr) {
         if (expr instanceof Expr.Constant constant) {
+            if (constant.mayBeName() != null) {
+                refuseIfColumn(String.valueOf(constant.value()), constant.mayBeName());
+            }
             return new Literal(constant.type(), constant.value());
         } else if (expr instanceof Expr.Reference reference) {
             return reference(reference.name());
@@ -139,6 +143,20 @@ final class ExpressionResolver {
             return inQuery(in, false);
         }
         throw refusal(expr);
+    }
+
+    /** Standard SQL means the column, and to compare its name instead would change every row or none. */
+    private void refuseIfColumn(String text, Position position) {
+        if (clause.scope().names().contains(text)) {
+            throw Condition.AMBIGUOUS_REFERENCE.error(
+                    "\"" + text + "\" at " + position + " is a string, but spells a column. Write " + Name.quote(text)
+                            + " for the column or single quotes for the string, or set "
+                            + Setting.DOUBLE_QUOTED_NAMES.key() + "=true.");
+        }
+        OuterQuery outer = outerOf(clause);
+        if (outer != null) {
+            new ExpressionResolver(analysis, outer.clause()).refuseIfColumn(text, position);
+        }
     }
 
     private static SkepException refusal(Expr expr) {

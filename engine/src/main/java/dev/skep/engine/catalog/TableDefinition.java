@@ -3,6 +3,8 @@ package dev.skep.engine.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.Field;
+import dev.skep.engine.config.KnownKeys;
+import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +100,13 @@ public record TableDefinition(
         }
     }
 
+    /** What its format is told, with keys that ignore case. As in Hive, TBLPROPERTIES win over a serde's properties. */
+    public Map<String, String> formatOptions() {
+        return storedAs
+                ? SessionSettings.ignoringCase(options, properties)
+                : SessionSettings.ignoringCase(properties, options);
+    }
+
     /** Whether this is that table still, and reads aright the files that were written for it. */
     public boolean readsFilesOf(TableDefinition earlier) {
         List<Field> stored =
@@ -107,10 +116,18 @@ public record TableDefinition(
         return id.equals(earlier.id)
                 && provider.equals(earlier.provider)
                 && options.equals(earlier.options)
+                && textLayout().equals(earlier.textLayout())
                 && Objects.equals(obstacle, earlier.obstacle)
                 && Objects.equals(buckets, earlier.buckets)
                 && stored.size() >= written.size()
                 && stored.subList(0, written.size()).equals(written);
+    }
+
+    /** The options and properties that say how text is read. Files of other formats describe themselves. */
+    private Map<String, String> textLayout() {
+        Map<String, String> layout = formatOptions();
+        layout.keySet().removeIf(key -> !KnownKeys.describesText(provider, key));
+        return layout;
     }
 
     public TableDefinition withColumns(List<ColumnDefinition> newColumns) {

@@ -72,8 +72,7 @@ final class FileRewrite {
      */
     void replace(Collection<TableFile> files, List<Split> rows, boolean apart, long count) {
         Plan plan = scanOf(rows);
-        Map<String, String> options =
-                SessionSettings.ignoringCase(EXACT_TEXT, definition.properties(), definition.options());
+        Map<String, String> options = SessionSettings.ignoringCase(EXACT_TEXT, definition.formatOptions());
         new TableWrite(
                         definition,
                         context.relations().open(definition, Map.of()),

@@ -42,6 +42,17 @@ enum HiveStorage {
         return storage;
     }
 
+    /** The statement's clause, or for one that names no format, that which Hive's settings stand for. */
+    static Statement.@Nullable StoredAs storedAs(Statement.CreateTable statement, Map<String, String> settings) {
+        if (statement.storedAs() != null || statement.using() != null || statement.rowFormat() != null) {
+            return statement.storedAs();
+        }
+        String managed = statement.location() == null ? settings.get("hive.default.fileformat.managed") : null;
+        String format =
+                managed == null || managed.equalsIgnoreCase("none") ? settings.get("hive.default.fileformat") : managed;
+        return format == null ? null : new Statement.StoredAs(format, null, null);
+    }
+
     /** The options that a ROW FORMAT clause gives a table of this provider. */
     static Map<String, String> options(String provider, Statement.@Nullable RowFormat rowFormat) {
         if (rowFormat == null) {

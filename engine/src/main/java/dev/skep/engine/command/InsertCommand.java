@@ -90,8 +90,8 @@ record InsertCommand(List<TableWrite> writes, List<DirectoryWrite> directories) 
         if (!options.isEmpty()) {
             context.session().rights().requireMayConfigure(definition.provider());
         }
-        Map<String, String> settings =
-                SessionSettings.ignoringCase(context.session().settings().asMap(), definition.options(), options);
+        Map<String, String> settings = SessionSettings.ignoringCase(
+                context.session().settings().withoutVariables(), definition.formatOptions(), options);
         checkDynamicPartitions(definition, analysed.staticPartition().size(), settings);
         WriteRequest request = new WriteRequest(
                 mode(insert, definition, settings), analysed.staticPartition(), Collections.unmodifiableMap(options));

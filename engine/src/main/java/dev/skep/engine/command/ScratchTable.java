@@ -64,7 +64,8 @@ final class ScratchTable implements AutoCloseable {
     private static Map<String, String> options(TableDefinition target, Map<String, String> writeOptions) {
         Map<String, String> properties = new HashMap<>(target.properties());
         properties.keySet().removeIf(FORMAT_PROPERTY.asMatchPredicate().negate());
-        Map<String, String> options = SessionSettings.ignoringCase(properties, target.options(), writeOptions);
+        Map<String, String> options = SessionSettings.ignoringCase(
+                target.withProperties(properties, null).formatOptions(), writeOptions);
         Stream.of("path", "paths", "basePath", "pathGlobFilter", "modifiedBefore", "modifiedAfter")
                 .forEach(options::remove);
         if (target.provider().equals("csv")) {

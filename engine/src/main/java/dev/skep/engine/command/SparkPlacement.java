@@ -157,8 +157,7 @@ final class SparkPlacement {
         if (Storage.isLocal(context.tables().warehouse().toPath(table.location())) && !address.isOnThisMachine()) {
             found.add(table.name() + " has local files, and the cluster is on another machine");
         }
-        Map<String, String> options =
-                SessionSettings.ignoringCase(table.properties(), table.options(), statementOptions);
+        Map<String, String> options = SessionSettings.ignoringCase(table.formatOptions(), statementOptions);
         if (table.provider().equals("textfile")) {
             if (Serde.of(options) != Serde.DELIMITED) {
                 found.add("Spark lacks the serde of " + table.name() + ", or gives its columns other types");

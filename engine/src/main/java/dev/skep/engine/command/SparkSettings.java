@@ -1,6 +1,7 @@
 package dev.skep.engine.command;
 
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.format.text.TextCodec;
@@ -15,11 +16,22 @@ import java.util.TreeMap;
 record SparkSettings(SessionState session, TableDefinition target, Map<String, String> options) {
     /** What Skep does unless it is told otherwise, whatever the cluster's own defaults are. */
     private static final Map<String, String> DEFAULTS = Map.of(
-            "spark.sql.parquet.compression.codec", "snappy",
-            "spark.sql.orc.compression.codec", "zstd",
-            "spark.sql.jsonGenerator.ignoreNullFields", "true",
-            "spark.sql.columnNameOfCorruptRecord", "_corrupt_record",
-            "spark.sql.legacy.timeParserPolicy", "CORRECTED");
+            "spark.sql.parquet.compression.codec",
+            "snappy",
+            "spark.sql.orc.compression.codec",
+            "zstd",
+            "spark.sql.jsonGenerator.ignoreNullFields",
+            "true",
+            "spark.sql.columnNameOfCorruptRecord",
+            "_corrupt_record",
+            "spark.sql.parquet.mergeSchema",
+            "false",
+            "spark.sql.orc.mergeSchema",
+            "false",
+            "spark.sql.sources.partitionColumnTypeInference.enabled",
+            "true",
+            "spark.sql.legacy.timeParserPolicy",
+            "CORRECTED");
 
     private static final Map<String, String> ALWAYS = Map.of(
             // Else Spark would replace ${name}, in string literals too.
@@ -49,9 +61,11 @@ record SparkSettings(SessionState session, TableDefinition target, Map<String, S
     /** The keys that decide the rows and the files. */
     Map<String, String> binding() {
         SessionSettings settings = session.settings();
-        Map<String, String> binding = new TreeMap<>(SessionSettings.fixed());
+        Map<String, String> binding = new TreeMap<>(KnownKeys.fixed());
         binding.putAll(ALWAYS);
         DEFAULTS.forEach((key, value) -> binding.put(key, options.getOrDefault(key, value)));
+        // A session writes double-quoted names with backquotes before it parses them.
+        binding.put(Setting.DOUBLE_QUOTED_NAMES.key(), "false");
         binding.put(Setting.TIME_ZONE.key(), settings.get(Setting.TIME_ZONE).getId());
         binding.put(
                 Setting.STORE_ASSIGNMENT.key(),

@@ -40,6 +40,7 @@ final class TableDeclaration {
     private final TableName name;
     private final StatementContext context;
     private final Warehouse warehouse;
+    private final Statement.@Nullable StoredAs storedAs;
     private final String provider;
     private final Map<String, String> options;
     private final Path location;
@@ -53,6 +54,7 @@ final class TableDeclaration {
         CatalogNames.check(name.table());
         Path database = warehouse.toPath(
                 context.tables().catalog().requireDatabase(name.database()).location());
+        storedAs = HiveStorage.storedAs(statement, context.session().settings().asMap());
         provider = provider();
         context.session().rights().requireMayConfigure(provider);
         options =
@@ -124,9 +126,8 @@ final class TableDeclaration {
     }
 
     private String provider() {
-        String named = isHiveSyntax()
-                ? HiveStorage.of(statement.storedAs(), statement.rowFormat()).name()
-                : statement.using();
+        String named =
+                isHiveSyntax() ? HiveStorage.of(storedAs, statement.rowFormat()).name() : statement.using();
         String lower = (named != null ? named : context.session().settings().get(Setting.DEFAULT_PROVIDER))
                 .toLowerCase(Locale.ROOT);
         if (UNSUPPORTED_FORMATS.contains(lower)) {
@@ -136,7 +137,7 @@ final class TableDeclaration {
     }
 
     private boolean isHiveSyntax() {
-        return statement.storedAs() != null || statement.rowFormat() != null;
+        return storedAs != null || statement.rowFormat() != null;
     }
 
     private PathTable existingFiles() {

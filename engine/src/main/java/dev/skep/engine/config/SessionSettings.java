@@ -10,33 +10,18 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** What SET has set in one session. Keys ignore case. A key that only tunes Spark or Hive is kept and has no effect. */
+/** What SET has set in one session. Keys ignore case. {@link KnownKeys} says which are refused. */
 public final class SessionSettings {
-    private static final String LEGACY = "spark.sql.legacy.";
-    private static final List<String> MODERN_BEHAVIOUR = List.of("false", "corrected", "exception");
+    /** Other spellings of a setting: with the prefix by which Spark or Hive hands it on, or under its former name. */
+    private static final Pattern ALIAS = Pattern.compile(
+            "(?i)^(hiveconf:|spark\\.hadoop\\.|hadoop\\.|spark\\.(?=hive\\.))|(?<=^spark\\.sql\\.)legacy\\.(?=parquet\\.\\w+RebaseMode)");
 
-    /** Keys that change Spark's results, each with the only value that Skep implements. */
-    private static final Map<String, String> FIXED = ignoringCase(Map.ofEntries(
-            Map.entry("spark.sql.ansi.enabled", "true"),
-            Map.entry("spark.sql.ansi.doubleQuotedIdentifiers", "false"),
-            Map.entry("spark.sql.caseSensitive", "false"),
-            Map.entry("spark.sql.charAsVarchar", "false"),
-            Map.entry("spark.sql.decimalOperations.allowPrecisionLoss", "true"),
-            Map.entry("spark.sql.files.ignoreCorruptFiles", "false"),
-            Map.entry("spark.sql.files.ignoreMissingFiles", "false"),
-            Map.entry("spark.sql.function.concatBinaryAsString", "false"),
-            Map.entry("spark.sql.groupByAliases", "true"),
-            Map.entry("spark.sql.groupByOrdinal", "true"),
-            Map.entry("spark.sql.mapKeyDedupPolicy", "EXCEPTION"),
-            Map.entry("spark.sql.orderByOrdinal", "true"),
-            Map.entry("spark.sql.parquet.binaryAsString", "false"),
-            Map.entry("spark.sql.parquet.int96AsTimestamp", "true"),
-            Map.entry("spark.sql.parquet.int96TimestampConversion", "false"),
-            Map.entry("spark.sql.parquet.mergeSchema", "false"),
-            Map.entry("spark.sql.parser.escapedStringLiterals", "false"),
-            Map.entry("spark.sql.parser.quotedRegexColumnNames", "false"),
-            Map.entry("spark.sql.timestampType", "TIMESTAMP_LTZ"),
-            Map.entry("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__")));
+    /** The settings that formats and tables may see. Any other is a variable, even if it is named like an option. */
+    private static final Pattern ENGINE_KEY =
+            Pattern.compile("(?is)(skep|spark|hive|mapred|mapreduce|parquet|orc|textinputformat)\\..*");
+
+    private static final Pattern DEFAULT_FILE_SYSTEM =
+            Pattern.compile("(?i)(spark\\.)?(hadoop\\.)?fs\\.default(FS|\\.name)");
 
     /** Keys that say which systems Skep talks to, and as whom. */
     private static final Pattern OPERATOR_KEY = Pattern.compile(
@@ -48,9 +33,12 @@ public final class SessionSettings {
 
     /** The initial values are what RESET goes back to. */
     public SessionSettings(Map<String, String> initial) {
-        initial.forEach(SessionSettings::check);
-        this.initial = ignoringCase(initial);
-        values = ignoringCase(initial);
+        this.initial = ignoringCase();
+        initial.forEach((key, value) -> {
+            check(key, value);
+            this.initial.put(canonical(key), value);
+        });
+        values = ignoringCase(this.initial);
     }
 
     /** A mutable copy whose keys ignore case, with each later map laid over those before it. */
@@ -63,11 +51,6 @@ public final class SessionSettings {
         return merged;
     }
 
-    /** The keys that change Spark's results, with the values that Skep implements. */
-    public static Map<String, String> fixed() {
-        return Collections.unmodifiableMap(FIXED);
-    }
-
     public <T> T get(Setting<T> setting) {
         return setting.from(values);
     }
@@ -77,10 +60,19 @@ public final class SessionSettings {
         return Collections.unmodifiableMap(values);
     }
 
+    /** What has been set, less the user's own variables. */
+    public Map<String, String> withoutVariables() {
+        Map<String, String> settings = ignoringCase(values);
+        settings.keySet().removeIf(key -> !ENGINE_KEY.matcher(key).matches());
+        return settings;
+    }
+
     /** The text of a key's value or default. */
-    public Optional<String> text(String key) {
-        return Optional.ofNullable(values.getOrDefault(key, FIXED.get(key)))
-                .or(() -> known(key).map(Setting::defaultValue));
+    public Optional<String> text(String spelled) {
+        String key = canonical(spelled);
+        return Optional.ofNullable(values.get(key))
+                .or(() -> known(key).map(Setting::defaultValue))
+                .or(() -> Optional.ofNullable(KnownKeys.fixed().get(key)));
     }
 
     /** From now on, refuses the keys that only a server's operator may choose. */
@@ -100,12 +92,16 @@ public final class SessionSettings {
         if (restricted) {
             refuseOperatorKey(key);
         }
+        if (DEFAULT_FILE_SYSTEM.matcher(key).matches()) {
+            throw Condition.CANNOT_MODIFY_CONFIG.error(
+                    key + " is fixed when the warehouse opens. Set hadoop.fs.defaultFS in the URL.");
+        }
         check(key, value);
-        values.put(key, value);
+        values.put(canonical(key), value);
     }
 
     public void reset(String key) {
-        values.compute(key, (name, value) -> initial.get(name));
+        values.compute(canonical(key), (name, value) -> initial.get(name));
     }
 
     /** Unlike a reset, this does not bring back the URL's value. */
@@ -124,10 +120,19 @@ public final class SessionSettings {
                 .findFirst();
     }
 
-    private static void check(String key, String value) {
+    /** The name under which a setting is kept. Only one that Skep acts on loses its other spellings. */
+    private static String canonical(String key) {
+        String plain = ALIAS.matcher(key).replaceFirst("");
+        return !plain.equals(key) && KnownKeys.ofSetting(plain).equals(Optional.of(KnownKeys.Treatment.HONOURED))
+                ? plain
+                : key;
+    }
+
+    private static void check(String spelled, String value) {
+        String key = canonical(spelled);
         Optional<Setting<?>> setting = known(key);
         String lowerKey = key.toLowerCase(Locale.ROOT);
-        String fixed = FIXED.get(key);
+
         if (setting.isPresent()) {
             Object unused = setting.get().reader().apply(key, value);
         } else if (lowerKey.startsWith("skep.") && !ClusterSettings.owns(key)) {
@@ -139,14 +144,8 @@ public final class SessionSettings {
                     "There is no setting " + key + "." + Suggestions.didYouMean(key, own));
         } else if (EngineSettings.KEYS.contains(lowerKey) || ClusterSettings.owns(key)) {
             throw Condition.CANNOT_MODIFY_CONFIG.error(key + " is fixed when the warehouse opens. Set it in the URL.");
-        } else if (fixed != null ? !fixed.equalsIgnoreCase(value.strip()) : asksForLegacy(lowerKey, value)) {
-            throw Condition.UNSUPPORTED_FEATURE.error(
-                    "Skep does not support " + key + "=" + value + ", which would change results.");
+        } else {
+            KnownKeys.checkSetting(ALIAS.matcher(key).replaceFirst(""), value);
         }
-    }
-
-    private static boolean asksForLegacy(String key, String value) {
-        return key.startsWith(LEGACY)
-                && !MODERN_BEHAVIOUR.contains(value.strip().toLowerCase(Locale.ROOT));
     }
 }

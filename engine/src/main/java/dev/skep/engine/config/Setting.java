@@ -22,6 +22,10 @@ public record Setting<T>(String key, String defaultValue, BiFunction<String, Str
             "ANSI",
             (key, value) ->
                     StoreAssignmentPolicy.valueOf(Quantities.oneOf(key, value, List.of("ANSI", "LEGACY", "STRICT"))));
+    public static final Setting<Boolean> DOUBLE_QUOTED_NAMES =
+            new Setting<>("spark.sql.ansi.doubleQuotedIdentifiers", "false", Quantities::flag);
+    public static final Setting<Boolean> INFER_PARTITION_TYPES =
+            new Setting<>("spark.sql.sources.partitionColumnTypeInference.enabled", "true", Quantities::flag);
     public static final Setting<String> DEFAULT_PROVIDER =
             new Setting<>("spark.sql.sources.default", "parquet", (key, value) -> value);
     public static final Setting<Long> MAX_ROWS_PER_FILE = new Setting<>(
@@ -59,6 +63,8 @@ public record Setting<T>(String key, String defaultValue, BiFunction<String, Str
             TIME_ZONE,
             OVERWRITE_WRITTEN_ONLY,
             STORE_ASSIGNMENT,
+            DOUBLE_QUOTED_NAMES,
+            INFER_PARTITION_TYPES,
             DEFAULT_PROVIDER,
             MAX_ROWS_PER_FILE,
             DYNAMIC_PARTITIONS,

@@ -3,6 +3,7 @@ package dev.skep.engine.hive;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Warnings;
@@ -38,7 +39,10 @@ public record HiveContext(
 
     /** Empty if no file format has that name. */
     public Optional<FileFormat> format(String name, Map<String, String> options) {
+        KnownKeys.checkFiles(name, options);
         return FileFormats.named(
-                name, new FormatContext(SessionSettings.ignoringCase(settings.asMap(), options), zone(), warnings));
+                name,
+                new FormatContext(
+                        SessionSettings.ignoringCase(settings.withoutVariables(), options), zone(), warnings));
     }
 }

@@ -14,6 +14,7 @@ import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableChange.Replacement;
 import dev.skep.engine.commit.TableContents;
+import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
@@ -87,7 +88,7 @@ public final class HiveTable implements FileTable {
     /** The session's settings, overlaid by the table's options and then by those of one read or write. */
     public Map<String, String> options(Map<String, String> writeOptions) {
         return SessionSettings.ignoringCase(
-                context.settings().asMap(), definition.properties(), definition.options(), writeOptions);
+                context.settings().withoutVariables(), definition.formatOptions(), writeOptions);
     }
 
     public TableContents contents() {
@@ -221,6 +222,7 @@ public final class HiveTable implements FileTable {
                     + location + " is a file. Give the table a directory.");
         }
         Map<String, String> options = options(request.options());
+        KnownKeys.checkTable(definition.name().toString(), definition.provider(), options, true);
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
                 format(request.options()),
@@ -271,6 +273,7 @@ public final class HiveTable implements FileTable {
 
     FileFormat format(Map<String, String> statementOptions) {
         Map<String, String> options = options(statementOptions);
+        KnownKeys.checkTable(definition.name().toString(), definition.provider(), options, false);
         if (definition.columns().stream().anyMatch(column -> column.missingSql() != null)) {
             // A JSON file that left out its NULLs would seem older than the column.
             options.put("ignoreNullFields", "false");

@@ -33,13 +33,14 @@ final class PartitionReaders implements RangeReader {
 
     void useOwnFormats(Map<String, PartitionFormat> formats, Map<String, List<TableFile>> files) {
         formats.forEach((partition, own) -> {
+            TableDefinition stored = table.withFormat(own.provider(), own.options());
             Map<String, String> laidOver = SessionSettings.ignoringCase(options);
             table.options().keySet().forEach(laidOver::remove);
-            laidOver.putAll(own.options());
+            laidOver.putAll(stored.formatOptions());
             FileFormat format = context.format(own.provider(), laidOver)
                     .orElseThrow(() -> Condition.UNSUPPORTED_FEATURE.error("Skep cannot read the partition " + partition
                             + " of " + table.name() + ", which is stored by " + own.provider() + "."));
-            Source source = source(table.withFormat(own.provider(), own.options()), format);
+            Source source = source(stored, format);
             files.getOrDefault(partition, List.of()).forEach(file -> byLocation.put(file.location(), source));
         });
     }

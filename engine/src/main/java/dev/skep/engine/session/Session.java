@@ -17,6 +17,7 @@ import dev.skep.engine.profile.Phase;
 import dev.skep.engine.profile.Profile;
 import dev.skep.engine.profile.Progress;
 import dev.skep.engine.sql.ParsedStatement;
+import dev.skep.engine.sql.ScriptText;
 import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.BatchStream;
@@ -51,8 +52,10 @@ public final class Session implements AutoCloseable {
     public PreparedSql prepare(String sql) {
         long start = System.nanoTime();
         try {
-            ParsedStatement parsed = Exhaustion.reported(() -> SqlParser.parse(sql));
-            return new PreparedSql(sql, parsed, System.nanoTime() - start);
+            String text =
+                    state.settings().get(Setting.DOUBLE_QUOTED_NAMES) ? ScriptText.withDoubleQuotesAsNames(sql) : sql;
+            ParsedStatement parsed = Exhaustion.reported(() -> SqlParser.parse(text));
+            return new PreparedSql(text, parsed, System.nanoTime() - start);
         } catch (SkepException e) {
             SkepException shown = e.reworded(Secrets.hiddenIn(e.detail(), sql));
             activity.refused(sql, shown);

@@ -11,8 +11,17 @@ public sealed interface Expr {
         return List.of(this);
     }
 
-    /** A number, string, binary, boolean or NULL. The value is of the Java class that the type's kind names. */
-    record Constant(DataType type, @Nullable Object value) implements Expr {}
+    /**
+     * A number, string, binary, boolean or NULL. The value is of the Java class that the type's kind names.
+     *
+     * @param mayBeName where it stands, if it is a double-quoted string of an UPDATE, a DELETE or a MERGE
+     */
+    record Constant(
+            DataType type, @Nullable Object value, @Nullable Position mayBeName) implements Expr {
+        public Constant(DataType type, @Nullable Object value) {
+            this(type, value, null);
+        }
+    }
 
     /** Such as {@code DATE '2024-02-29'}, whose value may depend on the session. */
     record TypedLiteral(DataType type, String text) implements Expr {}

@@ -14,6 +14,7 @@ import dev.skep.engine.sql.grammar.SqlParser.CaseContext;
 import dev.skep.engine.sql.grammar.SqlParser.CastContext;
 import dev.skep.engine.sql.grammar.SqlParser.CollateContext;
 import dev.skep.engine.sql.grammar.SqlParser.ConstantContext;
+import dev.skep.engine.sql.grammar.SqlParser.DeleteContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExistsContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExpressionContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExpressionsContext;
@@ -25,6 +26,7 @@ import dev.skep.engine.sql.grammar.SqlParser.ItemContext;
 import dev.skep.engine.sql.grammar.SqlParser.ItemsContext;
 import dev.skep.engine.sql.grammar.SqlParser.LambdaContext;
 import dev.skep.engine.sql.grammar.SqlParser.LogicalContext;
+import dev.skep.engine.sql.grammar.SqlParser.MergeContext;
 import dev.skep.engine.sql.grammar.SqlParser.NameContext;
 import dev.skep.engine.sql.grammar.SqlParser.NotContext;
 import dev.skep.engine.sql.grammar.SqlParser.NumberLiteralContext;
@@ -46,6 +48,7 @@ import dev.skep.engine.sql.grammar.SqlParser.TestContext;
 import dev.skep.engine.sql.grammar.SqlParser.TrimContext;
 import dev.skep.engine.sql.grammar.SqlParser.TypedLiteralContext;
 import dev.skep.engine.sql.grammar.SqlParser.UnaryContext;
+import dev.skep.engine.sql.grammar.SqlParser.UpdateContext;
 import dev.skep.engine.sql.grammar.SqlParser.WindowContext;
 import dev.skep.engine.sql.grammar.SqlParser.WordLiteralContext;
 import java.util.ArrayDeque;
@@ -53,7 +56,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -405,7 +410,17 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     @Override
     public Expr visitStringLiteral(StringLiteralContext context) {
-        return text(Constants.string(context.string()));
+        String text = Constants.string(context.string());
+        return context.start.getText().startsWith("\"") && changesRows(context)
+                ? new Expr.Constant(DataType.STRING, text, position(context.start))
+                : text(text);
+    }
+
+    private static boolean changesRows(ParserRuleContext part) {
+        return Stream.iterate(part, Objects::nonNull, ParserRuleContext::getParent)
+                .anyMatch(whole -> whole instanceof UpdateContext
+                        || whole instanceof DeleteContext
+                        || whole instanceof MergeContext);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.skep.engine.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.sql.grammar.SqlParser.ValuesRowContext;
@@ -116,8 +117,12 @@ public final class SqlParser {
         String found = token.getType() == Token.EOF
                 ? "end of input"
                 : "'" + text.substring(0, Math.min(text.length(), 40)) + "'";
-        String advice =
-                token.getType() == TokenReader.UNRECOGNIZED && "'\"`".contains(text) ? " The quote is not closed." : "";
+        String advice = token.getType() == TokenReader.UNRECOGNIZED && "'\"`".contains(text)
+                ? " The quote is not closed."
+                : token.getType() == TokenReader.STRING && text.startsWith("\"")
+                        ? " If that is a name, write it between backquotes, or set " + Setting.DOUBLE_QUOTED_NAMES.key()
+                                + "=true."
+                        : "";
         return Condition.PARSE_SYNTAX_ERROR.error("Syntax error at or near " + found + " (" + Syntax.position(token)
                 + "), in \"" + nearby + "\"." + advice);
     }

@@ -13,6 +13,7 @@ import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.catalog.metastore.Parameters.Names;
 import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
@@ -158,6 +159,8 @@ final class TableReader {
             refuse("has the storage handler " + parameters.get("storage_handler"));
         } else if (Parameters.isTrue(parameters, "presto_view")) {
             refuse("is a view in Trino's dialect");
+        } else if (Parameters.isTrue(parameters, "view.sqlConfig." + Setting.DOUBLE_QUOTED_NAMES.key())) {
+            refuse("is a view whose double quotes enclose names");
         } else if (storage.isStoredAsSubDirectories()) {
             refuse("keeps its skewed values in list-bucketing directories");
         } else if (isView && record.getPartitionKeysSize() > 0) {
