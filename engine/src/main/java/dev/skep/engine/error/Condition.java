@@ -258,8 +258,9 @@ public enum Condition {
 
     /** A failure of the file system, worded as "Could not {@code action} {@code path}: cause". */
     public static SkepException io(String action, Object path, IOException cause) {
-        String reason =
-                cause.getClass().getSimpleName() + (cause.getMessage() == null ? "" : ": " + cause.getMessage());
+        // A name node's message ends with its stack trace.
+        String reason = cause.getClass().getSimpleName()
+                + (cause.getMessage() == null ? "" : ": " + cause.getMessage().replaceFirst("(?s)\\n\\tat .*", ""));
         return IO_ERROR.error("Could not " + action + " " + path + " (" + reason + ").", cause);
     }
 }

@@ -78,14 +78,23 @@ public final class HadoopSite {
 
     /** Runs as the {@link #user}, and where Hadoop's search for its own classes finds them. */
     public <T> T asUser(Action<T> action) throws IOException {
+        return withOwnClasses(() -> {
+            try {
+                return user().doAs((PrivilegedExceptionAction<T>) action::run);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new java.io.InterruptedIOException();
+            }
+        });
+    }
+
+    /** Hadoop and ORC look for their plug-ins on the thread's class loader, which may hold another Hadoop. */
+    public static <T> T withOwnClasses(Action<T> action) throws IOException {
         Thread thread = Thread.currentThread();
         ClassLoader hosts = thread.getContextClassLoader();
         thread.setContextClassLoader(HadoopSite.class.getClassLoader());
         try {
-            return user().doAs((PrivilegedExceptionAction<T>) action::run);
-        } catch (InterruptedException e) {
-            thread.interrupt();
-            throw new java.io.InterruptedIOException();
+            return action.run();
         } finally {
             thread.setContextClassLoader(hosts);
         }

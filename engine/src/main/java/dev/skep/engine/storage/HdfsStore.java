@@ -15,10 +15,13 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.fs.permission.FsCreateModes;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.AlreadyBeingCreatedException;
@@ -59,10 +62,25 @@ final class HdfsStore extends RemoteStore {
 
     @Override
     public OutputStream create(Path path) throws IOException {
+        if (!Sharing.coversFile(path)) {
+            return create(path, FsPermission.getFileDefault(), creation);
+        }
+        int shared = Sharing.ofFile(sharedMode(files.getFileStatus(path.getParent())));
+        // An erasure-coded file takes no plain append, which a lock needs, and is wasteful when it is small.
+        EnumSet<CreateFlag> replicated = EnumSet.of(CreateFlag.SHOULD_REPLICATE, creation.toArray(CreateFlag[]::new));
+        return create(path, withBits(FsPermission.getFileDefault(), shared), replicated);
+    }
+
+    @Override
+    public OutputStream createPrivate(Path path) throws IOException {
+        return create(path, new FsPermission((short) Sharing.OWNER_ONLY), creation);
+    }
+
+    private OutputStream create(Path path, FsPermission permission, EnumSet<CreateFlag> flags) throws IOException {
         return files.createNonRecursive(
                 path,
-                null,
-                creation,
+                permission,
+                flags,
                 BUFFER_BYTES,
                 files.getDefaultReplication(path),
                 files.getDefaultBlockSize(path),
@@ -103,7 +121,24 @@ final class HdfsStore extends RemoteStore {
 
     @Override
     public void makeDirectories(Path directory, Collection<Path> unsynced) throws IOException {
-        files.mkdirs(directory);
+        if (!Sharing.coversDirectory(directory)) {
+            files.mkdirs(directory);
+        } else if (statusOrNull(directory) == null) {
+            makeDirectories(directory.getParent(), unsynced);
+            int shared = Sharing.ofDirectory(directory, sharedMode(files.getFileStatus(directory.getParent())));
+            files.mkdirs(directory, withBits(FsPermission.getDirDefault(), shared));
+        }
+    }
+
+    /** With an access list, the mode does not say who may write, and the list's default entries decide. */
+    private static int sharedMode(FileStatus directory) {
+        return directory.hasAcl() ? 0 : directory.getPermission().toShort();
+    }
+
+    /** The usual permission, with bits that the umask does not take away. */
+    private FsPermission withBits(FsPermission usual, int bits) {
+        FsPermission masked = usual.applyUMask(FsPermission.getUMask(files.getConf()));
+        return FsCreateModes.create(new FsPermission((short) (masked.toShort() | bits)), usual);
     }
 
     @Override
@@ -139,7 +174,9 @@ final class HdfsStore extends RemoteStore {
     public @Nullable HeldLock tryLock(Path path, String holder) throws IOException {
         OutputStream open;
         try {
-            open = statusOrNull(path) == null ? create(path) : files.append(path);
+            open = statusOrNull(path) == null
+                    ? create(path)
+                    : files.append(path, EnumSet.of(CreateFlag.APPEND, CreateFlag.NEW_BLOCK), BUFFER_BYTES, null);
         } catch (FileAlreadyExistsException | AlreadyBeingCreatedException e) {
             return null;
         } catch (RemoteException e) {

@@ -66,6 +66,12 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
     }
 
     @Override
+    public OutputStream createPrivate(Path path) throws IOException {
+        LocalModes.createPrivate(path);
+        return files.create(path, null, true, 0, (short) 1, 0, null);
+    }
+
+    @Override
     public void touch(Path path) throws IOException {
         write(path, new byte[0]);
     }
@@ -102,6 +108,7 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
     public void makeDirectories(Path directory, Collection<Path> unsynced) throws IOException {
         try {
             if (files.mkdir(directory)) {
+                LocalModes.shareDirectory(directory);
                 unsynced.add(directory.getParent());
             }
         } catch (NoSuchFileException e) {
@@ -127,7 +134,19 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
 
     @Override
     public @Nullable HeldLock tryLock(Path path, String holder) throws IOException {
-        return files.tryLock(path, holder);
+        boolean isNew = statusOrNull(path) == null;
+        HeldLock lock = files.tryLock(path, holder);
+        try {
+            if (isNew) {
+                LocalModes.shareFile(path);
+            }
+        } catch (IOException e) {
+            if (lock != null) {
+                lock.close();
+            }
+            throw e;
+        }
+        return lock;
     }
 
     @Override
@@ -144,6 +163,7 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
         try (OutputStream out = files.create(path, null, true, 0, (short) 1, 0, null)) {
             out.write(content);
         }
+        LocalModes.shareFile(path);
     }
 
     /** The JDK copies through a native buffer as large as each write; small ones stay in the cache. */

@@ -2,12 +2,17 @@ package dev.skep.engine.storage;
 
 import dev.skep.engine.error.Condition;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -32,13 +37,25 @@ final class RemoteStores implements AutoCloseable {
                 + "/";
     }
 
-    RemoteStore of(Path path) throws IOException {
-        RemoteStore store = byRoot.get(rootOf(path));
-        if (store == null) {
-            return open(rootOf(path));
+    /** Each of its calls runs with a fresh login, and with Skep's own Hadoop on the thread's class loader. */
+    Store of(Path path) throws IOException {
+        RemoteStore known = byRoot.get(rootOf(path));
+        RemoteStore store = known == null ? open(rootOf(path)) : known;
+        InvocationHandler calls = (proxy, method, arguments) -> HadoopSite.withOwnClasses(() -> {
+            site.user();
+            return call(store, method, arguments);
+        });
+        return (Store) Proxy.newProxyInstance(Store.class.getClassLoader(), new Class<?>[] {Store.class}, calls);
+    }
+
+    private static Object call(Store store, Method method, Object[] arguments) throws IOException {
+        try {
+            return method.invoke(store, arguments);
+        } catch (InvocationTargetException e) {
+            throw ExceptionUtils.asRuntimeException(e.getCause());
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(method.toString(), e);
         }
-        site.user();
-        return store;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.NotDirectoryException;
 import java.time.Duration;
@@ -171,6 +172,16 @@ public final class Storage implements AutoCloseable {
     public FSDataOutputStream create(Path path) throws IOException {
         checkReach(path, false);
         return new FSDataOutputStream(store(path).create(path), null);
+    }
+
+    /** Creates a new file that only its owner may read, durably. */
+    public void createPrivate(Path path, byte[] content) {
+        perform("write", path, store -> {
+            try (OutputStream out = store.createPrivate(path)) {
+                out.write(content);
+            }
+        });
+        syncer.sync(List.of(path, path.getParent()));
     }
 
     /** Creates an empty file, unless it exists. */

@@ -34,6 +34,11 @@ interface Store {
     /** A file under a name of its own, in a directory that exists. */
     OutputStream create(Path path) throws IOException;
 
+    /** As {@link #create}, for a file that only its owner may read. */
+    default OutputStream createPrivate(Path path) throws IOException {
+        throw new IOException("its files have no owner, so none can be kept from other users");
+    }
+
     void touch(Path path) throws IOException;
 
     /** A file that appears whole or not at all, durably; false if it exists already. */

@@ -8,6 +8,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.storage.HadoopSite;
 import dev.skep.engine.vector.Batch;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -89,7 +90,7 @@ final class OrcEncoder implements FileEncoder {
         try {
             OrcFile.WriterOptions own = options.clone();
             own.physicalWriter(new PhysicalFsWriter(output, own, new WriterEncryptionVariant[0]));
-            writer = new WriterImpl(null, new Path("file"), own);
+            writer = HadoopSite.withOwnClasses(() -> new WriterImpl(null, new Path("file"), own));
         } catch (IllegalArgumentException e) {
             throw invalidOption(e);
         }

@@ -11,14 +11,18 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * A name node and a data node on loopback. Given a principal and its keytab, they ask for Kerberos. It prints its
+ * A name node and its data nodes on loopback. Given a principal and its keytab, they ask for Kerberos. It prints its
  * address, takes the lines {@code short leases} and {@code usual leases}, and ends with its input.
  */
 public final class HdfsService {
     private static final long USUAL_SOFT_LEASE_MILLIS = 60_000;
     private static final long HARD_LEASE_MILLIS = 1_200_000;
+
+    private static final int ERASURE_CODED_NODES = 3;
+    private static final String ERASURE_CODING = "XOR-2-1-1024k";
 
     private HdfsService() {}
 
@@ -27,13 +31,18 @@ public final class HdfsService {
         System.setOut(System.err);
         Configuration settings = new HdfsConfiguration();
         settings.setBoolean("dfs.namenode.edits.noeditlogchannelflush", true);
+        settings.setBoolean("dfs.namenode.redundancy.considerLoad", false);
+        settings.set("dfs.namenode.ec.system.default.policy", ERASURE_CODING);
         if (arguments.length > 0) {
             askForKerberos(settings, arguments[0], arguments[1]);
         }
         MiniDFSCluster cluster = new MiniDFSCluster.Builder(settings, new File("cluster").getAbsoluteFile())
-                .numDataNodes(1)
+                .numDataNodes(arguments.length > 0 ? 1 : ERASURE_CODED_NODES)
                 .build();
         cluster.waitActive();
+        for (String user : List.of("alice", "bob")) {
+            UserGroupInformation.createUserForTesting(user, new String[] {"staff"});
+        }
         cluster.getFileSystem()
                 .setPermission(
                         new org.apache.hadoop.fs.Path("/"), new org.apache.hadoop.fs.permission.FsPermission("777"));
