@@ -57,7 +57,7 @@ class JdbcTablesTest {
         Map<String, String> refusals = Map.of(
                 "dbtable 't'",
                 "url is required",
-                "url 'jdbc:mysql://127.0.0.1/d?password=hunter22', dbtable 't'",
+                "url 'jdbc:mysql://127.0.0.1/d?password=hunter22', driver 'absent.Driver', dbtable 't'",
                 "com.mysql:mysql-connector-j",
                 table + "driver 'java.lang.String'",
                 "is named java.lang.String",

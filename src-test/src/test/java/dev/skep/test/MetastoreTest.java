@@ -205,4 +205,14 @@ class MetastoreTest extends MetastoreCase {
                     .hasMessageContaining("thrift://host:port");
         }
     }
+
+    @Test
+    void refusesALiteralPassword() throws Exception {
+        String using = " USING jdbc OPTIONS (dbtable 'range(3)', autoload_known_extensions 'false', url 'jdbc:duckdb:";
+        assertFails("CREATE TABLE j" + using + "', password 'swordfish')", "SECRET_NOT_KEPT", "passwordEnv");
+        assertFails("CREATE TABLE j (n INT)" + using + ";password=swordfish')", "SECRET_NOT_KEPT");
+        skep.run("CREATE TABLE j" + using + "')");
+        assertFails("ALTER TABLE j SET SERDEPROPERTIES ('password' = 'swordfish')", "SECRET_NOT_KEPT");
+        assertThat(hive.getTable(database, "j").toString()).doesNotContain("swordfish");
+    }
 }

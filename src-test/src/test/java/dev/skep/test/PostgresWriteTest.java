@@ -128,4 +128,44 @@ class PostgresWriteTest extends PostgresCase {
             assertThat(value(postgres, STAGING_TABLES)).isEqualTo("0");
         }
     }
+
+    @Test
+    void anOverwriteLeavesOtherTablesAlone() throws SQLException {
+        postgres.run("""
+            CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF t DEFAULT;
+            INSERT INTO t VALUES (1); CREATE VIEW v AS TABLE t""");
+        for (String name : List.of("t", "part", "v")) {
+            skep.run("CREATE TABLE " + name + cluster.using("dbtable '" + name + "'"));
+        }
+        for (String key : List.of("t ON DELETE CASCADE", "t ON DELETE SET NULL", "part ON DELETE SET DEFAULT")) {
+            postgres.run("CREATE TABLE child (id int REFERENCES " + key + "); INSERT INTO child VALUES (1)");
+            assertThat(fails("INSERT OVERWRITE t VALUES (1)", "55000").getMessage())
+                    .contains("child");
+            fails("INSERT OVERWRITE part VALUES (1)", "55000");
+            fails("INSERT OVERWRITE v VALUES (1)", "55000");
+            assertThat(value(postgres, "TABLE child")).isEqualTo("1");
+            postgres.run("DROP TABLE child");
+        }
+        postgres.run("CREATE TABLE other AS SELECT 1 id; CREATE RULE tidy AS ON DELETE TO t DO ALSO DELETE FROM other");
+        assertThat(fails("INSERT OVERWRITE t VALUES (2)", "55000").getMessage()).contains("the rule tidy");
+        skep.run("INSERT OVERWRITE t WITH ('truncate' = 'true') VALUES (2)");
+        postgres.run("""
+            DROP RULE tidy ON t; CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM other; RETURN NULL; END';
+            CREATE TRIGGER tidy AFTER DELETE ON part FOR EACH ROW EXECUTE FUNCTION f()""");
+        assertThat(fails("INSERT OVERWRITE t VALUES (3)", "55000").getMessage()).contains("the trigger tidy");
+        postgres.run("DROP TRIGGER tidy ON part");
+        skep.run("INSERT OVERWRITE t SELECT id + 2 FROM t");
+        assertThat(postgres.run("SELECT * FROM t, other")).containsExactly(List.of("4", "1"));
+    }
+
+    @Test
+    void anOverwriteLeavesInheritingTablesAlone() throws SQLException {
+        postgres.run(
+                "CREATE TABLE t (id int); CREATE TABLE heir () INHERITS (t); INSERT INTO t VALUES (1); INSERT INTO heir VALUES (2)");
+        skep.run("CREATE TABLE t" + cluster.using("dbtable 't'"));
+        assertThat(fails("INSERT OVERWRITE t VALUES (3)", "55000").getMessage()).contains("heir");
+        skep.run("INSERT OVERWRITE t WITH ('truncate' = 'true') VALUES (3)");
+        assertThat(postgres.run("SELECT tableoid::regclass, id FROM t ORDER BY id"))
+                .containsExactly(List.of("heir", "2"), List.of("t", "3"));
+    }
 }

@@ -83,7 +83,14 @@ record AlterCommands(StatementContext context) {
         } else if (action instanceof Alteration.SetSerde serde) {
             context.session().rights().requireMayConfigure(table.provider());
             return new TableChange.Alter(
-                    table, "SET SERDE", (now, hasFiles) -> checked(withSerde(now, serde, hasFiles)));
+                    table,
+                    "SET SERDE",
+                    (now, hasFiles) -> checked(withSerde(
+                            now,
+                            new Alteration.SetSerde(
+                                    serde.serde(),
+                                    context.relations().withSecretsApart(now.provider(), serde.properties())),
+                            hasFiles)));
         }
         Alteration.ChangeProperties change = (Alteration.ChangeProperties) action;
         refuseReserved(change, RESERVED, "SET_TABLE_PROPERTY");

@@ -48,6 +48,8 @@ final class CreateTableCommand implements Command {
         if (write == null && statement.query() != null) {
             throw Tables.droppedMeanwhile(table.id());
         }
+        table = table.withFormat(
+                table.provider(), context.relations().withSecretsApart(table.provider(), table.options()));
         long rows = 0;
         if (write != null) {
             context.tables().requireEmptyLocation(table);

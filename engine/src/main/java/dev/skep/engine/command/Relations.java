@@ -7,6 +7,7 @@ import dev.skep.engine.analysis.AnalysisContext;
 import dev.skep.engine.analysis.ResolvedRelation;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.analysis.ResolvedView;
+import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
@@ -30,6 +31,7 @@ import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.StoredSecrets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -208,7 +210,12 @@ final class Relations implements AnalysisContext {
                     .named(source.provider())
                     .open(
                             new TableDescription(
-                                    name.dotted(), declared, List.of(), Collections.unmodifiableMap(options)),
+                                    name.dotted(),
+                                    source.columns().stream()
+                                            .map(ColumnDefinition::toField)
+                                            .toList(),
+                                    List.of(),
+                                    Collections.unmodifiableMap(options)),
                             scope);
         }
         String path = options.remove("path");
@@ -310,6 +317,10 @@ final class Relations implements AnalysisContext {
         }
         Path location = tables().warehouse().toPath(definition.location());
         String path = Storage.isLocal(location) ? location.toUri().getPath() : location.toString();
+        Map<String, String> options =
+                SessionSettings.ignoringCase(Map.of("path", path), definition.options(), readOptions);
+        new StoredSecrets(tables().warehouse())
+                .reveal(options, definition.name().toString());
         return session.engine()
                 .connectors()
                 .named(definition.provider())
@@ -318,9 +329,19 @@ final class Relations implements AnalysisContext {
                                 definition.name().toString(),
                                 definition.fields(),
                                 Field.names(definition.partitionFields()),
-                                Collections.unmodifiableMap(SessionSettings.ignoringCase(
-                                        Map.of("path", path), definition.options(), readOptions))),
+                                Collections.unmodifiableMap(options)),
                         scope);
+    }
+
+    /** The options as the catalog may hold them. */
+    Map<String, String> withSecretsApart(String provider, Map<String, String> options) {
+        if (FileFormats.isKnown(provider)) {
+            return options;
+        }
+        if (tables().catalog().isShared()) {
+            StoredSecrets.refuseAny(options);
+        }
+        return new StoredSecrets(tables().warehouse()).keep(options);
     }
 
     /** For statements that work on a table's files. */

@@ -24,9 +24,22 @@ public final class Secrets {
     private static final Pattern SET =
             Pattern.compile("(?is)^(\\s*+SET\\s++`?[\\w.-]*" + WORDS + "[\\w.-]*+`?\\s*+=).*");
     private static final Pattern USER_IN_URL =
-            Pattern.compile("(://[^/\\s:@'\"]{0,200}+:|:thin:\\w++/)[^/\\s@'\"]{1,500}+@");
+            Pattern.compile("(://[^/\\s:@'\"]{0,200}+:|:(?:thin|oci):\\w++/)[^/\\s@'\"]{1,500}+@");
+
+    /** Unlike {@code passwordEnv} or {@code tokenizer}, such a name says that its value is the secret itself. */
+    private static final Pattern CREDENTIAL = Pattern.compile("(?i)" + WORDS + "s?\\d?$");
+
+    private static final Pattern CREDENTIAL_IN_URL = Pattern.compile("(?i)" + WORDS + "s?\\d?\\s*=\\s*[^\\s;&)]");
 
     private Secrets() {}
+
+    /** Whether an option surely holds a secret. */
+    public static boolean isCredential(String key, String value) {
+        return key.equalsIgnoreCase("url")
+                ? CREDENTIAL_IN_URL.matcher(value).find()
+                        || USER_IN_URL.matcher(value).find()
+                : !value.isEmpty() && CREDENTIAL.matcher(key).find();
+    }
 
     /** The value of a setting or an option, as it may be shown. */
     public static String shown(String key, String value) {

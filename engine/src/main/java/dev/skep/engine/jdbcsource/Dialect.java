@@ -5,6 +5,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.BoundedString;
 import dev.skep.connector.DataType.DecimalType;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,8 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. This one assumes only JDBC and standard SQL. */
@@ -27,6 +30,9 @@ class Dialect {
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
 
     private static final int LONGEST_BOUND = 10 << 20;
+
+    /** The scale by which Oracle says that a number's point may lie anywhere. */
+    private static final int FLOATING_SCALE = -127;
 
     static Dialect of(String url) {
         if (url.startsWith("jdbc:postgresql:")) {
@@ -42,6 +48,20 @@ class Dialect {
         return Map.of();
     }
 
+    /** What each new connection runs, before the table's own sessionInitStatement. */
+    List<String> sessionStatements() {
+        return List.of();
+    }
+
+    /** How a query asks for a column's values. */
+    String selected(SourceColumn column) {
+        return quote(column.name());
+    }
+
+    ValueReader reader(DataType type, SourceColumn column, ZoneId zone) {
+        return ValueReader.of(type, column, zone);
+    }
+
     String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
@@ -55,9 +75,9 @@ class Dialect {
             case Types.TINYINT, Types.SMALLINT -> DataType.INT;
             case Types.INTEGER -> column.signed() ? DataType.INT : DataType.BIGINT;
             case Types.BIGINT -> column.signed() ? DataType.BIGINT : new DecimalType(20, 0);
-            case Types.FLOAT -> DataType.FLOAT;
-            case Types.REAL, Types.DOUBLE -> DataType.DOUBLE;
-            case Types.NUMERIC, Types.DECIMAL -> decimal(length, column.scale());
+            case Types.FLOAT, Types.REAL, Types.DOUBLE -> DataType.DOUBLE;
+            case Types.NUMERIC, Types.DECIMAL ->
+                column.scale() == FLOATING_SCALE ? floating(column) : decimal(length, column.scale());
             case Types.CHAR, Types.VARCHAR ->
                 length > 0 && length <= LONGEST_BOUND
                         ? new BoundedString(length, column.jdbcType() == Types.CHAR)
@@ -78,6 +98,11 @@ class Dialect {
                 preferNtz && !column.hasZone() ? DataType.TIMESTAMP_NTZ : DataType.TIMESTAMP;
             default -> null;
         };
+    }
+
+    /** A FLOAT's precision counts bits, and a plain NUMBER has none. */
+    private static DataType floating(SourceColumn column) {
+        return column.precision() > 0 ? DataType.DOUBLE : decimal(0, 0);
     }
 
     /** Past 38 digits, those of the fraction go first. */
@@ -118,6 +143,10 @@ class Dialect {
             case DATE -> column.typeName().equals("date");
             default -> false;
         };
+    }
+
+    boolean testsNullAlike(SourceColumn column) {
+        return true;
     }
 
     /** Whether a column is unpadded text, and not an enum or the like, which refuses unknown values. */
@@ -183,8 +212,34 @@ class Dialect {
         return "CREATE TABLE ";
     }
 
+    /** The name of the table's storage engine, if that cannot roll back. */
+    Optional<String> engineWithoutTransactions(Link link, TableName table) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Throws if {@link #empty} would reach the rows of other tables. */
+    void requireEmptiesAlone(Link link, TableName table, JdbcOptions options) throws SQLException {
+        TableName.Stored name = table.stored(link);
+        Set<String> referrers = new TreeSet<>();
+        try (ResultSet keys =
+                link.connection().getMetaData().getExportedKeys(name.catalog(), name.schema(), name.table())) {
+            while (keys.next()) {
+                String referrer = keys.getString("FKTABLE_NAME");
+                boolean isOwn = referrer.equals(keys.getString("PKTABLE_NAME"))
+                        && Objects.equals(keys.getString("FKTABLE_SCHEM"), keys.getString("PKTABLE_SCHEM"));
+                int rule = keys.getInt("DELETE_RULE");
+                if (!isOwn
+                        && rule != DatabaseMetaData.importedKeyNoAction
+                        && rule != DatabaseMetaData.importedKeyRestrict) {
+                    referrers.add(referrer);
+                }
+            }
+        }
+        Refusals.ifCascading(table, List.copyOf(referrers));
+    }
+
     /** Empties a table within the transaction. TRUNCATE would commit it in many databases. */
-    void empty(Link link, String table, JdbcOptions options) throws SQLException {
+    void empty(Link link, TableName table, JdbcOptions options) throws SQLException {
         link.update("DELETE FROM " + table);
     }
 

@@ -19,11 +19,16 @@ final class DuckDbDialect extends Dialect {
         return switch (column.typeName()) {
             case "hugeint", "uhugeint" -> new DataType.DecimalType(38, 0);
             case "ubigint" -> new DataType.DecimalType(20, 0);
+            case "float" -> DataType.FLOAT;
             case "uinteger" -> DataType.BIGINT;
             case "usmallint" -> DataType.INT;
             default -> column.jdbcType() == Types.OTHER ? DataType.STRING : super.typeOf(column, preferNtz);
         };
     }
+
+    /** Its foreign keys never cascade, and it has no triggers. */
+    @Override
+    void requireEmptiesAlone(Link link, TableName table, JdbcOptions options) {}
 
     @Override
     boolean isMissingTable(SQLException error) {

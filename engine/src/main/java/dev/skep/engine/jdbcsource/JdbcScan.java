@@ -21,8 +21,11 @@ record JdbcScan(Database database, List<Field> declared, ScanRequest request) im
         List<String> items = new ArrayList<>();
         for (Field field : request.columns()) {
             SourceColumn column = SourceColumn.named(field.name(), layout.source, database.table());
-            readers.add(ValueReader.of(field.type(), column, database.scope().zone()));
-            items.add(database.dialect().quote(column.name()));
+            ValueReader reader = database.dialect()
+                    .reader(field.type(), column, database.scope().zone());
+            readers.add(reader.paddedAs(
+                    declared.get(Field.indexOf(declared, field.name())).type()));
+            items.add(database.dialect().selected(column));
         }
         String select = database.options().select(items.isEmpty() ? "1" : String.join(", ", items));
         List<Where> ranges = Partitioning.ranges(database, layout.source);

@@ -54,12 +54,16 @@ final class Link implements AutoCloseable {
     }
 
     /** The first column's values. */
-    List<String> query(String sql) throws SQLException {
+    List<String> query(String sql, @Nullable String... parameters) throws SQLException {
         List<String> values = new ArrayList<>();
-        try (PreparedStatement statement = prepare(sql);
-                ResultSet rows = statement.executeQuery()) {
-            while (rows.next()) {
-                values.add(rows.getString(1));
+        try (PreparedStatement statement = prepare(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    values.add(rows.getString(1));
+                }
             }
         }
         return values;

@@ -6,6 +6,8 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -60,9 +62,13 @@ final class LoginSource implements DataSource {
         if (connection == null) {
             throw new SQLException("The driver " + driver.getClass().getName() + " does not take the URL.", "08001");
         }
+        List<String> statements = new ArrayList<>(Dialect.of(login.url()).sessionStatements());
         if (!login.sessionInitStatement().isEmpty()) {
+            statements.add(login.sessionInitStatement());
+        }
+        for (String sql : statements) {
             try (Statement statement = connection.createStatement()) {
-                statement.execute(login.sessionInitStatement());
+                statement.execute(sql);
             } catch (SQLException e) {
                 connection.close();
                 throw e;

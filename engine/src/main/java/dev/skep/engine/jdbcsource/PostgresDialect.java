@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class PostgresDialect extends Dialect {
     private static final String MAY_IDLE = "SET LOCAL idle_in_transaction_session_timeout = 0";
 
+    /** A table and its partitions. */
+    private static final String OWN =
+            "WITH own AS (SELECT ?::regclass::oid UNION SELECT relid::oid FROM pg_partition_tree(?::regclass)) ";
+
+    /** A bit of a trigger's type. */
+    private static final int ON_DELETE = 8;
+
     /** The driver reports a negative scale as its lowest 11 bits. */
     private static final int SCALES = 1 << 11;
 
@@ -141,11 +148,54 @@ final class PostgresDialect extends Dialect {
         return "CREATE UNLOGGED TABLE ";
     }
 
+    /** TRUNCATE takes no heir, runs no trigger of DELETE, and passes a foreign key only where the options say so. */
+    @Override
+    void requireEmptiesAlone(Link link, TableName table, JdbcOptions options) throws SQLException {
+        if (kindOf(link, table).equals("v")) {
+            throw Refusals.ofView(table);
+        }
+        if (options.truncate) {
+            return;
+        }
+        String name = table.text();
+        Refusals.ifInherited(
+                table,
+                link.query(
+                        OWN
+                                + "SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent IN (TABLE own) AND inhrelid NOT IN (TABLE own)",
+                        name,
+                        name));
+        Refusals.ifCascading(
+                table,
+                link.query(
+                        OWN
+                                + "SELECT DISTINCT conrelid::regclass::text FROM pg_constraint WHERE confdeltype IN ('c', 'n', 'd')"
+                                + " AND confrelid IN (TABLE own) AND conrelid NOT IN (TABLE own)",
+                        name,
+                        name));
+        Refusals.ifTriggering(
+                table,
+                link.query(
+                        OWN
+                                + "SELECT 'the trigger ' || tgname FROM pg_trigger WHERE tgrelid IN (TABLE own) AND NOT tgisinternal"
+                                + " AND tgenabled IN ('O', 'A') AND tgtype & " + ON_DELETE
+                                + " <> 0 UNION SELECT 'the rule ' || rulename FROM pg_rewrite"
+                                + " WHERE ev_class IN (TABLE own) AND ev_type = '4'",
+                        name,
+                        name));
+    }
+
+    private static String kindOf(Link link, TableName table) throws SQLException {
+        return link.query("SELECT relkind FROM pg_class WHERE oid = ?::regclass", table.text())
+                .get(0);
+    }
+
     /** Without the lock, two overwrites would each keep the other's rows. It lets readers in. */
     @Override
-    void empty(Link link, String table, JdbcOptions options) throws SQLException {
+    void empty(Link link, TableName table, JdbcOptions options) throws SQLException {
         if (options.truncate) {
-            link.update("TRUNCATE TABLE " + table + (options.cascadeTruncate ? " CASCADE" : ""));
+            link.update("TRUNCATE TABLE " + (kindOf(link, table).equals("p") ? "" : "ONLY ") + table
+                    + (options.cascadeTruncate ? " CASCADE" : ""));
         } else {
             link.update("LOCK TABLE " + table + " IN SHARE ROW EXCLUSIVE MODE");
             super.empty(link, table, options);

@@ -82,7 +82,8 @@ record PushedFilters(
     private Optional<Where> nullTest(String name, String test) {
         SourceColumn column = SourceColumn.named(name, source, database.table());
         DataType type = typeOf(name);
-        return isOrdered(column, type) || isText(column, type)
+        return (isOrdered(column, type) || isText(column, type))
+                        && database.dialect().testsNullAlike(column)
                 ? Optional.of(Where.of(database.dialect().quote(column.name()) + test))
                 : Optional.empty();
     }
@@ -106,7 +107,9 @@ record PushedFilters(
     }
 
     private boolean isText(SourceColumn column, DataType type) {
-        return type.kind() == DataType.Kind.STRING && database.dialect().isPlainText(column);
+        return type.kind() == DataType.Kind.STRING
+                && !(type instanceof DataType.BoundedString text && text.padded())
+                && database.dialect().isPlainText(column);
     }
 
     /** A column that is read as another type than its own may be rounded or parsed on the way. */

@@ -48,7 +48,7 @@ final class StagedWrite implements BatchWrite {
     @Override
     public void abort(List<CommitMessage> messages) {
         if (leftEmptyTable) {
-            StagingTable.drop(database, target.table());
+            StagingTable.drop(database, target.table().text());
         }
     }
 
@@ -65,6 +65,8 @@ final class StagedWrite implements BatchWrite {
             leftEmptyTable = connection.getMetaData().dataDefinitionCausesTransactionCommit();
         } else if (target.replacesRows()) {
             database.dialect().empty(link, target.table(), options);
+            // Again, now that the table is locked: a foreign key may have come while the rows were staged.
+            target.requireSafe(database, link);
         }
     }
 

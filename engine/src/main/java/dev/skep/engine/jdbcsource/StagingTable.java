@@ -18,7 +18,7 @@ final class StagingTable {
     StagingTable(Database database, Target target) {
         this.database = database;
         StagingName own = StagingName.random();
-        name = target.qualifier() + own.text();
+        name = target.table().qualifier() + own.text();
         try {
             Link lease = database.connect();
             database.scope().onEnd(lease::close);

@@ -6,8 +6,7 @@ import dev.skep.connector.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table that a write is for.
  *
- * @param qualifier what comes before its own name, with the dot
  * @param columns the quoted names, in the order of Skep's columns
  * @param declarations the columns with their types, if the table must be created
  */
-record Target(
-        String table,
-        String qualifier,
-        String columns,
-        @Nullable String declarations,
-        boolean replacesRows) {
-    private static final String PART = "(?:[\\p{L}\\p{N}_$#]++|\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`)";
-    private static final Pattern NAME = Pattern.compile("((?:" + PART + "\\.)*)" + PART);
-
+record Target(TableName table, String columns, @Nullable String declarations, boolean replacesRows) {
     enum Intent {
         APPEND,
         OVERWRITE,
@@ -36,9 +26,8 @@ record Target(
 
     static Target of(Database database, List<Field> fields, Intent intent) {
         JdbcOptions options = database.options();
-        String table = options.text("dbtable");
-        Matcher name = NAME.matcher(table);
-        if (!name.matches() || options.has("prepareQuery")) {
+        TableName table = TableName.parse(options.text("dbtable")).orElse(null);
+        if (table == null || options.has("prepareQuery")) {
             throw JdbcOptions.invalid(
                     database.table() + " stands for a query. To be written, it needs a table's name as dbtable.");
         }
@@ -57,9 +46,26 @@ record Target(
                                 .name())
                 .map(database.dialect()::quote)
                 .collect(Collectors.joining(", "));
-        return existing.isEmpty()
-                ? new Target(table, name.group(1), columns, declarations(database, fields), false)
-                : new Target(table, name.group(1), columns, null, intent != Intent.APPEND);
+        if (existing.isEmpty()) {
+            return new Target(table, columns, declarations(database, fields), false);
+        }
+        Target target = new Target(table, columns, null, intent != Intent.APPEND);
+        return database.call("write", link -> {
+            target.requireSafe(database, link);
+            return target;
+        });
+    }
+
+    /** Refuses a write that would change other tables, or that could not be undone. */
+    void requireSafe(Database database, Link link) throws SQLException {
+        Optional<String> engine = database.dialect().engineWithoutTransactions(link, table);
+        if (engine.isPresent()
+                && (replacesRows || !database.options().text("isolationLevel").equalsIgnoreCase("NONE"))) {
+            throw Refusals.withoutTransactions(table, engine.get());
+        }
+        if (replacesRows) {
+            database.dialect().requireEmptiesAlone(link, table, database.options());
+        }
     }
 
     /** None if there is no such table. */

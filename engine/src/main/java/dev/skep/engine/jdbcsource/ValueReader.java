@@ -18,6 +18,16 @@ interface ValueReader {
     @Nullable
     Object read(ResultSet rows, int index) throws SQLException;
 
+    /** Skep compares a CHAR as padded, and only some databases send it so. */
+    default ValueReader paddedAs(DataType declared) {
+        if (!(declared instanceof DataType.BoundedString text && text.padded())) {
+            return this;
+        }
+        return (rows, index) -> read(rows, index) instanceof String value
+                ? value + " ".repeat(Math.max(0, text.length() - value.codePointCount(0, value.length())))
+                : null;
+    }
+
     static ValueReader of(DataType type, SourceColumn column, ZoneId zone) {
         return switch (type.kind()) {
             case BOOLEAN -> (rows, index) -> unlessNull(rows.getBoolean(index), rows);

@@ -8,6 +8,7 @@ import dev.skep.engine.command.EngineServices;
 import dev.skep.engine.command.Rights;
 import dev.skep.engine.command.SessionState;
 import dev.skep.engine.command.TemporaryViews;
+import dev.skep.engine.commit.ExposedSecrets;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.config.ClusterSettings;
 import dev.skep.engine.config.EngineSettings;
@@ -61,6 +62,7 @@ public final class Engine {
                 new MemoryBudget(settings.memory()),
                 new Connectors(),
                 new TemporaryViews());
+        ExposedSecrets.putAway(services.tables());
     }
 
     /** Opens a session; {@code settings} are a URL's keys. */

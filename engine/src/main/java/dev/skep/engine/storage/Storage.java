@@ -8,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.time.Duration;
 import java.util.Collection;
@@ -15,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -182,6 +184,25 @@ public final class Storage implements AutoCloseable {
             }
         });
         syncer.sync(List.of(path, path.getParent()));
+    }
+
+    public String ownerOf(Path file) {
+        return attempt(
+                "look up",
+                file,
+                () -> isLocal(file)
+                        ? Files.getOwner(NioFileSystem.toLocal(file)).getName()
+                        : Objects.requireNonNullElseGet(store(file).statusOrNull(file), FileStatus::new)
+                                .getOwner());
+    }
+
+    public boolean isWritable(Path directory) {
+        try {
+            checkWritable(directory);
+            return true;
+        } catch (SkepException e) {
+            return false;
+        }
     }
 
     /** Creates an empty file, unless it exists. */

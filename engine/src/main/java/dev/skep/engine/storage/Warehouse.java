@@ -1,8 +1,10 @@
 package dev.skep.engine.storage;
 
 import dev.skep.engine.error.Condition;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A warehouse's directory, with Skep's own state below {@code .skep}. */
 public final class Warehouse {
@@ -11,8 +13,10 @@ public final class Warehouse {
     private final Storage storage;
     private final Path root;
     private final Path state;
+    private final boolean secretsApart;
 
-    record Format(int version) {}
+    /** {@code secretsApart} is set once no definition in the catalog or the logs holds a password. */
+    record Format(int version, @Nullable Boolean secretsApart) {}
 
     /** Opens the warehouse, creating it if it is new. */
     public Warehouse(Storage storage, Path root) {
@@ -22,10 +26,11 @@ public final class Warehouse {
         storage.serve(root);
         Path formatFile = state("format.json");
         Format format = Json.readKnown(storage, formatFile, Format.class);
+        secretsApart = format == null || Boolean.TRUE.equals(format.secretsApart);
         if (format == null) {
             storage.makeDirectories(state);
             storage.createWhole(
-                    formatFile, Json.toBytes(new Format(FORMAT_VERSION)), state(UUID.randomUUID() + ".tmp"));
+                    formatFile, Json.toBytes(new Format(FORMAT_VERSION, true)), state(UUID.randomUUID() + ".tmp"));
         } else if (format.version > FORMAT_VERSION) {
             throw Condition.WAREHOUSE_TOO_NEW.error(formatFile + " has format version " + format.version
                     + ", and this Skep reads versions up to " + FORMAT_VERSION + ". Use a newer Skep.");
@@ -36,6 +41,14 @@ public final class Warehouse {
 
     public static Path stateOf(Path root) {
         return Storage.child(root, ".skep");
+    }
+
+    public boolean keepsSecretsApart() {
+        return secretsApart;
+    }
+
+    public void noteSecretsApart() {
+        storage.replaceWhole(Map.of(state("format.json"), Json.toBytes(new Format(FORMAT_VERSION, true))));
     }
 
     public Storage storage() {
