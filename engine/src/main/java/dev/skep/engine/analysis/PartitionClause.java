@@ -91,6 +91,10 @@ final class PartitionClause {
         if (written instanceof Expr.Parameter parameter) {
             analysis.noteParameterType(parameter.index(), column.type());
         }
+        if (literal.type().equals(DataType.TIMESTAMP) && column.type().equals(DataType.TIMESTAMP)) {
+            // The text of an instant in the repeated hour of a clock change is that of another too.
+            return Binder.valueOf(literal);
+        }
         Object text = Binder.valueOf(binder.cast(literal, DataType.STRING));
         if ("".equals(text)) {
             throw Condition.EMPTY_PARTITION_VALUE.error(

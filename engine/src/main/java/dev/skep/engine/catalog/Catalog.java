@@ -38,6 +38,29 @@ public interface Catalog extends AutoCloseable {
 
     Optional<TableDefinition> table(TableName name);
 
+    /** Those of a database's tables and views that this user may see. */
+    default List<TableDefinition> tables(String database) {
+        return tableNames(database).stream()
+                .flatMap(name -> table(new TableName(database, name)).stream())
+                .toList();
+    }
+
+    /** Throws if {@link #changePartitions} is known to refuse these new partitions. The table may be new too. */
+    default void checkAddable(TableDefinition table, Collection<String> partitions) {}
+
+    /** Whether the list of the table's partitions is gone. Reading it is then an error, and a change starts a new one. */
+    default boolean hasLostPartitions(TableId table) {
+        return false;
+    }
+
+    /** All that it knows of a table and its partitions, if that is more than a definition says, for {@link #revive}. */
+    default @Nullable String archive(TableId table) {
+        return null;
+    }
+
+    /** Stores a dropped table's records again. */
+    default void revive(TableDefinition table, String archive) {}
+
     /** Throws if {@link #putTable} is known to refuse it. */
     default void checkStorable(TableDefinition table) {}
 

@@ -1,12 +1,20 @@
 package dev.skep.engine.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Hive's escaping of the column names and values in a partition's directory name. */
 public final class PathEscaping {
     private static final String ESCAPED = "\"#%'*/:=?\\\u007F{[]^";
     private static final String ESCAPED_HERE = ESCAPED + (File.separatorChar == '\\' ? " <>|" : "");
+
+    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
 
     private PathEscaping() {}
 
@@ -32,19 +40,17 @@ public final class PathEscaping {
         return escaped.toString();
     }
 
+    /** Hive escapes only ASCII. Others, such as pyarrow, escape each byte of a character's UTF-8 too. */
     public static String unescape(String text) {
-        StringBuilder plain = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) == '%'
-                    && i + 2 < text.length()
-                    && HexFormat.isHexDigit(text.charAt(i + 1))
-                    && HexFormat.isHexDigit(text.charAt(i + 2))) {
-                plain.append((char) HexFormat.fromHexDigits(text, i + 1, i + 3));
-                i += 2;
-            } else {
-                plain.append(text.charAt(i));
-            }
-        }
-        return plain.toString();
+        return text.indexOf('%') < 0
+                ? text
+                : ESCAPES.matcher(text).replaceAll(run -> Matcher.quoteReplacement(decode(run.group())));
+    }
+
+    /** Bytes that are no UTF-8 stand for one character each, as they do in Hive. */
+    private static String decode(String escapes) {
+        byte[] bytes = HexFormat.of().withPrefix("%").parseHex(escapes);
+        String decoded = new String(bytes, UTF_8);
+        return Arrays.equals(decoded.getBytes(UTF_8), bytes) ? decoded : new String(bytes, StandardCharsets.ISO_8859_1);
     }
 }

@@ -5,7 +5,6 @@ import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableMove;
-import dev.skep.engine.commit.Tables;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.text.Serde;
@@ -15,9 +14,7 @@ import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -189,26 +186,10 @@ record AlterCommands(StatementContext context) {
         Path path = warehouse.storage().locate(written, databasePath(table.name()));
         String location = warehouse.toLocation(path);
         if (!table.external()) {
-            requireOwnable(path, table);
+            context.tables().requireOwnable(path, table);
         }
-        return new TableMove(table, table.copyAs(table.name(), location, table.external()), false, "SET LOCATION");
-    }
 
-    /** DROP TABLE would remove all that lies there. */
-    private void requireOwnable(Path path, TableDefinition table) {
-        Tables tables = context.tables();
-        List<String> others = new ArrayList<>(List.of(""));
-        tables.allDatabases().forEach(database -> others.add(database.location()));
-        tables.allTables().stream()
-                .filter(other -> !other.id().equals(table.id()) && !other.external())
-                .forEach(other -> others.add(other.location()));
-        for (String other : others) {
-            Path held = tables.warehouse().toPath(other);
-            if (path.isRoot() || (held + "/").startsWith(path + "/")) {
-                throw Condition.INVALID_LOCATION.error("The managed table " + table.name() + " cannot own " + path
-                        + ", which holds " + held + ", the directory of a database or of another managed table.");
-            }
-        }
+        return new TableMove(table, table.copyAs(table.name(), location, table.external()), false, "SET LOCATION");
     }
 
     private String managedLocation(TableName name) {

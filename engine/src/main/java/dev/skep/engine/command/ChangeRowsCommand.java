@@ -32,6 +32,9 @@ final class ChangeRowsCommand implements Command {
         this.context = context;
         definition = context.analysed(analyzer -> context.relations().table(statement.table()));
         rewrite = new FileRewrite(definition, statement.operation(), context);
+        if (statement.source() != null) {
+            context.hive().snapshot().mayOverwrite(definition);
+        }
         ResolvedTable table = context.relations().forReading(definition, Map.of());
         target = new AddressedRows((HiveTable) table.table());
         ResolvedTable addressed = new ResolvedTable(

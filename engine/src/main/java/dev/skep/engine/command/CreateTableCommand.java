@@ -3,10 +3,8 @@ package dev.skep.engine.command;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
-import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableChange.Create.IfExists;
 import dev.skep.engine.commit.Tables;
-import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.sql.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -37,10 +35,8 @@ final class CreateTableCommand implements Command {
         TableWrite write = made.write();
         Optional<TableDefinition> existing = context.tables().find(table.name());
         if (existing.isPresent()) {
-            if (statement.query() != null
-                    && context.staged().repeats(existing.get(), context.sql(), context.commitContext(true))) {
-                context.session().transaction().spendWriteId(Transaction.Outcome.REPEATED, context);
-            } else if (!statement.ifNotExists()) {
+            boolean repeats = statement.query() != null && context.isRepeatFor(existing.get());
+            if (!repeats && !statement.ifNotExists()) {
                 throw Tables.alreadyExists(table.name());
             }
             return Output.DONE;
@@ -48,15 +44,6 @@ final class CreateTableCommand implements Command {
         if (write == null && statement.query() != null) {
             throw Tables.droppedMeanwhile(table.id());
         }
-        table = table.withFormat(
-                table.provider(), context.relations().withSecretsApart(table.provider(), table.options()));
-        long rows = 0;
-        if (write != null) {
-            context.tables().requireEmptyLocation(table);
-            context.staged().willCreate(table);
-            rows = write.runFirst();
-        }
-        context.staged().add(new TableChange.Create(table, statement.ifNotExists() ? IfExists.IGNORE : IfExists.FAIL));
-        return new Output(null, rows);
+        return new Output(null, made.create(statement.ifNotExists() ? IfExists.IGNORE : IfExists.FAIL, context));
     }
 }

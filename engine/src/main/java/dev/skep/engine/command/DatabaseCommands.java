@@ -6,6 +6,7 @@ import dev.skep.engine.catalog.DatabaseDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Tables;
+import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Name;
@@ -31,7 +32,10 @@ record DatabaseCommands(StatementContext context) {
         DatabaseDefinition database = new DatabaseDefinition(
                 name, warehouse.toLocation(location), statement.comment(), statement.properties());
         return Command.of(() -> {
-            if (!context.tables().createDatabase(database, context.commitContext(false)) && !statement.ifNotExists()) {
+            boolean created = context.tables().catalog().database(name).isEmpty()
+                    && context.defineAtOnce(
+                            () -> context.tables().createDatabase(database, context.commitContext(false)));
+            if (!created && !statement.ifNotExists()) {
                 throw Condition.SCHEMA_ALREADY_EXISTS.error("Cannot create the schema `" + name
                         + "` because it already exists. Add IF NOT EXISTS to allow that.");
             }
@@ -41,8 +45,8 @@ record DatabaseCommands(StatementContext context) {
     /** A new location is for tables yet to be made; those that exist stay where they are. */
     Command alter(Statement.AlterDatabase statement) {
         String name = Relations.databaseName(statement.name());
-        return Command.of(() -> context.tables()
-                .alterDatabase(name, old -> altered(old, statement.action()), context.commitContext(false)));
+        return Command.of(() -> context.defineAtOnce(() -> context.tables()
+                .alterDatabase(name, old -> altered(old, statement.action()), context.commitContext(false))));
     }
 
     private DatabaseDefinition altered(DatabaseDefinition old, Alteration action) {
@@ -71,12 +75,16 @@ record DatabaseCommands(StatementContext context) {
             }
             DatabaseDefinition database = tables.catalog().requireDatabase(name);
             if (statement.cascade()) {
+                Transaction.Savepoint before = context.staged().savepoint();
                 tables.list(name).stream()
                         .flatMap(table -> tables.find(new TableName(name, table)).stream())
-                        .forEach(table -> context.staged().add(new TableChange.Drop(table)));
-                context.session().transaction().commit(context);
+                        .forEach(table -> context.staged().add(new TableChange.Drop(table, false)));
+                context.session().transaction().commitDefinition(before, context);
             }
-            tables.dropDatabase(database, context.commitContext(false));
+            context.defineAtOnce(() -> {
+                tables.dropDatabase(database, context.commitContext(false));
+                return true;
+            });
         });
     }
 

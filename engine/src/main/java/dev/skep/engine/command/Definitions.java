@@ -17,6 +17,8 @@ final class Definitions {
             return new AlterCommands(context).plan(alter);
         } else if (statement instanceof Statement.DropTable drop) {
             return new TableCommands(context).drop(drop);
+        } else if (statement instanceof Statement.UndropTable undrop) {
+            return new TableCommands(context).undrop(undrop);
         } else if (statement instanceof Statement.CreateView create) {
             return new ViewCommands(context).create(create);
         } else if (statement instanceof Statement.CreateSourceView create) {
@@ -43,6 +45,7 @@ final class Definitions {
     static boolean isTemporary(Statement statement, Relations relations) {
         return (statement instanceof Statement.CreateView view && view.temporary())
                 || statement instanceof Statement.CreateSourceView
+                || (statement instanceof Statement.DropTable table && relations.temporaryView(table.name()) != null)
                 || (statement instanceof Statement.DropView drop && relations.temporaryView(drop.name()) != null)
                 || (statement instanceof Statement.Alter alter && relations.temporaryView(alter.name()) != null);
     }

@@ -44,6 +44,7 @@ final class FileRewrite {
         this.operation = operation;
         this.context = context;
         Relations.requireFiles(context.relations().forWriting(definition), operation);
+        context.writesDirectly(definition);
         oldFiles = new HiveTable(definition, context.hive().reportingTo(lostValues), Map.of()).forReading();
     }
 

@@ -81,6 +81,9 @@ record InsertCommand(List<TableWrite> writes, List<DirectoryWrite> directories) 
             BiFunction<Analyzer, ResolvedTable, AnalyzedInsert> analysis) {
         TableDefinition definition =
                 context.analysed(analyzer -> context.relations().insertTarget(insert.table()));
+        if (insert.overwrite()) {
+            context.hive().snapshot().mayOverwrite(definition);
+        }
         ResolvedTable target = context.relations().forWriting(definition);
         if (!alone && !(target.table() instanceof HiveTable)) {
             throw SessionTransaction.connectorNotAlone(definition.name());

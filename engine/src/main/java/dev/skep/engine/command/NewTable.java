@@ -4,6 +4,8 @@ import dev.skep.connector.Field;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.error.SkepException;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.Statement;
@@ -37,6 +39,31 @@ record NewTable(TableDefinition table, @Nullable TableWrite write) {
                 table,
                 new TableWrite(
                         table, context.relations().open(table, Map.of()), request, fitted, false, clause, context));
+    }
+
+    /** Stages the table, with its query's rows if it has one, and returns their number. */
+    long create(TableChange.Create.IfExists ifExists, StatementContext context) {
+        TableDefinition stored = table.withFormat(
+                table.provider(), context.relations().withSecretsApart(table.provider(), table.options()));
+        long rows = 0;
+        if (write != null) {
+            try {
+                context.tables().requireEmptyLocation(table);
+            } catch (SkepException e) {
+                // The files may be those of a rival who has just made the table.
+                if (context.tables().find(table.name()).isEmpty()) {
+                    throw e;
+                }
+                if (ifExists == TableChange.Create.IfExists.IGNORE) {
+                    return 0;
+                }
+                throw ifExists.refusal(table.name());
+            }
+            context.staged().willCreate(table);
+            rows = write.runFirst();
+        }
+        context.staged().add(new TableChange.Create(stored, ifExists));
+        return rows;
     }
 
     List<PlannedQuery> queries() {

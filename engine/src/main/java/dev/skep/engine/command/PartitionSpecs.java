@@ -1,26 +1,34 @@
 package dev.skep.engine.command;
 
+import dev.skep.connector.DataType;
 import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.sql.Statement.PartitionValue;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the partitions that PARTITION clauses name, in one partitioned table of files. */
 final class PartitionSpecs {
     private final StatementContext context;
     private final ResolvedTable table;
+    private final HiveTable files;
     private final PartitionScheme scheme;
 
     PartitionSpecs(TableDefinition definition, String statement, StatementContext context) {
         this.context = context;
         table = context.relations().forWriting(definition);
-        scheme = Relations.requireFiles(table, statement).partitionScheme();
+        files = Relations.requireFiles(table, statement);
+        scheme = files.partitionScheme();
     }
 
     PartitionScheme scheme() {
@@ -35,24 +43,67 @@ final class PartitionSpecs {
     }
 
     String fullName(List<PartitionValue> clause) {
-        return scheme.name(values(clause))
-                .orElseThrow(() -> Condition.INVALID_PARTITION_OPERATION.error(
-                        "The PARTITION clause needs a value for each of " + table.partitionColumns()
-                                + ", the partition columns of " + table.displayName() + "."));
+        return scheme.name(values(clause)).orElseThrow(this::incomplete);
+    }
+
+    /**
+     * Finds the partitions that a clause names, however the catalog spells their values. Text that is no value of its
+     * column names a partition that was given just that text, so that it can be dropped or renamed.
+     */
+    Function<TableContents, List<String>> selection(List<PartitionValue> clause, boolean inFull) {
+        if (inFull && clause.size() < scheme.columns().size()) {
+            Map<String, @Nullable Object> unused = values(clause);
+            throw incomplete();
+        }
+        try {
+            Map<String, @Nullable Object> spec = values(clause);
+            return contents -> matching(spec, contents);
+        } catch (SkepException unfit) {
+            if (!unfit.sqlState().startsWith("22")) {
+                throw unfit;
+            }
+            Predicate<String> test = scheme.asText().matcher(texts(clause));
+            return contents -> Optional.of(
+                            contents.partitions().stream().filter(test).toList())
+                    .filter(found -> !found.isEmpty())
+                    .orElseThrow(() -> unfit);
+        }
     }
 
     List<String> matching(Map<String, @Nullable Object> spec, TableContents contents) {
-        return scheme.name(spec)
-                .map(name -> List.copyOf(contents.existing(List.of(name))))
-                .orElseGet(() -> contents.partitions().stream()
-                        .filter(scheme.matcher(spec))
-                        .toList());
+        return files.partitionsMatching(spec, contents);
     }
 
-    void requireExisting(String partition, TableContents contents) {
-        if (contents.existing(List.of(partition)).isEmpty()) {
-            throw notFound(partition);
+    /** The catalog's name for the one partition that was found. */
+    String only(List<String> found, Object named) {
+        if (found.size() > 1) {
+            throw Condition.INVALID_PARTITION_OPERATION.error("The partitions " + found + " of " + table.displayName()
+                    + " have the same values. Overwrite or drop them together.");
         }
+        return found.stream().findFirst().orElseThrow(() -> notFound(named));
+    }
+
+    /** As error messages show a clause. */
+    String shown(List<PartitionValue> clause) {
+        Map<String, @Nullable Object> texts = texts(clause);
+        return scheme.asText().name(texts).orElseGet(texts::toString);
+    }
+
+    private Map<String, @Nullable Object> texts(List<PartitionValue> clause) {
+        ResolvedTable asText = new ResolvedTable(
+                table.displayName(),
+                table.nameParts(),
+                table.table(),
+                table.columns().stream()
+                        .map(column -> new ColumnDefinition(column.name(), DataType.STRING, null, null))
+                        .toList(),
+                table.partitionColumns());
+        return context.analysed(analyzer -> analyzer.partitionValues(clause, asText));
+    }
+
+    private SkepException incomplete() {
+        return Condition.INVALID_PARTITION_OPERATION.error("The PARTITION clause needs a value for each of "
+                + table.partitionColumns() + ", the partition columns of " + table.displayName() + ".");
     }
 
     SkepException notFound(Object partition) {

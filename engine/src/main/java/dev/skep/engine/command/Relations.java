@@ -135,15 +135,8 @@ final class Relations implements AnalysisContext {
             uncatalogued.add(new Uncatalogued(name, false, options));
             Storage storage = tables().storage();
             FileFormat format = hive.format(name.parts().get(0), options).orElseThrow();
-            tables().settle(storage.locate(name.last(), storage.workingDirectory()));
             return ResolvedTable.uncatalogued(
-                    name,
-                    new PathTable(
-                            storage,
-                            format,
-                            storage.locate(name.last(), storage.workingDirectory()),
-                            hive.zone(),
-                            options));
+                    name, new PathTable(storage, format, pathToRead(name.last()), hive.zone(), options));
         }
         TableDefinition found = tableOrView(name);
         found.requireReadable();
@@ -162,10 +155,16 @@ final class Relations implements AnalysisContext {
 
     @Override
     public Table readFiles(String path, Map<String, String> options) {
+        return new LooseFiles(hive, pathToRead(path), options);
+    }
+
+    /** The files there may be a table's, with a commit to finish or one that this statement is to make. */
+    private Path pathToRead(String written) {
         Storage storage = tables().storage();
-        Path location = storage.locate(path, storage.workingDirectory());
-        tables().settle(location);
-        return new LooseFiles(hive, location, options);
+        Path path = storage.locate(written, storage.workingDirectory());
+        tables().settle(path);
+        hive.snapshot().notePath(path);
+        return path;
     }
 
     /** What the statement has named so far that is not in the catalog. */
@@ -226,7 +225,7 @@ final class Relations implements AnalysisContext {
         return new PathTable(
                 storage,
                 hive.format(source.provider(), options).orElseThrow(),
-                storage.locate(path, storage.workingDirectory()),
+                pathToRead(path),
                 hive.zone(),
                 options,
                 declared);

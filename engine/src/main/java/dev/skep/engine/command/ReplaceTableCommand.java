@@ -9,15 +9,17 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
-/** REPLACE TABLE, of a table that exists: one commit drops it and makes the new one, whose query may read it. */
+/** REPLACE TABLE: one commit drops the table, if there is one, and makes the new one, whose query may read it. */
 final class ReplaceTableCommand implements Command {
     private final StatementContext context;
-    private final TableDefinition old;
+    private final @Nullable TableDefinition old;
     private final NewTable made;
 
-    private ReplaceTableCommand(TableDefinition old, NewTable made, StatementContext context) {
+    private ReplaceTableCommand(@Nullable TableDefinition old, NewTable made, StatementContext context) {
         this.context = context;
         this.old = old;
         this.made = made;
@@ -26,10 +28,12 @@ final class ReplaceTableCommand implements Command {
     static Command of(Statement.ReplaceTable statement, StatementContext context) {
         Statement.CreateTable create = statement.table();
         TableName name = context.relations().tableName(create.name());
-        if (statement.orCreate() && context.tables().find(name).isEmpty()) {
-            return new CreateTableCommand(create, context);
+        Optional<TableDefinition> found = context.tables().find(name);
+        if (statement.orCreate() && found.isEmpty()) {
+            return new ReplaceTableCommand(null, NewTable.of(create, name, WriteRequest.Mode.APPEND, context), context);
         }
-        TableDefinition old = context.tables().require(name);
+        TableDefinition old = found.orElseGet(() -> context.tables().require(name));
+        context.hive().snapshot().mayOverwrite(old);
         old.requireWritable();
         if (old.view() != null) {
             throw Condition.EXPECT_TABLE_NOT_VIEW.subclassError(
@@ -55,8 +59,11 @@ final class ReplaceTableCommand implements Command {
         TableDefinition table = made.table();
         TableWrite write = made.write();
         Transaction staged = context.staged();
-        if (write != null && staged.repeats(old, context.sql(), context.commitContext(true))) {
-            context.session().transaction().spendWriteId(Transaction.Outcome.REPEATED, context);
+        TableDefinition old = this.old;
+        if (old == null) {
+            return new Output(null, made.create(TableChange.Create.IfExists.CONFLICT, context));
+        }
+        if (write != null && context.isRepeatFor(old)) {
             return Output.DONE;
         }
         boolean inPlace = table.location().equals(old.location());
@@ -77,7 +84,7 @@ final class ReplaceTableCommand implements Command {
         staged.add(
                 inPlace
                         ? new TableChange.Supersede(old, write != null || !table.external())
-                        : new TableChange.Drop(old));
+                        : new TableChange.Drop(old, false));
         staged.add(new TableChange.Create(table, TableChange.Create.IfExists.FAIL));
         return new Output(null, rows);
     }

@@ -37,6 +37,7 @@ public final class SessionTransaction {
     private final Map<TableDefinition, WriteGroups> buffers = new LinkedHashMap<>();
     private boolean spansStatements;
     private boolean wroteThroughConnector;
+    private boolean definedUnderWriteId;
 
     SessionTransaction(Tables tables, SessionSettings settings) {
         staged = new Transaction(tables);
@@ -68,12 +69,56 @@ public final class SessionTransaction {
             flush(table -> true, context);
             boolean takesWriteId = staged.changesRows();
             Outcome outcome = staged.commit(context.commitContext(takesWriteId));
-            if (takesWriteId) {
+            if (takesWriteId || (definedUnderWriteId && !context.interruptsTransaction())) {
                 spendWriteId(outcome, context);
             }
             return outcome;
         } finally {
             rollback();
+        }
+    }
+
+    /**
+     * Commits what DDL has staged since a savepoint, after the open transaction. If a rehearsal shows that the DDL would
+     * fail or do nothing, the transaction stays open.
+     */
+    Outcome commitDefinition(Transaction.Savepoint before, StatementContext context) {
+        if (before.followsChanges()) {
+            boolean takesEffect = false;
+            try {
+                if (!staged.hasChanges(before) || !staged.rehearse(before, context.commitContext(false))) {
+                    return Outcome.UNCHANGED;
+                }
+                requireMayEnd(true, context);
+                takesEffect = true;
+            } finally {
+                if (!takesEffect) {
+                    staged.rollbackTo(before);
+                }
+            }
+            try {
+                staged.commitUpTo(before, context.commitContext(false));
+            } catch (RuntimeException | Error e) {
+                rollback();
+                throw e;
+            }
+        }
+        if (context.hasWriteId()) {
+            staged.noteStatement(context.fingerprint());
+        }
+        try {
+            return commit(context);
+        } catch (SkepException e) {
+            throw before.followsChanges() ? e.adding("The open transaction was committed before that.") : e;
+        }
+    }
+
+    /** A rerun may find the DDL done, and would then not cut its transaction at the same place. */
+    void requireMayEnd(boolean hasChanges, StatementContext context) {
+        if (hasChanges && context.hasWriteId()) {
+            throw Condition.ACTIVE_TRANSACTION.error(
+                    "This statement would commit half of a transaction that has a write"
+                            + " id. Nothing was changed, and the transaction is open; run DDL before it or after it.");
         }
     }
 
@@ -86,7 +131,10 @@ public final class SessionTransaction {
                             "The write id '" + id + "' was committed before, so nothing was written.",
                             1);
         }
-        settings.remove(Setting.WRITE_ID);
+        definedUnderWriteId = context.interruptsTransaction();
+        if (!definedUnderWriteId) {
+            settings.remove(Setting.WRITE_ID);
+        }
     }
 
     boolean hasWritten(TableDefinition table) {
@@ -129,6 +177,11 @@ public final class SessionTransaction {
 
     /** A connector commits by itself, so nothing could make its write and another table's one commit. */
     void checkWrite(boolean throughConnector, TableName table) {
+        if (throughConnector && !settings.get(Setting.WRITE_ID).isEmpty()) {
+            throw Condition.UNSUPPORTED_FEATURE.error(
+                    "Cannot write " + table + " under a write id: a connector's table "
+                            + "commits by itself, so a rerun would write again. RESET skep.writeId first.");
+        }
         if (throughConnector ? !isEmpty() : wroteThroughConnector) {
             throw connectorNotAlone(table);
         }

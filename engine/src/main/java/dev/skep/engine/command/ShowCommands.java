@@ -165,12 +165,9 @@ record ShowCommands(StatementContext context) {
             throw Condition.INVALID_PARTITION_OPERATION.subclassError(
                     "PARTITION_SCHEMA_IS_EMPTY", "The table " + resolved.displayName() + " is not partitioned.");
         }
-        Predicate<String> matches = table.partitionScheme()
-                .matcher(context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved)));
-        return names(
-                "partition",
-                null,
-                () -> table.contents().partitions().stream().filter(matches).toList());
+        Map<String, @Nullable Object> spec =
+                context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
+        return names("partition", null, () -> table.partitionsMatching(spec, table.contents()));
     }
 
     Command columns(Statement.ShowColumns statement) {

@@ -6,8 +6,10 @@ import dev.skep.connector.Field;
 import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.commit.CommitContext;
 import dev.skep.engine.commit.Snapshot;
+import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.commit.Transaction.Outcome;
@@ -27,9 +29,11 @@ import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +49,10 @@ public final class StatementContext {
     private final Snapshot snapshot;
     private final HiveContext hive;
     private final Relations relations;
-    private final Set<String> directlyWritten = new HashSet<>();
+    private final List<Literal> parameters;
+    private final Map<TableId, TableDefinition> directlyWritten = new LinkedHashMap<>();
+    private List<Batch> batch = List.of();
+    private Effect effect = Effect.NONE;
     private Analyzer analyzer;
     private boolean started;
 
@@ -62,6 +69,7 @@ public final class StatementContext {
         this.profile = profile;
         this.session = session;
         this.sql = sql;
+        this.parameters = parameters;
         this.cancellation = cancellation;
         this.warnings = warnings;
         EngineServices engine = session.engine();
@@ -95,8 +103,9 @@ public final class StatementContext {
     }
 
     /** Runs an INSERT that {@code Analyzer.isBatchable} admits once for all these rows of parameters, as one write. */
-    public long executeBatch(Statement.Insert insert, List<Batch> parameters) {
-        return answer(insert, InsertCommand.ofBatch(insert, parameters, this)).count;
+    public long executeBatch(Statement.Insert insert, List<Batch> rows) {
+        batch = rows;
+        return answer(insert, InsertCommand.ofBatch(insert, rows, this)).count;
     }
 
     public Description describe(ParsedStatement parsed) {
@@ -118,22 +127,26 @@ public final class StatementContext {
 
     /** Runs a command within the session's transaction. If it fails, it undoes only itself. */
     Command.Output run(Statement statement, Command command) {
-        Effect effect = Definitions.isTemporary(statement, relations) ? Effect.NONE : Effect.of(statement);
+        effect = Definitions.isTemporary(statement, relations) ? Effect.NONE : Effect.of(statement);
         SessionTransaction transaction = session.transaction();
         if (effect != Effect.NONE && session.isReadOnly()) {
             session.rights().requireMayWrite();
             throw Condition.READ_ONLY_CONNECTION.error("The connection is read-only, and this statement writes.");
         }
-        if (effect == Effect.STANDS_ALONE) {
-            started = true;
-            transaction.commit(this);
-        }
         if (!(statement instanceof Statement.Explain)) {
             transaction.flush(
-                    table -> snapshot.includes(table.location()) || directlyWritten.contains(table.location()), this);
+                    table -> effect == Effect.STANDS_ALONE
+                            || snapshot.includes(table.location())
+                            || directlyWritten.values().stream()
+                                    .anyMatch(written -> written.location().equals(table.location())),
+                    this);
             snapshot.fix();
         }
         started = true;
+        boolean commits = effect == Effect.CHANGES_ROWS && !transaction.spansStatements();
+        if (commits && directlyWritten.values().stream().anyMatch(this::isRepeatFor)) {
+            return Command.Output.DONE;
+        }
         Transaction.Savepoint before = transaction.staged().savepoint();
         Command.Output output;
         try {
@@ -142,18 +155,60 @@ public final class StatementContext {
             transaction.staged().rollbackTo(before);
             throw e;
         }
-        if (effect != Effect.NONE && !session.settings().get(Setting.WRITE_ID).isEmpty()) {
-            transaction.staged().noteSql(sql);
+        if (effect == Effect.STANDS_ALONE) {
+            boolean staged = transaction.staged().hasChanges(before);
+            return !staged || transaction.commitDefinition(before, this) == Outcome.COMMITTED
+                    ? output
+                    : Command.Output.DONE;
         }
-        boolean commits =
-                effect == Effect.STANDS_ALONE || (effect == Effect.CHANGES_ROWS && !transaction.spansStatements());
-        if (commits && !transaction.isEmpty()) {
-            return transaction.commit(this) == Outcome.COMMITTED ? output : Command.Output.DONE;
+        if (effect == Effect.CHANGES_ROWS && hasWriteId()) {
+            noteUnderWriteId(before);
         }
-        if (commits) {
-            transaction.rollback();
+        return !commits || transaction.commit(this) == Outcome.COMMITTED ? output : Command.Output.DONE;
+    }
+
+    /** A statement that found no rows to change is recorded too, since a rerun of it might find some. */
+    private void noteUnderWriteId(Transaction.Savepoint before) {
+        staged().noteStatement(fingerprint());
+        if (!staged().hasChanges(before)) {
+            directlyWritten
+                    .values()
+                    .forEach(table -> staged().add(new TableChange.Write(
+                            table, "NO CHANGE", TableChange.Replacement.NOTHING, Set.of(), List.of(), 0)));
         }
-        return output;
+    }
+
+    /** Whether this statement, alone, was committed to the table under the write id before. That spends the id. */
+    boolean isRepeatFor(TableDefinition table) {
+        boolean repeats = hasWriteId() && staged().repeats(table, fingerprint(), commitContext(true));
+        if (repeats) {
+            session.transaction().spendWriteId(Outcome.REPEATED, this);
+        }
+        return repeats;
+    }
+
+    boolean hasWriteId() {
+        return !session.settings().get(Setting.WRITE_ID).isEmpty();
+    }
+
+    /** Whether it commits by itself while autocommit is off. */
+    boolean interruptsTransaction() {
+        return effect == Effect.STANDS_ALONE && session.transaction().spansStatements();
+    }
+
+    String fingerprint() {
+        return Fingerprint.of(sql, parameters, batch);
+    }
+
+    /** Runs DDL that is not staged. If it says that it has changed something, the open transaction is committed. */
+    boolean defineAtOnce(BooleanSupplier definition) {
+        SessionTransaction transaction = session.transaction();
+        transaction.requireMayEnd(!transaction.isEmpty(), this);
+        boolean changed = definition.getAsBoolean();
+        if (changed && !transaction.isEmpty()) {
+            transaction.commit(this);
+        }
+        return changed;
     }
 
     <T> T analysed(Function<Analyzer, T> analysis) {
@@ -177,14 +232,16 @@ public final class StatementContext {
 
     /** Notes a change that must come after the rows which the transaction has buffered for that table. */
     void writesDirectly(TableDefinition table) {
-        directlyWritten.add(table.location());
+        directlyWritten.put(table.id(), table);
     }
 
     CommitContext commitContext(boolean withWriteId) {
         SessionSettings settings = session.settings();
+        String id = withWriteId ? settings.get(Setting.WRITE_ID) : "";
         return new CommitContext(
                 settings.get(Setting.LOCK_TIMEOUT),
-                withWriteId ? settings.get(Setting.WRITE_ID) : "",
+                // The id itself is for the transaction that follows.
+                !id.isEmpty() && interruptsTransaction() ? id + " (DDL)" : id,
                 cancellation,
                 profile);
     }

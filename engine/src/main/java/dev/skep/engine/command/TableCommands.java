@@ -2,7 +2,10 @@ package dev.skep.engine.command;
 
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.CommitContext;
 import dev.skep.engine.commit.TableChange;
+import dev.skep.engine.commit.Tables;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.sql.Name;
@@ -26,8 +29,25 @@ record TableCommands(StatementContext context) {
                             .find(relations.tableName(statement.name()))
                             .isPresent()) {
                 // As in Spark, it drops a view too.
-                context.staged().add(new TableChange.Drop(relations.tableOrView(statement.name())));
+                context.staged().add(new TableChange.Drop(relations.tableOrView(statement.name()), statement.purge()));
             }
+        });
+    }
+
+    Command undrop(Statement.UndropTable statement) {
+        TableName name = context.relations().tableName(statement.name());
+        return Command.of(() -> {
+            if (context.tables().find(name).isPresent()) {
+                throw Condition.TABLE_OR_VIEW_ALREADY_EXISTS.error(
+                        "Cannot bring back " + name + " while another has its name. Rename that one first.");
+            }
+            TableChange.Undrop undrop = context.tables()
+                    .dropped()
+                    .newest(name)
+                    .orElseThrow(() -> Condition.TABLE_OR_VIEW_NOT_FOUND.error("No dropped table " + name
+                            + " is retained. A table can be brought back within `retain`, unless it was purged."));
+            context.session().rights().requireMayConfigure(undrop.table().provider());
+            context.staged().add(undrop);
         });
     }
 
@@ -66,10 +86,17 @@ record TableCommands(StatementContext context) {
 
     /** Its update count is the number of retired files and staging directories that it freed. */
     Command vacuum(Statement.Vacuum statement) {
-        TableDefinition table = tableOfFiles(statement.table(), "VACUUM");
-        Duration retain =
-                Objects.requireNonNullElse(statement.retain(), context.tables().retain());
-        return () -> new Command.Output(null, context.tables().vacuum(table, retain, context.commitContext(false)));
+        Tables tables = context.tables();
+        TableName name = context.relations().tableName(statement.table());
+        TableDefinition table = tables.find(name).isEmpty() && tables.dropped().has(name)
+                ? null
+                : tableOfFiles(statement.table(), "VACUUM");
+        Duration retain = Objects.requireNonNullElse(statement.retain(), tables.retain());
+        CommitContext commit = context.commitContext(false);
+        return () -> new Command.Output(
+                null,
+                (table == null ? 0 : tables.vacuum(table, retain, commit))
+                        + tables.dropped().vacuum(name, retain, commit));
     }
 
     private TableDefinition tableOfFiles(Name name, String statement) {

@@ -55,9 +55,8 @@ record TableDetails(TableDefinition table, StatementContext context) {
     /** Throws if the table has no such partition. */
     Map<String, String> ofPartition(List<Statement.PartitionValue> clause) {
         PartitionSpecs specs = new PartitionSpecs(table, "A PARTITION clause", context);
-        String name = specs.fullName(clause);
         TableContents contents = context.staged().current(table).contents();
-        specs.requireExisting(name, contents);
+        String name = specs.only(specs.selection(clause, true).apply(contents), specs.shown(clause));
         Map<String, String> details = new LinkedHashMap<>();
         details.put("Partition Values", bracketed(PartitionScheme.texts(name)));
         details.putAll(storage(contents.ownDirectories(List.of(name)).getOrDefault(name, name)));

@@ -110,7 +110,7 @@ record ViewCommands(StatementContext context) {
                 if (view.view() == null) {
                     throw Condition.WRONG_COMMAND_FOR_OBJECT_TYPE.error(name + " is a table. Use DROP TABLE.");
                 }
-                context.staged().add(new TableChange.Drop(view));
+                context.staged().add(new TableChange.Drop(view, false));
             }
         });
     }

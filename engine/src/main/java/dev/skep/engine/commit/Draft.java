@@ -3,19 +3,21 @@ package dev.skep.engine.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.Filter;
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.commit.TableChange.Replacement;
 import dev.skep.engine.error.Condition;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -24,43 +26,58 @@ import java.util.stream.Collectors;
  */
 final class Draft implements TableContents {
     private final TableContents base;
+    private final TableDefinition table;
+    private final Catalog catalog;
     private final Overlay overlay = new Overlay();
     private final Map<String, DataFile> replaced = new LinkedHashMap<>();
+    private final Map<String, List<DataFile>> taken = new LinkedHashMap<>();
+    private final Set<String> vacated = new HashSet<>();
     private final Set<String> staged = new HashSet<>();
     private long rows;
 
-    Draft(TableContents base) {
+    Draft(TableContents base, TableDefinition table, Catalog catalog) {
         this.base = base;
+        this.table = table;
+        this.catalog = catalog;
     }
 
     /** Returns false if the write was to happen only where its partition is missing, and that exists. */
     boolean apply(TableChange.Write write) {
         Replacement replacement = write.replacement();
+        Set<String> named = new HashSet<>(write.partitions());
+        if (replacement instanceof Replacement.Named emptied) {
+            named.addAll(emptied.partitions());
+        }
+        PartitionSpellings spellings = new PartitionSpellings(
+                catalog, table, replacement instanceof Replacement.Matching ? null : named, this::partitions);
         if (replacement instanceof Replacement.UnlessExists unless) {
-            if (!existing(List.of(unless.partition())).isEmpty()) {
+            if (!existing(spellings.all(List.of(unless.partition()))).isEmpty()) {
                 return false;
             }
             empty(List.of(unless.partition()));
         } else if (replacement instanceof Replacement.Matching matching) {
-            List<String> matches = partitions().stream().filter(matching.test()).toList();
+            List<String> matches = partitions().stream()
+                    .filter(name -> matching.test().test(spellings.usual(name)))
+                    .toList();
             Set<String> emptied = new LinkedHashSet<>(matches);
             // A directory that the catalog does not know may hold files, which must not come back with the new ones.
-            emptied.addAll(write.partitions());
+            emptied.addAll(spellings.all(write.partitions()));
             empty(emptied);
             if (matching.drop()) {
                 drop(matches);
             }
         } else if (replacement instanceof Replacement.Files rewritten) {
-            requirePresent(rewritten.files(), write.table());
-            rewritten.files().forEach(this::remove);
+            takeRewritten(rewritten.files());
         } else {
-            empty(((Replacement.Named) replacement).partitions());
+            empty(spellings.all(((Replacement.Named) replacement).partitions()));
         }
-        write.partitions().forEach(partition -> overlay.setPartition(partition, true));
-        Map<String, String> own = noteOwnDirectories(write.partitions());
+        List<String> written =
+                write.partitions().stream().map(spellings::preferred).toList();
+        written.forEach(partition -> overlay.setPartition(partition, true));
+        Map<String, String> directories = noteDirectories(written);
         for (FileMove file : write.files()) {
-            String directory = own.get(FileMove.directoryOf(file.to()));
-            String path = directory == null ? file.to() : FileMove.within(directory, FileMove.nameOf(file.to()));
+            String partition = spellings.preferred(FileMove.directoryOf(file.to()));
+            String path = FileMove.within(directories.getOrDefault(partition, partition), FileMove.nameOf(file.to()));
             staged.add(path);
             overlay.addFile(new DataFile(path, file.bytes(), file.from()));
         }
@@ -68,20 +85,17 @@ final class Draft implements TableContents {
         return true;
     }
 
-    /** Takes back entries, given oldest first. */
-    void undo(List<LogEntry> entries, TableId table) {
-        overlay.undo(entries, table);
-        Set<String> touched = new TreeSet<>();
-        entries.forEach(entry -> touched.addAll(entry.touchedDirectories()));
-        for (List<DataFile> files : base.filesIn(touched).values()) {
-            for (DataFile file : files) {
-                if (overlay.absentFiles().contains(file.path())) {
-                    replaced.put(file.path(), file);
-                } else {
-                    overlay.removeFile(file.path());
+    /** Takes back entries, given oldest first, however much of them was applied. */
+    void undo(List<LogEntry> entries, Predicate<String> exists) {
+        overlay.undo(entries, table.id());
+        for (LogEntry entry : entries) {
+            for (FileMove move : entry.added()) {
+                if (overlay.absentFiles().contains(move.to()) && exists.test(move.to())) {
+                    replaced.put(move.to(), new DataFile(move.to(), move.bytes(), null));
                 }
             }
         }
+        overlay.presentFiles().stream().map(DataFile::path).filter(exists).forEach(overlay::removeFile);
     }
 
     /** Makes the partition exist, in this directory. */
@@ -92,7 +106,7 @@ final class Draft implements TableContents {
 
     /** Takes partitions out of the catalog, and leaves their files alone. */
     void drop(Collection<String> partitions) {
-        noteOwnDirectories(partitions);
+        noteDirectories(partitions);
         partitions.forEach(partition -> overlay.setPartition(partition, false));
     }
 
@@ -130,6 +144,16 @@ final class Draft implements TableContents {
         return replaced.values();
     }
 
+    /** The files that were there before the transaction and that it removes as rows of a partition, by partition. */
+    Map<String, List<DataFile>> taken() {
+        return taken;
+    }
+
+    /** The subdirectories of partitions from which it takes files. */
+    Set<String> vacated() {
+        return vacated;
+    }
+
     List<FileMove> newFiles() {
         return overlay.presentFiles().stream()
                 .map(file -> new FileMove(requireNonNull(file.source()), file.path(), file.bytes()))
@@ -161,23 +185,21 @@ final class Draft implements TableContents {
     }
 
     @Override
-    public Map<String, List<DataFile>> filesIn(Collection<String> directories) {
-        return overlay.files(base.filesIn(directories));
+    public Map<String, List<DataFile>> filesBelow(Collection<String> directories) {
+        return overlay.files(base.filesBelow(directories), false);
     }
 
-    /** Keeps them for the entry, which must say whose directories it touches. */
-    private Map<String, String> noteOwnDirectories(Collection<String> partitions) {
-        Map<String, String> own = ownDirectories(partitions);
-        own.forEach(overlay::setDirectory);
-        return own;
-    }
-
+    /** Removes the files that are the partitions' rows. */
     void empty(Collection<String> partitions) {
         if (partitions.isEmpty()) {
             return;
         }
-        noteOwnDirectories(partitions);
-        files(partitions).values().forEach(files -> files.forEach(this::remove));
+        FileSelection selection = FileSelection.of(table);
+        Map<String, String> directories = noteDirectories(partitions);
+        files(directories)
+                .forEach((partition, files) -> files.stream()
+                        .filter(selection::includes)
+                        .forEach(file -> take(partition, directories.getOrDefault(partition, partition), file)));
     }
 
     void remove(DataFile file) {
@@ -187,27 +209,35 @@ final class Draft implements TableContents {
         }
     }
 
-    private void requirePresent(List<DataFile> wanted, TableDefinition table) {
-        Set<String> directories =
-                wanted.stream().map(file -> FileMove.directoryOf(file.path())).collect(Collectors.toSet());
-        Set<String> inUse = new HashSet<>(existing(directories));
-        inUse.removeAll(ownDirectories(inUse).keySet());
-        if (!inUse.containsAll(directories)) {
-            ownDirectories(partitions()).forEach((name, directory) -> {
-                if (directories.contains(directory)) {
-                    overlay.setDirectory(name, directory);
-                    inUse.add(directory);
-                }
-            });
+    /** Keeps them for the entry, which must say whose directories it touches. */
+    private Map<String, String> noteDirectories(Collection<String> partitions) {
+        Map<String, String> directories = directories(partitions);
+        directories.forEach((partition, directory) -> {
+            if (!directory.equals(partition)) {
+                overlay.setDirectory(partition, directory);
+            }
+        });
+        return directories;
+    }
+
+    private void take(String partition, String directory, DataFile file) {
+        remove(file);
+        if (!staged.contains(file.path())) {
+            taken.computeIfAbsent(partition, key -> new ArrayList<>()).add(file);
+            vacated.addAll(FileMove.upFrom(FileMove.directoryOf(file.path()), directory));
         }
-        Map<String, Long> sizes = filesIn(inUse).values().stream()
-                .flatMap(List::stream)
-                .collect(Collectors.toMap(DataFile::path, DataFile::bytes));
-        for (DataFile file : wanted) {
+    }
+
+    private void takeRewritten(Map<String, List<DataFile>> wanted) {
+        Map<String, String> directories = noteDirectories(existing(wanted.keySet()));
+        Map<String, Long> sizes = new HashMap<>();
+        files(directories).values().forEach(files -> files.forEach(file -> sizes.put(file.path(), file.bytes())));
+        wanted.forEach((partition, files) -> files.forEach(file -> {
             if (sizes.getOrDefault(file.path(), -1L) != file.bytes()) {
                 throw Condition.CONCURRENT_WRITE.error("Another commit has replaced " + file.path() + " of "
                         + table.name() + ", which this one rewrites. Nothing was changed; run it again.");
             }
-        }
+            take(partition, directories.getOrDefault(partition, partition), file);
+        }));
     }
 }

@@ -8,10 +8,10 @@ import dev.skep.engine.commit.LogEntry.CatalogChange;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.profile.Profile;
 import dev.skep.engine.storage.Storage;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -19,6 +19,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Carries out a committed entry. It may be repeated from any point, by any process that holds the lock. */
 final class EntryApplier {
+    private final Tables tables;
     private final Storage storage;
     private final Catalog catalog;
     private final TableLog log;
@@ -27,6 +28,7 @@ final class EntryApplier {
     private final Map<String, Boolean> madeDirectories = new ConcurrentHashMap<>();
 
     EntryApplier(Tables tables, TableLog log, Profile profile) {
+        this.tables = tables;
         storage = tables.storage();
         catalog = tables.catalog();
         this.log = log;
@@ -39,24 +41,34 @@ final class EntryApplier {
 
     /** Carries out only what is left of {@code recorded}. */
     void apply(long version, LogEntry entry, LogEntry recorded) {
+        Runnable update = () -> entry.tables().forEach(change -> updateCatalog(change, recorded));
+        // A metastore may refuse to drop a table, and must be heard before the files go.
+        boolean dropsFirst = catalog.isShared() && recorded.onlyDrops();
+        if (dropsFirst) {
+            profile.time(Phase.CATALOG_UPDATE, update);
+        }
         profile.time(Phase.MOVE, () -> moveFiles(entry, recorded));
         // A remote lock lapses if its holder stalls. Whoever wrote a later entry has finished this one.
         if (!Storage.isLocal(log.state("lock")) && log.newest() > version) {
             return;
         }
-        Runnable update = () -> entry.tables().forEach(change -> updateCatalog(change, recorded));
-        if (catalog.isShared()) {
-            // A metastore may refuse to drop the table, and must be heard before the files go.
+        if (catalog.isShared() && !dropsFirst) {
             profile.time(Phase.CATALOG_UPDATE, update);
-            profile.time(Phase.MOVE, () -> removeRemains(version, entry));
-        } else {
-            profile.time(Phase.MOVE, () -> removeRemains(version, entry));
+        }
+        profile.time(Phase.MOVE, () -> removeRemains(entry, recorded));
+        if (!catalog.isShared()) {
             profile.time(Phase.CATALOG_UPDATE, update);
         }
         log.markDone(version);
     }
 
     private void moveFiles(LogEntry entry, LogEntry recorded) {
+        for (LogEntry.Directory directory : entry.made()) {
+            makeDirectory(directory.name());
+            if (directory.access() != null) {
+                storage.permissions().grant(log.file(directory.name()), directory.access());
+            }
+        }
         // A replaced file that another program has deleted is as good as retired.
         storage.forEach(log.location(), entry.retired(), move -> move(move, false));
         Map<Boolean, List<FileMove>> isMarker = entry.added().stream()
@@ -78,26 +90,55 @@ final class EntryApplier {
         storage.syncer().sync(unsynced);
     }
 
-    private void removeRemains(long version, LogEntry entry) {
-        Set<String> inUse = new HashSet<>();
-        entry.tables().forEach(change -> inUse.addAll(change.addedDirectories()));
+    private void removeRemains(LogEntry entry, LogEntry recorded) {
+        boolean vacates = false;
         for (CatalogChange change : entry.tables()) {
-            if (change.remains() != LogEntry.Remains.KEPT) {
-                change.droppedDirectories().stream()
-                        .filter(directory -> !inUse.contains(directory))
-                        .forEach(this::removeEmptyDirectories);
-            }
             if (change.remains() == LogEntry.Remains.PURGED) {
-                Path retired = log.file(Retention.retiredDirectory(version));
-                storage.deleteTree(retired);
-                storage.delete(retired.getParent());
+                new Retention(storage, log).free(recorded, !change.table().equals(TableId.DIRECTORY));
             }
-            if (change.drop() == LogEntry.Drop.WITH_FILES || change.drop() == LogEntry.Drop.MOVED) {
-                storage.deleteTree(log.location());
-                if (storage.exists(log.location().getParent())) {
-                    storage.syncer().sync(List.of(log.location().getParent()));
-                }
+            if (change.drop() == LogEntry.Drop.WITH_FILES) {
+                purge(change, recorded);
             }
+            vacates |= change.drop().givesUpDirectory();
+        }
+        List<String> removed =
+                entry.removed().stream().map(LogEntry.Directory::name).toList();
+        if (vacates && removed.contains("")) {
+            removeStaging();
+        }
+        removed.forEach(log::removeIfEmpty);
+        if (vacates && storage.exists(log.location().getParent())) {
+            storage.syncer().sync(List.of(log.location().getParent()));
+        }
+    }
+
+    private void purge(CatalogChange change, LogEntry recorded) {
+        Optional<TableDefinition> table = Optional.ofNullable(change.dropped())
+                .map(LogEntry.Dropped::definition)
+                .or(() -> catalog.table(change.table().name()));
+        if (table.isEmpty()) {
+            return;
+        }
+        Retention retention = new Retention(storage, log);
+        log.retained().stream()
+                .filter(earlier -> earlier.changeTo(change.table()).isPresent())
+                .forEach(earlier -> retention.free(earlier, true));
+        Set<TableId> leaving =
+                recorded.tables().stream().map(CatalogChange::table).collect(Collectors.toSet());
+        OwnedFiles owned = new OwnedFiles(tables, table.get(), List.of(), leaving);
+        storage.forEach(log.location(), owned.inTree(), file -> storage.delete(log.file(file.path())));
+        if (owned.isInTree("")) {
+            removeStaging();
+            owned.directories().forEach(log::removeIfEmpty);
+        }
+    }
+
+    /** Whoever is still writing there can no longer commit. */
+    private void removeStaging() {
+        if (storage.isDirectory(log.location())) {
+            storage.names(log.location()).stream()
+                    .filter(name -> name.startsWith(StagingDirectory.ANY_ENGINES))
+                    .forEach(name -> storage.deleteTree(log.file(name)));
         }
     }
 
@@ -105,15 +146,13 @@ final class EntryApplier {
         Path source = log.file(move.from());
         Path target = log.file(move.to());
         boolean leaves = TableLog.isOutside(move.to());
-        if (leaves && !required && !storage.exists(source)) {
+        if (leaves && !required && !storage.exists(source) && !storage.isLink(source)) {
             // The other location's entry has moved it, and that table may be gone by now.
             return;
         }
         makeDirectory(FileMove.directoryOf(move.to()));
-        boolean moved = (leaves || TableLog.isOutside(move.from()))
-                ? storage.transfers().tryTransfer(source, target)
-                : storage.tryMove(source, target);
-        if (!moved && !storage.exists(target) && (required || storage.exists(source))) {
+        boolean moved = storage.transfers().tryTransfer(source, target);
+        if (!moved && !storage.exists(target) && !storage.isLink(target) && (required || storage.exists(source))) {
             throw storage.refusedMove(source, target);
         }
     }
@@ -138,20 +177,6 @@ final class EntryApplier {
         unsynced.add(log.location());
     }
 
-    private void removeEmptyDirectories(String emptied) {
-        Path path = log.file(emptied);
-        List<String> left = storage.names(path);
-        // Hadoop's markers would keep the directory, and a repair would then bring the partition back.
-        if (left.stream()
-                .allMatch(name -> name.equals("_SUCCESS") || (name.startsWith(".") && name.endsWith(".crc")))) {
-            left.forEach(name -> storage.delete(Storage.child(path, name)));
-        }
-        String directory = emptied;
-        while (!directory.isEmpty() && storage.delete(log.file(directory)) && !TableLog.isOutside(directory)) {
-            directory = FileMove.directoryOf(directory);
-        }
-    }
-
     private void updateCatalog(CatalogChange change, LogEntry recorded) {
         WriteId writeId = recorded.writeId();
         if (writeId != null) {
@@ -165,7 +190,10 @@ final class EntryApplier {
             return;
         }
         TableDefinition definition = change.definition();
-        if (definition != null) {
+        String archive = change.dropped() == null ? null : change.dropped().archive();
+        if (definition != null && archive != null) {
+            catalog.revive(definition, archive);
+        } else if (definition != null) {
             catalog.putTable(definition, change.predecessor());
         }
         Map<String, Partition> put = new LinkedHashMap<>();

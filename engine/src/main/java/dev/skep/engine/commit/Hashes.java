@@ -7,15 +7,18 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Turns any text into a short name that is safe in a path. */
-final class Hashes {
+public final class Hashes {
     private static final int BYTES = 16;
 
     private Hashes() {}
 
     static String of(String text) {
+        return HexFormat.of().formatHex(newDigest().digest(text.getBytes(UTF_8)), 0, BYTES);
+    }
+
+    public static MessageDigest newDigest() {
         try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, BYTES);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JDK has SHA-256", e);
         }

@@ -35,7 +35,7 @@ public final class OutsideReads {
                 version = log.newest();
             }
         }
-        reads.add(new ReadSet(table, version, partitions));
+        reads.add(ReadSet.ofPartitions(table, version, partitions, null));
     }
 
     public void requireUnchanged() {

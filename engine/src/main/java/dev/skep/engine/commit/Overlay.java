@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -16,7 +17,7 @@ import java.util.stream.Collectors;
 /** Differences to lay over a listing: files and partitions that are there after all, and those that are not. */
 final class Overlay {
     private final Map<String, Boolean> partitionExists = new LinkedHashMap<>();
-    private final Map<String, Map<String, DataFile>> present = new LinkedHashMap<>();
+    private final NavigableMap<String, Map<String, DataFile>> present = new TreeMap<>();
     private final Map<String, String> directories = new TreeMap<>();
     private final Set<String> absent = new HashSet<>();
 
@@ -30,7 +31,7 @@ final class Overlay {
 
     void addFile(DataFile file) {
         // A table that moves takes along files that are not data.
-        if (Storage.isHidden(FileMove.nameOf(file.path()))) {
+        if (Storage.isHidden(FileMove.nameOf(file.path())) || Retirement.isRetired(file.path())) {
             return;
         }
         absent.remove(file.path());
@@ -117,7 +118,8 @@ final class Overlay {
                 .collect(Collectors.toSet());
     }
 
-    Map<String, List<DataFile>> files(Map<String, List<DataFile>> listed) {
+    /** With {@code deep}, a directory also gains the files that belong in its subdirectories. */
+    Map<String, List<DataFile>> files(Map<String, List<DataFile>> listed, boolean deep) {
         if (present.isEmpty() && absent.isEmpty()) {
             return listed;
         }
@@ -126,6 +128,17 @@ final class Overlay {
             Map<String, DataFile> byPath = new TreeMap<>();
             files.stream().filter(file -> !absent.contains(file.path())).forEach(file -> byPath.put(file.path(), file));
             byPath.putAll(present.getOrDefault(directory, Map.of()));
+            if (deep) {
+                // '0' follows '/'.
+                (directory.isEmpty() ? present : present.subMap(directory + "/", directory + "0"))
+                        .forEach((below, more) -> {
+                            if (FileMove.isBelow(below, directory)
+                                    && FileMove.upFrom(below, directory).stream()
+                                            .noneMatch(name -> Storage.isHidden(FileMove.nameOf(name)))) {
+                                byPath.putAll(more);
+                            }
+                        });
+            }
             corrected.put(directory, List.copyOf(byPath.values()));
         });
         return corrected;

@@ -13,6 +13,6 @@ public interface PartitionEditor extends TableContents {
 
     void drop(Collection<String> partitions, LogEntry.Remains remains);
 
-    /** The files either move to where the new name says, or stay. */
-    void rename(String from, String to, boolean movesFiles);
+    /** Files that the table owns, and shares with nobody, move to where the new name says. Others stay. */
+    void rename(String from, String to, boolean ownsFiles);
 }

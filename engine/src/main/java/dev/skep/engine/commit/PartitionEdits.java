@@ -1,7 +1,9 @@
 package dev.skep.engine.commit;
 
 import dev.skep.connector.Filter;
+import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.storage.Storage;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -11,13 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a statement's changes of partitions into those of a draft. */
 final class PartitionEdits implements PartitionEditor {
-    private final Draft draft;
+    private final Storage storage;
     private final TableLog log;
+    private final Draft draft;
+    private final FilePlan files;
+    private final SharedPlaces shared;
+    private final FileSelection selection;
     private LogEntry.Remains remains = LogEntry.Remains.RETIRED;
 
-    PartitionEdits(Draft draft, TableLog log) {
+    PartitionEdits(Tables tables, TableDefinition table, Draft draft, FilePlan files, SharedPlaces shared) {
+        storage = tables.storage();
+        log = tables.log(table.location());
         this.draft = draft;
-        this.log = log;
+        this.files = files;
+        this.shared = shared;
+        selection = FileSelection.of(table);
     }
 
     LogEntry.Remains remains() {
@@ -37,17 +47,19 @@ final class PartitionEdits implements PartitionEditor {
     @Override
     public void drop(Collection<String> partitions, LogEntry.Remains fate) {
         remains = fate;
-        if (fate != LogEntry.Remains.KEPT) {
-            draft.empty(partitions);
+        if (fate != LogEntry.Remains.KEPT && !partitions.isEmpty()) {
+            draft.empty(shared.unshared(directories(partitions)));
         }
         draft.drop(partitions);
     }
 
     @Override
-    public void rename(String from, String to, boolean movesFiles) {
-        String directory = ownDirectories(List.of(from)).getOrDefault(from, from);
+    public void rename(String from, String to, boolean ownsFiles) {
+        Map<String, String> old = directories(List.of(from));
+        String directory = old.getOrDefault(from, from);
+        boolean movesFiles = ownsFiles && !shared.unshared(old).isEmpty();
         if (movesFiles && !directory.equals(to)) {
-            if (!filesIn(List.of(to)).getOrDefault(to, List.of()).isEmpty()) {
+            if (!filesBelow(List.of(to)).getOrDefault(to, List.of()).isEmpty()) {
                 throw Condition.LOCATION_ALREADY_EXISTS.error(
                         "Cannot move the partition " + from + " to " + log.file(to) + ", which holds files.");
             }
@@ -62,15 +74,34 @@ final class PartitionEdits implements PartitionEditor {
     /** Readers and RESTORE know a file by its path, so one that another file had of late gets a mark before its ending. */
     private void moveFiles(String from, String to) {
         Set<String> used = new HashSet<>();
-        log.committedAfter(Math.max(0, log.oldest() - 1))
-                .orElse(List.of())
-                .forEach(entry -> entry.retired().forEach(move -> used.add(move.from())));
-        for (DataFile file : filesIn(List.of(from)).getOrDefault(from, List.of())) {
-            String name = FileMove.nameOf(file.path());
-            if (used.contains(FileMove.within(to, name))) {
-                name = name.replaceFirst("(\\.v\\d+)?(?=\\.|$)", ".v" + (log.newest() + 1));
+        log.retained().forEach(entry -> entry.retired().forEach(move -> used.add(move.from())));
+        makeLike(from, to);
+        for (DataFile file : filesBelow(List.of(from)).getOrDefault(from, List.of())) {
+            if (!selection.includes(file)) {
+                continue;
             }
-            draft.move(file, FileMove.within(to, name));
+            String source = FileMove.directoryOf(file.path());
+            for (String subdirectory : FileMove.upFrom(source, from)) {
+                makeLike(subdirectory, rebased(subdirectory, from, to));
+                files.remove(List.of(subdirectory));
+            }
+            String path = rebased(file.path(), from, to);
+            if (used.contains(path)) {
+                path = FileMove.within(
+                        FileMove.directoryOf(path),
+                        FileMove.nameOf(path).replaceFirst("(\\.v\\d+)?(?=\\.|$)", ".v" + (log.newest() + 1)));
+            }
+            draft.move(file, path);
+        }
+    }
+
+    private static String rebased(String name, String from, String to) {
+        return FileMove.within(to, from.isEmpty() ? name : name.substring(from.length() + 1));
+    }
+
+    private void makeLike(String old, String directory) {
+        if (!storage.exists(log.file(directory))) {
+            files.make(new LogEntry.Directory(directory, storage.permissions().of(log.file(old))));
         }
     }
 
@@ -90,7 +121,7 @@ final class PartitionEdits implements PartitionEditor {
     }
 
     @Override
-    public Map<String, List<DataFile>> filesIn(Collection<String> directories) {
-        return draft.filesIn(directories);
+    public Map<String, List<DataFile>> filesBelow(Collection<String> directories) {
+        return draft.filesBelow(directories);
     }
 }

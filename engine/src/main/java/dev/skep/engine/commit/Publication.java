@@ -17,14 +17,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One commit's steps from lock to unlock: check, record, apply. */
 final class Publication {
+    private static final long BYTES_PER_REMOVAL = 600;
+
     private final Tables tables;
     private final Map<String, List<TableChange>> changesByLocation = new TreeMap<>();
     private final Map<TableName, List<String>> namedLocations =
@@ -37,10 +41,11 @@ final class Publication {
     private final CommitContext context;
     private final Deque<HeldLock> locks = new ArrayDeque<>();
     private final List<TableName> announced = new ArrayList<>();
+    private List<Prepared> committed = List.of();
     private boolean mayHaveCommitted;
     private boolean applied;
 
-    private record Prepared(TableLog log, long version, LogEntry entry, boolean skipped) {}
+    private record Prepared(String location, TableLog log, long version, LogEntry entry, boolean skipped) {}
 
     Publication(
             Tables tables,
@@ -82,6 +87,27 @@ final class Publication {
         return mayHaveCommitted && !applied;
     }
 
+    /** The version that it has committed at each location. */
+    Map<String, Long> versions() {
+        return committed.stream().collect(Collectors.toMap(Prepared::location, Prepared::version));
+    }
+
+    /** About what an entry would take that removed the files which this commit has added. */
+    long bytesToRecordRemoval() {
+        return committed.stream().mapToLong(one -> one.entry.added().size()).sum() * BYTES_PER_REMOVAL;
+    }
+
+    /** Fails as {@link #run} would once the {@code earlier} changes are committed; false if it would change nothing. */
+    boolean rehearse(List<TableChange> earlier) {
+        try {
+            context.profile().time(Phase.LOCK, this::lock);
+            return check() == Outcome.COMMITTED
+                    && !prepare(null, earlier).stream().allMatch(Prepared::skipped);
+        } finally {
+            unlock();
+        }
+    }
+
     Outcome run() {
         try {
             context.profile().time(Phase.LOCK, this::lock);
@@ -89,10 +115,11 @@ final class Publication {
             if (outcome == Outcome.COMMITTED) {
                 String transaction =
                         changesByLocation.size() > 1 ? UUID.randomUUID().toString() : null;
-                List<Prepared> entries = context.profile().timed(Phase.RECORD, () -> prepare(transaction));
-                if (entries.stream().allMatch(prepared -> prepared.skipped)) {
+                List<Prepared> entries = context.profile().timed(Phase.RECORD, () -> prepare(transaction, List.of()));
+                if (entries.stream().allMatch(Prepared::skipped)) {
                     return Outcome.UNCHANGED;
                 }
+                committed = entries;
                 context.profile().time(Phase.RECORD, () -> record(entries, transaction));
                 apply(entries, transaction);
             }
@@ -104,21 +131,44 @@ final class Publication {
                             name -> tables.quietly(() -> tables.names().withdraw(name)));
                 }
             } finally {
-                locks.forEach(HeldLock::close);
+                unlock();
             }
         }
     }
 
+    private void unlock() {
+        locks.forEach(HeldLock::close);
+        changesByLocation.values().stream().flatMap(List::stream).forEach(change -> {
+            if (change instanceof TableChange.Leave leave) {
+                leave.move().unlocked();
+            }
+        });
+    }
+
+    /** Whether this commit is the way back from an entry that cannot be applied. */
+    private boolean takesBack(long version, LogEntry stuck) {
+        return changesByLocation.values().stream()
+                .flatMap(List::stream)
+                .allMatch(change -> stuck.changeTo(change.table().id()).isPresent()
+                        && ((change instanceof TableChange.Restore restore && restore.version() < version)
+                                || (change instanceof TableChange.Drop drop
+                                        && drop.purges()
+                                        && stuck.transaction() == null)));
+    }
+
     /** Names before locations, each in order, so that no two commits wait for each other. */
     private void lock() {
-        namedLocations.keySet().forEach(name -> locks.push(tables.names().lock(name, context)));
+        namedLocations.keySet().forEach(name -> locks.push(tables.names().lock(name, context, this::takesBack)));
         changesByLocation.forEach((location, changes) -> {
             TableChange first = changes.get(0);
-            locks.push(tables.lockAndSettle(location, first.table().name().toString(), first.operation(), context));
+            locks.push(tables.lockAndSettle(
+                    location, first.table().name().toString(), first.operation(), context, this::takesBack));
         });
     }
 
     private Outcome check() {
+        // First, so that the loser of two replacements hears of a rival, and not of a name that is taken.
+        leaving.keySet().forEach(tables::requireStill);
         for (List<TableChange> changes : changesByLocation.values()) {
             Set<TableId> checked = new HashSet<>();
             for (TableChange change : changes) {
@@ -129,12 +179,14 @@ final class Publication {
                 }
                 if (change instanceof TableChange.Leave) {
                     tables.requireStill(table, table::equals);
-                } else if (change instanceof TableChange.Alter || change.givesUpName()) {
-                    tables.requireStill(table, now -> now.id().equals(table.id()));
-                } else if (!change.takesName()) {
+                } else if (change instanceof TableChange.Alter) {
+                    tables.requireStill(table.id());
+                } else if (change.takesName()) {
+                    if (!mayTakeName(change)) {
+                        return Outcome.UNCHANGED;
+                    }
+                } else if (!change.givesUpName()) {
                     tables.requireStill(table, now -> now.readsFilesOf(table));
-                } else if (!mayTakeName(change)) {
-                    return Outcome.UNCHANGED;
                 }
                 if (writeId != null
                         && new WriteIds(tables.storage(), tables.log(table.location()))
@@ -162,6 +214,7 @@ final class Publication {
                 || leaving.containsKey(existing.id())
                 || (ifExists == IfExists.REPLACE_VIEW && existing.view() != null)) {
             boolean adoptsFiles = leaving.containsValue(table.location())
+                    || change instanceof TableChange.Undrop
                     || (change instanceof TableChange.Arrive arrive
                             && !arrive.move().movesFiles());
             if (!table.external() && !adoptsFiles) {
@@ -172,16 +225,18 @@ final class Publication {
         if (ifExists == IfExists.IGNORE) {
             return false;
         }
-        throw Tables.alreadyExists(table.name());
+        throw ifExists.refusal(table.name());
     }
 
-    private List<Prepared> prepare(@Nullable String transaction) {
+    private List<Prepared> prepare(@Nullable String transaction, List<TableChange> earlier) {
         List<Prepared> entries = new ArrayList<>();
         changesByLocation.forEach((location, changes) -> {
             TableLog log = tables.log(location);
             long version = log.newest() + 1;
-            EntryPlanner planner = new EntryPlanner(tables, log, version, leaving.keySet());
-            entries.add(new Prepared(log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
+            EntryPlanner planner = new EntryPlanner(
+                    tables, log, version, new EntryPlanner.Circumstances(leaving.keySet(), reads, earlier));
+            entries.add(new Prepared(
+                    location, log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
         });
         // So that other engines never find a name missing as it passes from one location to another.
         entries.sort(
@@ -194,6 +249,13 @@ final class Publication {
             announced.add(name);
             tables.names().announce(name, locations, context);
         });
+        for (Prepared one : entries) {
+            for (LogEntry.CatalogChange change : one.entry.tables()) {
+                if (change.isUndroppable() || change.drop() == LogEntry.Drop.MOVED) {
+                    tables.dropped().note(change.table().name(), one.location, one.version);
+                }
+            }
+        }
         context.cancellation().check();
         if (transaction == null) {
             Prepared only = entries.get(0);
@@ -230,8 +292,12 @@ final class Publication {
 
     private void apply(List<Prepared> entries, @Nullable String transaction) {
         try {
-            entries.forEach(prepared ->
-                    new EntryApplier(tables, prepared.log, context.profile()).apply(prepared.version, prepared.entry));
+            for (Prepared one : entries) {
+                if (Objects.equals(one.entry.abandons(), true)) {
+                    one.log.markDone(one.version - 1);
+                }
+                new EntryApplier(tables, one.log, context.profile()).apply(one.version, one.entry);
+            }
         } catch (RuntimeException | OutOfMemoryError failure) {
             if (failure instanceof SkepException refusal
                     && new RefusedEntry(tables, entries.get(0).log, entries.get(0).entry)
@@ -250,8 +316,8 @@ final class Publication {
                                 entries.forEach(prepared -> prepared.log.sync());
                                 tables.transactions().forget(transaction);
                             }
-                            entries.forEach(prepared ->
-                                    new Retention(tables.storage(), prepared.log).expireSome(tables.retain()));
+                            entries.forEach(prepared -> new Retention(tables.storage(), prepared.log)
+                                    .expireSome(tables.retain(), prepared.version, prepared.entry));
                         }));
     }
 
@@ -262,10 +328,11 @@ final class Publication {
         }
     }
 
-    private static SkepException incomplete(Throwable cause) {
+    private SkepException incomplete(Throwable cause) {
         return Condition.COMMIT_INCOMPLETE.error(
                 "The statement is committed and will be completed by the next use of the table; do not run it again. "
-                        + (cause instanceof SkepException known ? known.detail() : cause),
+                        + (cause instanceof SkepException known ? known.detail() : cause)
+                        + " " + Tables.wayBack(committed.get(0).version, committed.get(0).entry),
                 cause);
     }
 }

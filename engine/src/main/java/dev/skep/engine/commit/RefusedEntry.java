@@ -20,7 +20,9 @@ record RefusedEntry(Tables tables, TableLog log, LogEntry entry) {
         if (!(failure.is(Condition.METASTORE_REFUSED) || failure.is(Condition.TABLE_OR_VIEW_ALREADY_EXISTS))
                 || entry.transaction() != null
                 || entry.tables().size() > 1
-                || !entry.retired().isEmpty()) {
+                || (entry.tables().get(0).created() != null
+                        && entry.tables().get(0).dropped() != null)
+                || (!entry.retired().isEmpty() && !entry.onlyDrops())) {
             return false;
         }
         try {

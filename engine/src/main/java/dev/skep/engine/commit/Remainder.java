@@ -42,13 +42,16 @@ final class Remainder {
                 && staged.isEmpty()
                 && entry.added().stream().noneMatch(move -> storage.exists(log.file(move.to())));
         List<CatalogChange> changes = new ArrayList<>();
+        boolean overtaken = false;
         for (CatalogChange change : entry.tables()) {
             if (change.table().equals(TableId.DIRECTORY)) {
                 return entry;
             }
             TableDefinition now = tables.catalog().table(change.table().name()).orElse(null);
             if (change.drop() != LogEntry.Drop.NO) {
-                changes.add(ofDrop(change, now));
+                CatalogChange left = ofDrop(change, now);
+                overtaken |= left.drop() != change.drop() && entry.onlyDrops();
+                changes.add(left);
             } else if (!wiped && applies(change, now)) {
                 changes.add(ofPartitions(change));
             } else {
@@ -69,14 +72,27 @@ final class Remainder {
                 entry.timeMillis(),
                 entry.operation(),
                 entry.rows(),
-                abandoned || hasRetired
+                abandoned || hasRetired || overtaken
                         ? List.of()
                         : entry.retired().stream().filter(this::hasSource).toList(),
                 abandoned ? List.of() : arrivals(new HashSet<>(staged)),
                 changes,
                 entry.transaction(),
                 entry.writeId(),
-                entry.inMetastore());
+                entry.inMetastore(),
+                abandoned || changes.isEmpty() ? List.of() : entry.made(),
+                overtaken || changes.isEmpty() ? List.of() : removable(changes),
+                entry.abandons());
+    }
+
+    /** The directories of partitions that another engine has kept in the catalog stay. */
+    private List<LogEntry.Directory> removable(List<CatalogChange> left) {
+        Set<String> kept = new HashSet<>();
+        entry.tables().forEach(change -> kept.addAll(change.droppedDirectories()));
+        left.forEach(change -> change.droppedDirectories().forEach(kept::remove));
+        return entry.removed().stream()
+                .filter(directory -> !kept.contains(directory.name()))
+                .toList();
     }
 
     private boolean hasSource(FileMove move) {
@@ -111,8 +127,8 @@ final class Remainder {
 
     /** Once the record is gone, the directory may be another table's. */
     private CatalogChange ofDrop(CatalogChange change, @Nullable TableDefinition now) {
-        boolean deletes = change.drop() == LogEntry.Drop.WITH_FILES || change.drop() == LogEntry.Drop.MOVED;
-        if (!deletes || (now == null ? !hasNewerFile(log.location()) : now.id().equals(change.table()))) {
+        if (!change.drop().givesUpDirectory()
+                || (now == null ? !hasNewerFile(log.location()) : now.id().equals(change.table()))) {
             return change;
         }
         return new CatalogChange(
@@ -125,7 +141,8 @@ final class Remainder {
                 List.of(),
                 LogEntry.Remains.KEPT,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     private boolean hasNewerFile(Path directory) {
@@ -177,6 +194,7 @@ final class Remainder {
                         .toList(),
                 change.remains(),
                 change.predecessor(),
-                change.reformatted());
+                change.reformatted(),
+                change.dropped());
     }
 }

@@ -2,19 +2,27 @@ package dev.skep.engine.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.catalog.Catalog;
 import dev.skep.engine.catalog.PartitionFormat;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.storage.InputFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement sees: each of its tables as of the same moment, with its transaction's writes on top. */
@@ -23,14 +31,30 @@ public final class Snapshot {
     private final Transaction transaction;
     private final Map<TableId, View> views = new LinkedHashMap<>();
 
+    private final Map<String, IndirectReads> overwritten = new HashMap<>();
+
     public Snapshot(Tables tables, Transaction transaction) {
         this.tables = tables;
         this.transaction = transaction;
     }
 
+    public Catalog catalog() {
+        return tables.catalog();
+    }
+
     /** The view may be read only after {@link #fix}. */
     public View include(TableDefinition table) {
         return views.computeIfAbsent(table.id(), id -> new View(table));
+    }
+
+    /** Notes a table whose rows the statement may replace, before it lists any files. */
+    public void mayOverwrite(TableDefinition table) {
+        overwritten.computeIfAbsent(table.location(), location -> new IndirectReads(tables, table));
+    }
+
+    /** Notes files that the statement is about to list with no table. */
+    public void notePath(Path path) {
+        overwritten.values().forEach(reads -> reads.notePath(path));
     }
 
     public boolean includes(String location) {
@@ -63,7 +87,8 @@ public final class Snapshot {
     public final class View {
         private final TableDefinition table;
         private final TableLog log;
-        private final List<Predicate<String>> partitionsRead = new CopyOnWriteArrayList<>();
+        private final List<ReadSet> reads = new CopyOnWriteArrayList<>();
+        private final Set<String> directoriesRead = ConcurrentHashMap.newKeySet();
         private @Nullable TableSnapshot committed;
         private List<TableChange.Write> ownWrites = List.of();
         private long version;
@@ -74,7 +99,7 @@ public final class Snapshot {
         }
 
         public TableContents contents() {
-            Draft draft = new Draft(requireNonNull(committed));
+            Draft draft = new Draft(requireNonNull(committed), table, tables.catalog());
             ownWrites.forEach(draft::apply);
             return draft;
         }
@@ -93,9 +118,27 @@ public final class Snapshot {
                     requireNonNull(committed), log.file(file.path()).toString(), file);
         }
 
-        /** Notes which partitions a scan depends on, including any that do not exist yet. */
+        /** Whether the transaction has written to it, so that it may have partitions whose directories are yet to be made. */
+        public boolean isWritten() {
+            return !ownWrites.isEmpty();
+        }
+
+        public Path path(String name) {
+            return log.file(name);
+        }
+
+        /** Notes which partitions another engine reads, including any that do not exist yet. */
         public void noteRead(Predicate<String> partitions) {
-            partitionsRead.add(partitions);
+            reads.add(ReadSet.ofPartitions(table, version, partitions, null));
+        }
+
+        /** As {@link #noteRead(Predicate)}, for a scan that has found these files in these directories. */
+        public void noteRead(Predicate<String> partitions, Collection<String> directories, Stream<DataFile> found) {
+            if (!overwritten.isEmpty()) {
+                directoriesRead.addAll(directories);
+                reads.add(ReadSet.ofPartitions(
+                        table, version, partitions, found.map(DataFile::path).collect(Collectors.toSet())));
+            }
         }
 
         private void fix(TableSnapshot.Position position) {
@@ -109,10 +152,18 @@ public final class Snapshot {
 
     /** What the statement has read at a table's location, which a write that replaces rows there depends on. */
     public List<ReadSet> readsAt(String location) {
-        return views.values().stream()
-                .filter(view -> view.table.location().equals(location))
-                .flatMap(view -> view.partitionsRead.stream().map(read -> new ReadSet(view.table, view.version, read)))
-                .toList();
+        Map<Boolean, List<View>> isThere = views.values().stream()
+                .collect(Collectors.partitioningBy(view -> view.table.location().equals(location)));
+        List<ReadSet> reads = new ArrayList<>();
+        isThere.getOrDefault(true, List.of()).forEach(view -> reads.addAll(view.reads));
+        List<View> others = isThere.getOrDefault(false, List.of());
+        IndirectReads indirect = overwritten.get(location);
+        if (indirect != null) {
+            reads.addAll(indirect.all(others.stream()
+                    .flatMap(view -> view.directoriesRead.stream().map(view::path))
+                    .toList()));
+        }
+        return reads;
     }
 
     private record MovableFile(TableSnapshot table, String location, DataFile file) implements InputFile {

@@ -16,7 +16,8 @@ import org.apache.hadoop.fs.Path;
 public final class StagingDirectory {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd_HH-mm-ss_SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
-    static final String PREFIX = ".hive-staging_hive_";
+    static final String ANY_ENGINES = ".hive-staging";
+    private static final String PREFIX = ANY_ENGINES + "_hive_";
     private static final int FIRST_OUTPUT = 10_000;
 
     private final Storage storage;

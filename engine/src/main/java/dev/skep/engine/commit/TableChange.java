@@ -1,7 +1,12 @@
 package dev.skep.engine.commit;
 
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -9,13 +14,34 @@ import java.util.function.Predicate;
 
 /** What one statement does to one table. What it replaces is worked out only under the table's lock. */
 public sealed interface TableChange {
+    String REPAIR = "REPAIR";
+
     TableDefinition table();
 
     /** The statement, as DESCRIBE HISTORY shows it. */
     String operation();
 
     default boolean takesName() {
-        return this instanceof Create || this instanceof Arrive;
+        return this instanceof Create || this instanceof Arrive || this instanceof Undrop;
+    }
+
+    /** Whether it can do without the catalog's list of the table's partitions, if that is lost. */
+    default boolean needsNoPartitions() {
+        return this instanceof Drop || (this instanceof EditPartitions edit && edit.operation.equals(REPAIR));
+    }
+
+    static List<Write> writesTo(TableId table, List<TableChange> changes) {
+        return changes.stream()
+                .filter(change -> change instanceof Write && change.table().id().equals(table))
+                .map(Write.class::cast)
+                .toList();
+    }
+
+    /** Whether it is a way to make room on a full disk. */
+    default boolean onlyRemoves() {
+        return this instanceof Drop
+                || this instanceof EditPartitions
+                || (this instanceof Write write && write.files().isEmpty());
     }
 
     default boolean givesUpName() {
@@ -26,7 +52,16 @@ public sealed interface TableChange {
         public enum IfExists {
             FAIL,
             IGNORE,
-            REPLACE_VIEW
+            /** The statement would have replaced it, had it been there when that began. */
+            CONFLICT,
+            REPLACE_VIEW;
+
+            public SkepException refusal(TableName name) {
+                return this == CONFLICT
+                        ? Condition.CONCURRENT_WRITE.error("Another commit created " + name
+                                + " while this ran. Nothing was changed; run it again.")
+                        : Tables.alreadyExists(name);
+            }
         }
 
         @Override
@@ -35,7 +70,16 @@ public sealed interface TableChange {
         }
     }
 
-    record Drop(TableDefinition table) implements TableChange {
+    /** Brings back the table that the entry {@code version} of its location dropped. */
+    record Undrop(TableDefinition table, long version) implements TableChange {
+        @Override
+        public String operation() {
+            return "UNDROP TABLE";
+        }
+    }
+
+    /** With {@code purges}, a managed table's files are deleted, and not retired. */
+    record Drop(TableDefinition table, boolean purges) implements TableChange {
         @Override
         public String operation() {
             return table.view() == null ? "DROP TABLE" : "DROP VIEW";
@@ -132,8 +176,8 @@ public sealed interface TableChange {
         /** All partitions that pass a test; with {@code drop}, those that get no new rows leave the catalog. */
         record Matching(Predicate<String> test, boolean drop) implements Replacement {}
 
-        /** Files that the statement has rewritten. It fails if one of them is gone. */
-        record Files(List<DataFile> files) implements Replacement {}
+        /** Files that the statement has rewritten, by partition. It fails if one of them is gone. */
+        record Files(Map<String, List<DataFile>> files) implements Replacement {}
 
         /** The write does nothing at all if this partition exists. */
         record UnlessExists(String partition) implements Replacement {}

@@ -25,16 +25,27 @@ public interface TableContents {
     /** The directories of those of the partitions that lie elsewhere than their names say. */
     Map<String, String> ownDirectories(Collection<String> partitions);
 
-    /** The files of each directory, in order of name. */
-    Map<String, List<DataFile>> filesIn(Collection<String> directories);
+    /** The files of each directory, with those of its subdirectories that are no other table's, in order of name. */
+    Map<String, List<DataFile>> filesBelow(Collection<String> directories);
+
+    /** The directory of each partition, in their order. */
+    default Map<String, String> directories(Collection<String> partitions) {
+        Map<String, String> own = ownDirectories(partitions);
+        Map<String, String> directories = new LinkedHashMap<>();
+        partitions.forEach(name -> directories.put(name, own.getOrDefault(name, name)));
+        return directories;
+    }
 
     /** The files of each partition, in order of name. */
     default Map<String, List<DataFile>> files(Collection<String> partitions) {
-        Map<String, String> own = ownDirectories(partitions);
-        Map<String, List<DataFile>> listed = filesIn(
-                partitions.stream().map(name -> own.getOrDefault(name, name)).toList());
+        return files(directories(partitions));
+    }
+
+    /** As {@link #files(Collection)}, for a caller who has their {@link #directories}. */
+    default Map<String, List<DataFile>> files(Map<String, String> directories) {
+        Map<String, List<DataFile>> listed = filesBelow(directories.values());
         Map<String, List<DataFile>> files = new LinkedHashMap<>();
-        partitions.forEach(name -> files.put(name, listed.getOrDefault(own.getOrDefault(name, name), List.of())));
+        directories.forEach((name, directory) -> files.put(name, listed.getOrDefault(directory, List.of())));
         return files;
     }
 }

@@ -88,6 +88,18 @@ final class TableLog {
         return name.startsWith(OUTSIDE);
     }
 
+    /** Hadoop's markers count for nothing: they would keep the directory, and a repair would bring its partition back. */
+    void removeIfEmpty(String name) {
+        Path path = file(name);
+        List<String> left = storage.isDirectory(path) ? storage.names(path) : null;
+        if (left != null
+                && left.stream()
+                        .allMatch(file -> file.equals("_SUCCESS") || (file.startsWith(".") && file.endsWith(".crc")))) {
+            left.forEach(file -> storage.delete(Storage.child(path, file)));
+            storage.delete(path);
+        }
+    }
+
     /** A path below this location's directory in Skep's state. */
     Path state(String relative) {
         return Storage.child(directory, relative);
@@ -162,6 +174,11 @@ final class TableLog {
             }
         }
         return Optional.of(entries);
+    }
+
+    /** The committed entries that have not expired, oldest first. The caller holds the lock. */
+    List<LogEntry> retained() {
+        return committedAfter(Math.max(0, oldest() - 1)).orElse(List.of());
     }
 
     boolean has(long version) {

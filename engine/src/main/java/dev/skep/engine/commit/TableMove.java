@@ -1,12 +1,9 @@
 package dev.skep.engine.commit;
 
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.storage.Storage;
-import java.util.ArrayList;
+import dev.skep.engine.error.Condition;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
-import org.apache.hadoop.fs.FileStatus;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +15,7 @@ public final class TableMove {
     private final TableDefinition to;
     private final boolean movesFiles;
     private final String operation;
-    private @Nullable List<DataFile> files;
+    private @Nullable OwnedFiles owned;
 
     public TableMove(TableDefinition from, TableDefinition to, boolean movesFiles, String operation) {
         this.from = from;
@@ -43,64 +40,81 @@ public final class TableMove {
         return operation;
     }
 
-    /** The moves as the old location names them. */
-    List<FileMove> departures(Tables tables) {
-        String target = TableLog.outside(to.location());
-        return files(tables).stream()
-                .map(file -> new FileMove(file.path(), FileMove.within(target, file.path()), file.bytes()))
-                .toList();
+    /** Plans the old location's side. */
+    void leave(Tables tables, FilePlan plan) {
+        if (movesFiles) {
+            String target = TableLog.outside(to.location());
+            for (DataFile file : files(tables)) {
+                plan.depart(new FileMove(file.path(), FileMove.within(target, file.path()), file.bytes()));
+            }
+            // Whichever entry moves the files makes their directories first.
+            directories(tables)
+                    .forEach(directory -> plan.make(new LogEntry.Directory(
+                            directory.name().isEmpty() ? target : target + "/" + directory.name(),
+                            directory.access())));
+            plan.remove(
+                    directories(tables).stream().map(LogEntry.Directory::name).toList());
+        }
     }
 
-    /** The moves as the new location names them. */
-    List<FileMove> arrivals(Tables tables) {
-        String source = TableLog.outside(from.location());
-        return files(tables).stream()
-                .map(file -> new FileMove(FileMove.within(source, file.path()), file.path(), file.bytes()))
-                .toList();
-    }
-
-    /** Gives the new table the old one's partitions. Those whose files do not move stay where they are. */
-    void carryPartitions(Tables tables, Draft arriving) {
+    /** Plans the new location's side. Partitions whose files do not move stay where they are. */
+    void arrive(Tables tables, Draft arriving, FilePlan plan) {
+        if (movesFiles) {
+            String source = TableLog.outside(from.location());
+            for (DataFile file : files(tables)) {
+                plan.arrive(new FileMove(FileMove.within(source, file.path()), file.path(), file.bytes()));
+            }
+            directories(tables).forEach(plan::make);
+        }
         if (from.partitionColumnCount() == 0) {
             return;
         }
         TableContents old = tables.stored(from);
-        List<String> partitions = old.partitions();
-        Map<String, String> own = old.ownDirectories(partitions);
-        for (String partition : partitions) {
-            String directory = own.getOrDefault(partition, partition);
-            arriving.place(
-                    partition,
-                    movesFiles && !TableLog.isOutside(directory)
-                            ? directory
-                            : tables.log(to.location())
-                                    .nameOf(tables.log(from.location()).locationOf(directory)));
-        }
+        old.directories(old.partitions())
+                .forEach((partition, directory) -> arriving.place(
+                        partition,
+                        movesFiles && owned(tables).isInTree(directory)
+                                ? directory
+                                : tables.log(to.location())
+                                        .nameOf(tables.log(from.location()).locationOf(directory))));
+    }
+
+    /** Forgets its listing, which holds only under the locks. */
+    void unlocked() {
+        owned = null;
+    }
+
+    private List<DataFile> files(Tables tables) {
+        return from.partitionColumnCount() == 0 && !owned(tables).isInTree("")
+                ? owned(tables).elsewhere()
+                : owned(tables).inTree();
+    }
+
+    /** Those that move, with their permissions. */
+    private List<LogEntry.Directory> directories(Tables tables) {
+        TableLog log = tables.log(from.location());
+        return owned(tables).directories().stream()
+                .filter(name ->
+                        from.partitionColumnCount() == 0 || owned(tables).isInTree(name))
+                .map(name -> new LogEntry.Directory(
+                        name, tables.storage().permissions().of(log.file(name))))
+                .toList();
     }
 
     /** Listed once, under both locks, so that the two entries agree. */
-    private List<DataFile> files(Tables tables) {
-        if (files == null) {
-            List<DataFile> found = new ArrayList<>();
-            if (movesFiles) {
-                collect(tables.storage(), tables.log(from.location()), "", found);
-            }
-            files = found;
+    private OwnedFiles owned(Tables tables) {
+        OwnedFiles listed = owned;
+        if (listed == null) {
+            TableContents old = tables.stored(from);
+            listed = new OwnedFiles(
+                    tables, from, old.directories(old.partitions()).values(), Set.of());
+            listed.sharer("").ifPresent(claim -> {
+                throw Condition.LOCATION_IS_SHARED.error("Cannot move the files of " + from.name()
+                        + ", since they belong to " + claim.holder()
+                        + " too. Nothing was changed; drop that, or give it a location of its own.");
+            });
+            owned = listed;
         }
-        return files;
-    }
-
-    private static void collect(Storage storage, TableLog log, String directory, List<DataFile> found) {
-        for (String name : new TreeSet<>(storage.names(log.file(directory)))) {
-            String path = FileMove.within(directory, name);
-            FileStatus status = name.equals(Retention.RETIRED) || name.startsWith(StagingDirectory.PREFIX)
-                    ? null
-                    : storage.status(log.file(path));
-            if (status != null && status.isDirectory()) {
-                collect(storage, log, path, found);
-            } else if (status != null) {
-                found.add(new DataFile(path, status.getLen(), null));
-            }
-        }
+        return listed;
     }
 }

@@ -10,6 +10,7 @@ import dev.skep.engine.storage.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -45,14 +46,22 @@ final class TableNames {
 
     /** Takes the name's lock, and finishes what an earlier holder left. */
     HeldLock lock(TableName name, CommitContext context) {
+        return lock(name, context, (version, entry) -> false);
+    }
+
+    /** What cannot be finished is left, and stays announced, if the caller {@code takesBack} that entry. */
+    HeldLock lock(TableName name, CommitContext context, BiPredicate<Long, LogEntry> takesBack) {
         HeldLock lock = lock(name.toString(), context);
         try {
             Announcement left = Json.read(storage, file(name), Announcement.class);
             if (left != null) {
                 left.locations()
-                        .forEach(location -> tables.lockAndSettle(location, name.toString(), "recovery", context)
+                        .forEach(location -> tables.lockAndSettle(
+                                        location, name.toString(), "recovery", context, takesBack)
                                 .close());
-                withdraw(name);
+                if (left.locations().stream().map(tables::log).allMatch(log -> log.isSettled(log.newest()))) {
+                    withdraw(name);
+                }
             }
             return lock;
         } catch (RuntimeException | Error e) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class TableSnapshot implements TableContents {
     private final Storage storage;
     private final TableLog log;
-    private final TableContents stored;
+    private final StoredContents stored;
     private final TableId table;
     private final Position position;
 
@@ -44,7 +44,7 @@ final class TableSnapshot implements TableContents {
         }
     }
 
-    TableSnapshot(Storage storage, TableLog log, TableContents stored, TableId table, Position position) {
+    TableSnapshot(Storage storage, TableLog log, StoredContents stored, TableId table, Position position) {
         this.storage = storage;
         this.log = log;
         this.stored = stored;
@@ -71,9 +71,9 @@ final class TableSnapshot implements TableContents {
     }
 
     @Override
-    public Map<String, List<DataFile>> filesIn(Collection<String> directories) {
-        Map<String, List<DataFile>> listed = stored.filesIn(directories);
-        return corrections().files(listed);
+    public Map<String, List<DataFile>> filesBelow(Collection<String> directories) {
+        Map<String, List<DataFile>> listed = stored.allBelow(directories);
+        return stored.withoutOthers(corrections().files(listed, true));
     }
 
     /** Opens a file wherever the commits since have put it. */
@@ -135,8 +135,7 @@ final class TableSnapshot implements TableContents {
                         + " that this statement reads has expired. Run it again, or raise `retain`."));
         for (LogEntry entry : entries) {
             if (entry.changeTo(table)
-                    .filter(change ->
-                            change.drop() == LogEntry.Drop.KEEPING_FILES || change.drop() == LogEntry.Drop.WITH_FILES)
+                    .filter(change -> change.drop() == LogEntry.Drop.WITH_FILES)
                     .isPresent()) {
                 throw Tables.droppedMeanwhile(table);
             }

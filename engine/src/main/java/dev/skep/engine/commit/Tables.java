@@ -6,11 +6,13 @@ import dev.skep.engine.catalog.DatabaseDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.catalog.file.FileCatalog;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.profile.Profile;
 import dev.skep.engine.storage.HeldLock;
+import dev.skep.engine.storage.Reserve;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
 import java.time.Duration;
@@ -23,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.FileStatus;
@@ -39,6 +42,8 @@ public final class Tables {
     private final Duration retain;
     private final TransactionFiles transactions;
     private final TableNames names;
+    private final DroppedTables dropped;
+    private final Reserve reserve;
     private final Map<String, TableLog> logs = new ConcurrentHashMap<>();
 
     /** A committed entry, for DESCRIBE HISTORY. */
@@ -50,6 +55,8 @@ public final class Tables {
         this.retain = retain;
         transactions = new TransactionFiles(warehouse);
         names = new TableNames(this, warehouse);
+        dropped = new DroppedTables(this);
+        reserve = new Reserve(warehouse);
     }
 
     public Warehouse warehouse() {
@@ -66,6 +73,10 @@ public final class Tables {
 
     public Duration retain() {
         return retain;
+    }
+
+    public DroppedTables dropped() {
+        return dropped;
     }
 
     public Optional<TableDefinition> find(TableName name) {
@@ -99,20 +110,22 @@ public final class Tables {
         return List.copyOf(tables);
     }
 
-    /** All databases, as they are this moment. */
-    public List<DatabaseDefinition> allDatabases() {
-        return catalog.databaseNames().stream()
-                .flatMap(name -> catalog.database(name).stream())
-                .toList();
-    }
-
-    /** The tables of all databases, without the views. */
-    public List<TableDefinition> allTables() {
-        return catalog.databaseNames().stream()
-                .flatMap(database ->
-                        list(database).stream().flatMap(name -> find(new TableName(database, name)).stream()))
-                .filter(table -> table.view() == null)
-                .toList();
+    /** The tables that unfinished commits are creating in a database. */
+    List<TableDefinition> arriving(String database) {
+        List<TableDefinition> arriving = new ArrayList<>();
+        for (TableName name : names.announced(database)) {
+            for (String location : names.announcedLocations(name)) {
+                TableLog log = log(location);
+                long newest = log.newest();
+                LogEntry entry = log.isSettled(newest) ? null : log.read(newest);
+                if (entry != null) {
+                    entry.tables()
+                            .forEach(change ->
+                                    Optional.ofNullable(change.created()).ifPresent(arriving::add));
+                }
+            }
+        }
+        return arriving;
     }
 
     /** Returns false if the database exists already. */
@@ -127,10 +140,14 @@ public final class Tables {
         }
     }
 
-    public void alterDatabase(String name, UnaryOperator<DatabaseDefinition> change, CommitContext context) {
+    /** Returns false if the change leaves it as it is. */
+    public boolean alterDatabase(String name, UnaryOperator<DatabaseDefinition> change, CommitContext context) {
         catalog.requireDatabase(name);
         try (HeldLock unused = names.lockDatabase(name, context)) {
-            catalog.putDatabase(change.apply(catalog.requireDatabase(name)));
+            DatabaseDefinition old = catalog.requireDatabase(name);
+            DatabaseDefinition changed = change.apply(old);
+            catalog.putDatabase(changed);
+            return !changed.equals(old);
         }
     }
 
@@ -173,9 +190,13 @@ public final class Tables {
     /** Returns the number of retired files and staging directories freed. */
     public long vacuum(TableDefinition table, Duration olderThan, CommitContext context) {
         TableLog log = log(table.location());
+        reserve.releaseIfFull();
         try (HeldLock unused = lock(log, table.name().toString(), "VACUUM", context)) {
             settle(log);
-            return StagingDirectory.sweep(storage(), log) + new Retention(storage(), log).expireAll(olderThan);
+            Retention retention = new Retention(storage(), log);
+            return StagingDirectory.sweep(storage(), log)
+                    + retention.expireAll(olderThan)
+                    + retention.freeOrphans(olderThan, 0);
         }
     }
 
@@ -192,6 +213,21 @@ public final class Tables {
         }
     }
 
+    /** For the new location of a managed table. */
+    public void requireOwnable(Path path, TableDefinition table) {
+        new Claims(this, List.of(path))
+                .within(path).stream()
+                        .filter(claim -> claim.table() == null
+                                || (claim.partition() == null
+                                        && !claim.isBy(table.id())
+                                        && !claim.table().external()))
+                        .findFirst()
+                        .ifPresent(claim -> {
+                            throw Condition.INVALID_LOCATION.error("The managed table " + table.name() + " cannot own "
+                                    + path + ", which holds " + claim.holder() + ". Choose another location.");
+                        });
+    }
+
     public static SkepException alreadyExists(TableName name) {
         return Condition.TABLE_OR_VIEW_ALREADY_EXISTS.error("Cannot create " + name
                 + " because it already exists. Choose another name, drop it, or add IF NOT EXISTS.");
@@ -200,6 +236,12 @@ public final class Tables {
     public static SkepException droppedMeanwhile(TableId table) {
         return Condition.CONCURRENT_WRITE.error(
                 "The table " + table.name() + " was dropped or redefined while this ran. Nothing was changed.");
+    }
+
+    void requireStill(TableId table) {
+        if (find(table.name()).filter(now -> now.id().equals(table)).isEmpty()) {
+            throw droppedMeanwhile(table);
+        }
     }
 
     /** Throws unless the table, as it is now, passes the test. */
@@ -238,16 +280,53 @@ public final class Tables {
 
     /** Takes a location's lock, finishes its pending entry and clears the staging of dead writers. */
     HeldLock lockAndSettle(String location, String table, String operation, CommitContext context) {
+        return lockAndSettle(location, table, operation, context, (version, entry) -> false);
+    }
+
+    /** An entry that cannot be finished is left as it is if the caller {@code takesBack} that one. */
+    HeldLock lockAndSettle(
+            String location,
+            String table,
+            String operation,
+            CommitContext context,
+            BiPredicate<Long, LogEntry> takesBack) {
         TableLog log = log(location);
         HeldLock lock = lock(log, table, operation, context);
         try {
-            settle(log);
+            try {
+                settle(log);
+            } catch (SkepException e) {
+                long version = log.newest();
+                LogEntry stuck = log.read(version);
+                if (stuck == null
+                        || log.status(version, stuck) != TableLog.Status.PENDING
+                        || !Objects.equals(stuck.inMetastore(), catalog.isShared())) {
+                    throw e;
+                }
+                if (takesBack.test(version, stuck)) {
+                    return lock;
+                }
+                throw e.adding("That holds up an earlier commit. " + wayBack(version, stuck));
+            }
             quietly(() -> StagingDirectory.sweep(storage(), log));
             return lock;
         } catch (RuntimeException | Error e) {
             lock.close();
             throw e;
         }
+    }
+
+    /** What to do about a committed entry that cannot be applied. */
+    static String wayBack(long version, LogEntry entry) {
+        LogEntry.CatalogChange change = entry.tables().get(0);
+        TableName name = change.table().name();
+        if (!change.redefines() && !change.table().equals(TableId.DIRECTORY)) {
+            return "Remove the cause, or take it back with RESTORE TABLE " + name + " TO VERSION AS OF " + (version - 1)
+                    + ".";
+        }
+        return entry.onlyCreates()
+                ? "Remove the cause, or give it up with DROP TABLE " + name + " PURGE."
+                : "Remove the cause.";
     }
 
     /** Runs a step whose failure loses nothing, because a later statement does it again. */
@@ -263,8 +342,18 @@ public final class Tables {
         return logs.computeIfAbsent(location, key -> new TableLog(warehouse, key, transactions));
     }
 
-    TableContents stored(TableDefinition table) {
-        return new StoredContents(storage(), catalog, log(table.location()), table);
+    StoredContents stored(TableDefinition table) {
+        return new StoredContents(this, table, false);
+    }
+
+    /** As {@link #stored}, but a table whose list of partitions is lost has none. */
+    StoredContents storedOrLost(TableDefinition table) {
+        return new StoredContents(
+                this, table, table.partitionColumnCount() > 0 && catalog.hasLostPartitions(table.id()));
+    }
+
+    Reserve reserve() {
+        return reserve;
     }
 
     TransactionFiles transactions() {
@@ -281,6 +370,9 @@ public final class Tables {
     }
 
     private HeldLock lock(TableLog log, String table, String operation, CommitContext context) {
+        if (!warehouse.isCurrent()) {
+            upgrade(context);
+        }
         storage().makeDirectories(log.state("log"));
         return storage()
                 .lock(
@@ -289,6 +381,24 @@ public final class Tables {
                         holder(operation),
                         context.lockTimeout(),
                         context.cancellation());
+    }
+
+    /** At the first write, so that a warehouse which is only read stays as an earlier Skep can read it. */
+    private void upgrade(CommitContext context) {
+        try (HeldLock unused = storage()
+                .lock(
+                        warehouse.state("upgrade"),
+                        "the warehouse",
+                        holder("an upgrade"),
+                        context.lockTimeout(),
+                        context.cancellation())) {
+            if (Warehouse.at(storage(), warehouse.root())
+                    .filter(Warehouse::isCurrent)
+                    .isEmpty()) {
+                new FileCatalog(warehouse).createMissingIndexes();
+            }
+            warehouse.markCurrent();
+        }
     }
 
     private void settle(TableLog log) {

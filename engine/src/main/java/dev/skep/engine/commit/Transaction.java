@@ -8,12 +8,9 @@ import dev.skep.engine.profile.Phase;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** Changes that are staged and not yet published. One thread uses it at a time, and again after it has ended. */
 public final class Transaction {
@@ -23,7 +20,7 @@ public final class Transaction {
     private final List<ReadSet> reads = new ArrayList<>();
     private final Map<String, StagingDirectory> staging = new HashMap<>();
     private final List<Path> madeForStaging = new ArrayList<>();
-    private final Set<String> sqlHashes = new LinkedHashSet<>();
+    private final List<String> statementHashes = new ArrayList<>();
 
     public enum Outcome {
         COMMITTED,
@@ -34,7 +31,13 @@ public final class Transaction {
     }
 
     /** A state to which a failed statement goes back. */
-    public record Savepoint(int changes, int reads) {}
+    public record Savepoint(int changes, int reads) {
+        public boolean followsChanges() {
+            return changes > 0;
+        }
+    }
+
+    private static final Savepoint START = new Savepoint(0, 0);
 
     public Transaction(Tables tables) {
         this.tables = tables;
@@ -43,6 +46,10 @@ public final class Transaction {
 
     public boolean isEmpty() {
         return changes.isEmpty();
+    }
+
+    public boolean hasChanges(Savepoint since) {
+        return changes.size() > since.changes;
     }
 
     /** Whether it changes rows, rather than only creating and dropping tables. */
@@ -83,9 +90,9 @@ public final class Transaction {
         reads.addAll(readSets);
     }
 
-    /** Adds a statement to those by which a repeated write id is recognised. */
-    public void noteSql(String sql) {
-        sqlHashes.add(hash(sql));
+    /** Adds a statement, with its parameters, to those by which a repeated write id is recognised. */
+    public void noteStatement(String fingerprint) {
+        statementHashes.add(Hashes.of(fingerprint));
     }
 
     public Savepoint savepoint() {
@@ -99,11 +106,7 @@ public final class Transaction {
             syncs.forget();
         }
         reads.subList(savepoint.reads, reads.size()).clear();
-        for (String location : List.copyOf(staging.keySet())) {
-            if (changes.stream().noneMatch(change -> change.table().location().equals(location))) {
-                tables.quietly(requireNonNull(staging.remove(location))::remove);
-            }
-        }
+        removeUnusedStaging();
         for (Path directory : madeForStaging) {
             tables.quietly(() -> tables.storage().delete(directory));
         }
@@ -111,36 +114,50 @@ public final class Transaction {
     }
 
     public void rollback() {
-        rollbackTo(new Savepoint(0, 0));
-        sqlHashes.clear();
+        rollbackTo(START);
+        statementHashes.clear();
     }
 
     /** Publishes all the changes or none. Either way the transaction is empty afterwards. */
     public Outcome commit(CommitContext context) {
-        if (changes.isEmpty()) {
-            rollback();
-            return Outcome.UNCHANGED;
-        }
-        Publication publication =
-                new Publication(tables, changes, reads, staging, syncs, writeId(context, sqlHashes), context);
+        boolean drops = changes.stream().anyMatch(TableChange::givesUpName);
+        Outcome outcome;
         try {
-            return publication.run();
+            outcome = changes.isEmpty() ? Outcome.UNCHANGED : publish(changes, context);
         } finally {
-            if (publication.mayHaveCommitted()) {
-                madeForStaging.clear();
-            }
-            if (publication.needsStagedFiles()) {
-                staging.values().forEach(StagingDirectory::abandon);
-                staging.clear();
-            }
             context.profile().time(Phase.CLEAN_UP, this::rollback);
         }
+        if (outcome == Outcome.COMMITTED) {
+            tables.quietly(() -> tables.dropped().sweep(drops));
+        }
+        return outcome;
+    }
+
+    /** Fails as a commit of the changes since a savepoint would, after one of those before; false if they would do nothing. */
+    public boolean rehearse(Savepoint since, CommitContext context) {
+        return new Publication(
+                        tables,
+                        changes.subList(since.changes, changes.size()),
+                        reads.subList(since.reads, reads.size()),
+                        staging,
+                        syncs,
+                        null,
+                        context)
+                .rehearse(changes.subList(0, since.changes));
+    }
+
+    /** Publishes the changes before a savepoint, and keeps the later ones. If it fails, the caller must roll back. */
+    public void commitUpTo(Savepoint savepoint, CommitContext context) {
+        publish(changes.subList(0, savepoint.changes), context);
+        changes.subList(0, savepoint.changes).clear();
+        reads.subList(0, savepoint.reads).clear();
+        removeUnusedStaging();
     }
 
     /** Whether this statement, alone, was committed to this table under the context's write id before. */
-    public boolean repeats(TableDefinition table, String sql, CommitContext context) {
-        WriteId id = writeId(context, List.of(hash(sql)));
-        return id != null && new WriteIds(tables.storage(), tables.log(table.location())).wasCommitted(table.id(), id);
+    public boolean repeats(TableDefinition table, String fingerprint, CommitContext context) {
+        return new WriteIds(tables.storage(), tables.log(table.location()))
+                .wasCommitted(table.id(), writeId(context, List.of(Hashes.of(fingerprint))));
     }
 
     /** The table as it is this moment, with this transaction's writes. */
@@ -152,20 +169,43 @@ public final class Transaction {
     }
 
     List<TableChange.Write> writesTo(TableId table) {
-        return changes.stream()
-                .filter(change -> change instanceof TableChange.Write
-                        && change.table().id().equals(table))
-                .map(TableChange.Write.class::cast)
-                .toList();
+        return TableChange.writesTo(table, changes);
     }
 
-    private static String hash(String sql) {
-        return Hashes.of(sql.strip());
+    private Outcome publish(List<TableChange> published, CommitContext context) {
+        if (published.stream().allMatch(TableChange::onlyRemoves)) {
+            tables.reserve().releaseIfFull();
+        }
+        WriteId id = context.writeId().isEmpty() ? null : writeId(context, statementHashes);
+        Publication publication = new Publication(tables, published, reads, staging, syncs, id, context);
+        try {
+            Outcome outcome = publication.run();
+            Map<String, Long> versions = publication.versions();
+            reads.replaceAll(read -> read.at(versions.getOrDefault(read.table().location(), read.version())));
+            tables.quietly(() -> tables.reserve().hold(publication.bytesToRecordRemoval()));
+            return outcome;
+        } finally {
+            if (publication.mayHaveCommitted()) {
+                madeForStaging.removeIf(directory -> published.stream()
+                        .anyMatch(change ->
+                                tables.log(change.table().location()).location().equals(directory)));
+            }
+            if (publication.needsStagedFiles()) {
+                staging.values().forEach(StagingDirectory::abandon);
+                staging.clear();
+            }
+        }
     }
 
-    private static @Nullable WriteId writeId(CommitContext context, Collection<String> sqlHashes) {
-        return context.writeId().isEmpty()
-                ? null
-                : new WriteId(context.writeId(), Hashes.of(String.join(",", sqlHashes)));
+    private void removeUnusedStaging() {
+        for (String location : List.copyOf(staging.keySet())) {
+            if (changes.stream().noneMatch(change -> change.table().location().equals(location))) {
+                tables.quietly(requireNonNull(staging.remove(location))::remove);
+            }
+        }
+    }
+
+    private static WriteId writeId(CommitContext context, List<String> statementHashes) {
+        return new WriteId(context.writeId(), Hashes.of(String.join(",", statementHashes)));
     }
 }

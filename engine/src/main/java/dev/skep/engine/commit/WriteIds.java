@@ -22,13 +22,13 @@ final class WriteIds {
         directory = log.state("write-ids");
     }
 
-    /** Throws if the id was committed with other SQL. */
+    /** Throws if the id was committed with other statements. */
     boolean wasCommitted(TableId table, WriteId id) {
         Path file = file(table, id);
         WriteId recorded = isOlder(file, KEPT) ? null : Json.read(storage, file, WriteId.class);
         if (recorded != null && !recorded.equals(id)) {
             throw Condition.WRITE_ID_REUSED.error("The write id '" + id.id() + "' was committed to " + table.name()
-                    + " with other SQL. Nothing was written; choose a new id.");
+                    + " with other SQL or other parameters. Nothing was written; choose a new id.");
         }
         return recorded != null;
     }

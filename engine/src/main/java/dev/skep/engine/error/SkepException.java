@@ -1,6 +1,7 @@
 package dev.skep.engine.error;
 
 import dev.skep.connector.ConnectorException;
+import java.nio.file.AccessDeniedException;
 import org.jspecify.annotations.Nullable;
 
 /** A failure of the engine itself. Make one with {@link Condition#error}. */
@@ -16,6 +17,14 @@ public final class SkepException extends ConnectorException {
 
     public boolean is(Condition condition) {
         return kind == condition;
+    }
+
+    /** Whether a metastore, a file system or a server has refused this user access. */
+    public boolean isDenial() {
+        return is(Condition.METASTORE_REFUSED)
+                || is(Condition.INSUFFICIENT_PRIVILEGE)
+                || getCause() instanceof AccessDeniedException
+                || getCause() instanceof org.apache.hadoop.security.AccessControlException;
     }
 
     /** The same error with one more sentence, such as where it happened. */

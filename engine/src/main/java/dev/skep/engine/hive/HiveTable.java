@@ -8,6 +8,7 @@ import dev.skep.connector.Filter;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
 import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.DataFile;
 import dev.skep.engine.commit.Snapshot;
@@ -23,7 +24,6 @@ import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.function.Coercion;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -161,23 +161,14 @@ public final class HiveTable implements FileTable {
             throw Condition.UNSUPPORTED_FEATURE.error(
                     "Skep does not rewrite the files of " + definition.name() + ", which has recursiveFileLookup.");
         }
-        Predicate<String> wanted = FileListing.nameFilter(options(readOptions));
         Snapshot.View snapshot = requireNonNull(view);
         TableContents contents = snapshot.contents();
         PartitionPruner pruner = new PartitionPruner(scheme, filters);
-        snapshot.noteRead(passing(pruner));
-        Map<String, List<TableFile>> files = new LinkedHashMap<>();
-        contents.files(pruner.partitionsOf(contents, snapshot.isShared()))
-                .forEach((partition, found) -> files.put(
-                        partition,
-                        found.stream()
-                                .filter(file -> wanted.test(
-                                        file.path().substring(file.path().lastIndexOf('/') + 1)))
-                                .map(file -> new TableFile(partition, file, snapshot.inputFile(file)))
-                                .toList()));
-        Path location = context.warehouse().toPath(definition.location());
-        if (definition.external()
-                && files.values().stream().allMatch(List::isEmpty)
+        Map<String, List<TableFile>> files = new TableListing(definition, snapshot, context, options(readOptions))
+                .files(contents, pruner.partitionsOf(contents, snapshot.isShared()), passing(pruner));
+        Path location = snapshot.path("");
+        if (files.isEmpty()
+                && definition.external()
                 && !context.warehouse().storage().exists(location)) {
             context.warnings()
                     .add(
@@ -196,6 +187,7 @@ public final class HiveTable implements FileTable {
             boolean cutsFiles) {
         PartitionReaders readers = new PartitionReaders(definition, context, options(readOptions), format(readOptions));
         readers.useOwnFormats(requireNonNull(view).ownFormats(files.keySet()), files);
+        files.values().forEach(inPartition -> inPartition.forEach(readers::requireIntact));
         return new FileScan(
                 layer.apply(PaddedChars.over(readers, columns())),
                 file -> cutsFiles && readers.isSplittable(file),
@@ -251,10 +243,26 @@ public final class HiveTable implements FileTable {
 
     /** Whether a partition has these values right now, counting the transaction's own. */
     public boolean hasPartition(Map<String, @Nullable Object> spec) {
-        TableContents now = context.transaction().current(definition).contents();
+        return !partitionsMatching(
+                        spec, context.transaction().current(definition).contents())
+                .isEmpty();
+    }
+
+    /** The catalog's names of the partitions that have these values, however it spells them. */
+    public List<String> partitionsMatching(Map<String, @Nullable Object> spec, TableContents contents) {
+        PartitionSpellings spellings = new PartitionSpellings(
+                context.snapshot().catalog(),
+                definition,
+                scheme.name(spec).map(List::of).orElse(null),
+                contents::partitions);
+        Predicate<String> matches = scheme.matcher(spec);
         return scheme.name(spec)
-                .map(name -> !now.existing(List.of(name)).isEmpty())
-                .orElseGet(() -> now.partitions().stream().anyMatch(scheme.matcher(spec)));
+                .map(name -> contents.existing(spellings.all(List.of(name))).stream()
+                        .sorted()
+                        .toList())
+                .orElseGet(() -> contents.partitions().stream()
+                        .filter(name -> matches.test(spellings.usual(name)))
+                        .toList());
     }
 
     /** Adds what an INSERT of no rows does to the transaction: it creates a partition that it names in full. */

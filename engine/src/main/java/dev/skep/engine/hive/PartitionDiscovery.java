@@ -32,17 +32,19 @@ public final class PartitionDiscovery {
         PartitionDiscovery discovery = new PartitionDiscovery(storage, scheme);
         discovery.visit(location, 0, "");
         List<String> written = List.copyOf(discovery.found.keySet());
-        Batch values = scheme.values(written);
+        Batch values = scheme.valuesOrNulls(written);
         Map<String, List<Path>> partitions = new TreeMap<>();
         for (int row = 0; row < written.size(); row++) {
             String[] segments = written.get(row).split("/", -1);
             for (int i = 0; i < segments.length; i++) {
                 Field column = scheme.columns().get(i);
                 Object value = values.column(i).getObject(row);
-                // Text that is no value of the column keeps its spelling, and reads as NULL.
+                // Text that is no value of the column keeps its spelling, and a read of it fails.
                 segments[i] = value != null
                         ? scheme.segment(column, value)
-                        : PathEscaping.escape(column.name()) + segments[i].substring(segments[i].indexOf('='));
+                        : PathEscaping.escape(column.name()) + "="
+                                + PathEscaping.escape(
+                                        PathEscaping.unescape(segments[i].substring(segments[i].indexOf('=') + 1)));
             }
             partitions
                     .computeIfAbsent(String.join("/", segments), name -> new ArrayList<>())

@@ -5,6 +5,7 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.SkepException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -62,12 +63,17 @@ final class PartitionPruner {
 
     private List<String> matching(List<String> names, Filter.Computed filter, List<Integer> positions) {
         try {
-            return filter.matchingRows().apply(scheme.values(names).select(positions)).stream()
+            return filter.matchingRows().apply(scheme.values(names, positions)).stream()
                     .mapToObj(names::get)
                     .toList();
         } catch (SkepException e) {
-            // Another condition may shield the value that failed; if none does, the query's own filter raises this.
-            return names;
+            // Another condition may shield the value that failed; if none does, the query raises this.
+            if (names.size() == 1) {
+                return names;
+            }
+            List<String> kept = new ArrayList<>(matching(names.subList(0, names.size() / 2), filter, positions));
+            kept.addAll(matching(names.subList(names.size() / 2, names.size()), filter, positions));
+            return kept;
         }
     }
 

@@ -45,6 +45,10 @@ final class PartitionReaders implements RangeReader {
         });
     }
 
+    void requireIntact(InputFile file) {
+        EmptyFiles.requireIntact(file, sourceOf(file).format);
+    }
+
     boolean isSplittable(InputFile file) {
         return sourceOf(file).format.isSplittable(file);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
+import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.PathEscaping;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
@@ -21,8 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +61,21 @@ public final class PartitionScheme {
         return columns;
     }
 
+    /** The same columns, as if they were all STRING. */
+    public PartitionScheme asText() {
+        return new PartitionScheme(
+                columns.stream()
+                        .map(column -> new Field(column.name(), DataType.STRING))
+                        .toList(),
+                zone);
+    }
+
     /** The name for each row of a batch of the partition columns. Refuses values that no directory can stand for. */
     public List<String> names(Batch values) {
         String[] names = new String[values.size()];
         Arrays.fill(names, "");
         for (int i = 0; i < columns.size(); i++) {
-            Vector texts = cast(values.column(i), DataType.STRING, CastMode.ANSI);
+            Vector texts = checkedTexts(columns.get(i), values.column(i));
             for (int row = 0; row < names.length; row++) {
                 names[row] += (i == 0 ? "" : "/") + checkedSegment(columns.get(i), (String) texts.getObject(row));
             }
@@ -95,8 +107,42 @@ public final class PartitionScheme {
         return texts;
     }
 
-    /** The values of the named partitions. As in Spark, text that is no value of its column's type is NULL. */
+    /** The values of the named partitions. Throws for text that is no value of its column's type. */
     Batch values(List<String> names) {
+        Batch values = valuesOrNulls(names);
+        requireFit(names, values, IntStream.range(0, columns.size()).boxed().toList());
+        return values;
+    }
+
+    /** As {@link #values}, for some of the columns. */
+    Batch values(List<String> names, List<Integer> positions) {
+        Batch values = valuesOrNulls(names);
+        requireFit(names, values, positions);
+        return values.select(positions);
+    }
+
+    private void requireFit(List<String> names, Batch values, List<Integer> positions) {
+        for (int i : positions) {
+            for (int row = 0; row < names.size(); row++) {
+                String text = values.column(i).isNull(row) ? textOf(names.get(row), i) : null;
+                if (text != null && !text.isEmpty()) {
+                    throw Condition.CAST_INVALID_INPUT.error("The partition " + names.get(row) + " has '" + text
+                            + "' in its column `" + columns.get(i).name() + "`, and that is no "
+                            + columns.get(i).type()
+                            + ". Rename or drop the partition, or declare the column as STRING.");
+                }
+            }
+        }
+    }
+
+    private static @Nullable String textOf(String name, int column) {
+        String segment = name.split("/", -1)[column];
+        String text = segment.substring(segment.indexOf('=') + 1);
+        return text.equals(NULL_VALUE) ? null : PathEscaping.unescape(text);
+    }
+
+    /** With NULL for text that is no value of its column's type, or that a cast would round or cut. */
+    Batch valuesOrNulls(List<String> names) {
         List<VectorBuilder> texts = columns.stream()
                 .map(column -> VectorBuilder.of(DataType.STRING))
                 .toList();
@@ -110,9 +156,36 @@ public final class PartitionScheme {
         }
         List<Vector> values = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            values.add(cast(texts.get(i).build(), columns.get(i).type(), CastMode.TRY));
+            values.add(PartitionSpellings.exactly(
+                    texts.get(i).build(), columns.get(i).type(), zone));
         }
         return new Batch(values, names.size());
+    }
+
+    /** The text of each value. Throws if one would read back as another. */
+    private Vector checkedTexts(Field column, Vector values) {
+        Vector texts = cast(values, DataType.STRING, CastMode.ANSI);
+        DataType.Kind kind = column.type().kind();
+        Vector readBack = kind == DataType.Kind.TIMESTAMP ? cast(texts, column.type(), CastMode.TRY) : values;
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                continue;
+            }
+            if (kind == DataType.Kind.TIMESTAMP && !Objects.equals(values.getObject(row), readBack.getObject(row))) {
+                throw Condition.INVALID_PARTITION_VALUE.error(
+                        "The partition column `" + column.name() + "` cannot hold "
+                                + values.getObject(row) + ", which in " + zone + " is " + texts.getObject(row)
+                                + " for the second time that night, and would share the first one's directory."
+                                + " SET TIME ZONE 'UTC', or partition by a TIMESTAMP_NTZ.");
+            }
+            if (values.getObject(row) instanceof byte[] bytes
+                    && !Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8))) {
+                throw Condition.INVALID_PARTITION_VALUE.error(
+                        "The partition column `" + column.name()
+                                + "` cannot hold bytes that are not UTF-8, as a directory's name is. Partition by their hex().");
+            }
+        }
+        return texts;
     }
 
     /** A column's part of a name. It always holds {@code =} and never a slash, so it cannot leave its directory. */
@@ -125,7 +198,8 @@ public final class PartitionScheme {
         for (Field column : columns) {
             spec.forEach((name, value) -> {
                 if (name.equalsIgnoreCase(column.name())) {
-                    segments.add(checkedSegment(column, text(column, value)));
+                    Vector text = checkedTexts(column, ConstantVector.of(column.type(), value, 1));
+                    segments.add(checkedSegment(column, (String) text.getObject(0)));
                 }
             });
         }

@@ -5,6 +5,7 @@ import dev.skep.engine.commit.FileMove;
 import dev.skep.engine.commit.TableChange;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Old files whose place a write takes. The commit fails if one of them is gone by then.
@@ -17,8 +18,9 @@ public record Rewrite(String operation, List<TableFile> replaced, long rows) {
         return new TableChange.Write(
                 table,
                 operation,
-                new TableChange.Replacement.Files(
-                        replaced.stream().map(TableFile::listed).toList()),
+                new TableChange.Replacement.Files(replaced.stream()
+                        .collect(Collectors.groupingBy(
+                                TableFile::partition, Collectors.mapping(TableFile::listed, Collectors.toList())))),
                 partitions,
                 files,
                 rows);

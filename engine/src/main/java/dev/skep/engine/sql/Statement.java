@@ -216,6 +216,8 @@ public sealed interface Statement {
         ANALYZE
     }
 
+    record UndropTable(Name name) implements Definition {}
+
     record Restore(Name table, long version) implements Definition {}
 
     record Vacuum(Name table, @Nullable Duration retain) implements Definition {}

@@ -39,6 +39,7 @@ import dev.skep.engine.sql.grammar.SqlParser.ShowFunctionsContext;
 import dev.skep.engine.sql.grammar.SqlParser.ShowPartitionsContext;
 import dev.skep.engine.sql.grammar.SqlParser.ShowTablesContext;
 import dev.skep.engine.sql.grammar.SqlParser.TruncateTableContext;
+import dev.skep.engine.sql.grammar.SqlParser.UndropTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.UpdateContext;
 import dev.skep.engine.sql.grammar.SqlParser.UseContext;
 import dev.skep.engine.sql.grammar.SqlParser.VacuumContext;
@@ -378,6 +379,11 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
                         ? Statement.ExplainMode.SIMPLE
                         : Statement.ExplainMode.valueOf(Syntax.upper(context.style)),
                 visit(context.statement()));
+    }
+
+    @Override
+    public Statement visitUndropTable(UndropTableContext context) {
+        return new Statement.UndropTable(name(context.name()));
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
@@ -19,6 +20,8 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.hadoop.fs.Trash;
+import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsCreateModes;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -26,6 +29,7 @@ import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.AlreadyBeingCreatedException;
 import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -144,6 +148,71 @@ final class HdfsStore extends RemoteStore {
     @Override
     public void checkWriteAccess(Path directory) throws IOException {
         files.access(directory, FsAction.WRITE);
+    }
+
+    @Override
+    public @Nullable Access access(Path path) throws IOException {
+        FileStatus status = statusOrNull(path);
+        return status == null
+                ? null
+                : new Access(
+                        status.getPermission().toShort(),
+                        status.getOwner(),
+                        status.getGroup(),
+                        status.hasAcl()
+                                ? AclEntry.aclSpecToString(
+                                        files.getAclStatus(path).getEntries())
+                                : "");
+    }
+
+    @Override
+    public void setAccess(Path directory, Access access) throws IOException {
+        Access granted = access;
+        try {
+            files.setOwner(directory, null, access.group());
+        } catch (AccessControlException notOurGroup) {
+            granted = access.withoutGroup();
+        }
+        if (files.getFileStatus(directory).hasAcl()) {
+            files.removeAcl(directory);
+        }
+        if (!access.acl().isEmpty()) {
+            files.modifyAclEntries(directory, AclEntry.parseAclSpec(access.acl(), true));
+        }
+        files.setPermission(directory, new FsPermission((short) (granted.mode() | Access.OWNER_BITS)));
+    }
+
+    /** HDFS lets only the owner and the superuser set a mode, and has no other way to ask who they are. */
+    @Override
+    public boolean actsAsOwner(Path path) throws IOException {
+        try {
+            files.setPermission(path, files.getFileStatus(path).getPermission());
+            return true;
+        } catch (AccessControlException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean canRename(Path from, Path to) throws IOException {
+        return Objects.equals(files.getEZForPath(from), files.getEZForPath(to));
+    }
+
+    /** As in Hadoop's shell, the name node's setting counts, or else the client's. */
+    @Override
+    public boolean hasTrash() throws IOException {
+        return files.getServerDefaults().getTrashInterval() > 0
+                || files.getConf().getFloat("fs.trash.interval", 0) > 0;
+    }
+
+    @Override
+    public boolean moveToTrash(Path path) throws IOException {
+        Configuration configuration = new Configuration(files.getConf());
+        long minutes = files.getServerDefaults().getTrashInterval();
+        if (minutes > 0) {
+            configuration.setLong("fs.trash.interval", minutes);
+        }
+        return new Trash(files, configuration).moveToTrash(path);
     }
 
     /** Hadoop's plain rename would put the source inside a directory of the target's name. */

@@ -123,6 +123,26 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
     }
 
     @Override
+    public @Nullable Access access(Path path) throws IOException {
+        return LocalAccess.of(NioFileSystem.toLocal(path));
+    }
+
+    @Override
+    public void setAccess(Path directory, Access access) throws IOException {
+        LocalAccess.set(NioFileSystem.toLocal(directory), access);
+    }
+
+    @Override
+    public boolean actsAsOwner(Path path) throws IOException {
+        return files.actsAsOwner(path);
+    }
+
+    @Override
+    public boolean canRename(Path from, Path to) throws IOException {
+        return files.canRename(from, to);
+    }
+
+    @Override
     public boolean rename(Path source, Path target) throws IOException {
         return files.rename(source, target);
     }

@@ -105,9 +105,19 @@ public class NioFileSystem extends FileSystem {
         }
     }
 
-    /** Whether a file and a directory lie on one disk. */
-    boolean canRename(Path file, Path directory) throws IOException {
-        return Files.getFileStore(toLocal(file)).equals(Files.getFileStore(toLocal(directory)));
+    /** Whether two directories lie on one disk. */
+    public boolean canRename(Path from, Path to) throws IOException {
+        return Files.getFileStore(toLocal(from)).equals(Files.getFileStore(toLocal(to)));
+    }
+
+    /** The free bytes on the disk of a path that exists. */
+    public long usableSpace(Path path) throws IOException {
+        return toLocal(path).toFile().getUsableSpace();
+    }
+
+    /** Whether this process's user owns the path or is the superuser. */
+    public boolean actsAsOwner(Path path) throws IOException {
+        return LocalAccess.actsAsOwner(toLocal(path));
     }
 
     /** Gives a file a second name; false if its disk, or the way to the other's, does not allow that. */
@@ -149,11 +159,27 @@ public class NioFileSystem extends FileSystem {
     public List<String> names(Path directory) throws IOException {
         List<String> names = new ArrayList<>();
         try (DirectoryStream<java.nio.file.Path> entries = Files.newDirectoryStream(toLocal(directory))) {
-            entries.forEach(entry -> names.add(entry.getFileName().toString()));
+            for (java.nio.file.Path entry : entries) {
+                String name = entry.getFileName().toString();
+                // Under the name that Java has made of its bytes, the file would seem not to exist.
+                if (name.indexOf('\uFFFD') >= 0 && !Storage.isHidden(name) && !isSpelled(entry, name)) {
+                    throw new IOException("the name of " + entry.toUri().getRawPath()
+                            + " is not UTF-8, or the locale is not; rename the file, or set LANG=C.UTF-8");
+                }
+                names.add(name);
+            }
         } catch (NoSuchFileException e) {
             return List.of();
         }
         return names;
+    }
+
+    private static boolean isSpelled(java.nio.file.Path entry, String name) {
+        try {
+            return entry.resolveSibling(name).equals(entry);
+        } catch (InvalidPathException e) {
+            return false;
+        }
     }
 
     @Override

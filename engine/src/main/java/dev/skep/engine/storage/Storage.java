@@ -271,6 +271,20 @@ public final class Storage implements AutoCloseable {
         return attempt("move " + source + " to", target, () -> store(source).rename(source, target));
     }
 
+    /** The free bytes where a path lies or would lie. A remote place is taken to have room. */
+    public long usableSpace(Path path) {
+        if (!isLocal(path)) {
+            return Long.MAX_VALUE;
+        }
+        Path existing = nearestExisting(path);
+        return attempt("look up", existing, () -> files.usableSpace(existing));
+    }
+
+    /** The path if it exists, or else the closest directory above it that does. */
+    Path nearestExisting(Path path) {
+        return path.isRoot() || exists(path) ? path : nearestExisting(path.getParent());
+    }
+
     public boolean isLink(Path path) {
         return isLocal(path) && attempt("look up", path, () -> files.isLink(path));
     }
@@ -298,7 +312,11 @@ public final class Storage implements AutoCloseable {
 
     /** Does something for each item: side by side if it lies at a remote place, where each step is a wait. */
     public <T> void forEach(Path place, Collection<T> items, Consumer<T> step) {
-        if (isLocal(place) || items.size() < 2) {
+        forEach(!isLocal(place), items, step);
+    }
+
+    public <T> void forEach(boolean waits, Collection<T> items, Consumer<T> step) {
+        if (!waits || items.size() < 2) {
             items.forEach(step);
         } else {
             syncer.runAll(items, step);
@@ -307,6 +325,10 @@ public final class Storage implements AutoCloseable {
 
     public Transfers transfers() {
         return new Transfers(this, files);
+    }
+
+    public Permissions permissions() {
+        return new Permissions(this);
     }
 
     public Syncer syncer() {

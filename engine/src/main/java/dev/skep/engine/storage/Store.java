@@ -52,6 +52,34 @@ interface Store {
 
     void checkWriteAccess(Path directory) throws IOException;
 
+    /** Null if the path is missing, or this file system has no modes. */
+    default @Nullable Access access(Path path) throws IOException {
+        return null;
+    }
+
+    /** Sets all but the owner. If the group cannot be set, the one that the directory has gets no rights. */
+    default void setAccess(Path directory, Access access) throws IOException {}
+
+    /** Whether the user owns the path or is the superuser. */
+    default boolean actsAsOwner(Path path) throws IOException {
+        return true;
+    }
+
+    /** Whether a rename can pass between two directories that exist. */
+    default boolean canRename(Path from, Path to) throws IOException {
+        return true;
+    }
+
+    /** Whether what is removed here should go through {@link #moveToTrash}. */
+    default boolean hasTrash() throws IOException {
+        return false;
+    }
+
+    /** False if the trash did not take it. */
+    default boolean moveToTrash(Path path) throws IOException {
+        return false;
+    }
+
     /** False if the source is missing or the target exists. */
     boolean rename(Path source, Path target) throws IOException;
 

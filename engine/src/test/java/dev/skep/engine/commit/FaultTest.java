@@ -130,10 +130,10 @@ class FaultTest extends WarehouseCase {
 
     @Test
     void aFormatFromTheFutureIsRefused() throws IOException {
-        Path format = Files.writeString(warehouse.resolve(".skep/format.json"), "{\"version\": 2, \"feature\": true}");
+        Path format = Files.writeString(warehouse.resolve(".skep/format.json"), "{\"version\": 3, \"feature\": true}");
 
         assertFails(Condition.WAREHOUSE_TOO_NEW, () -> new TestSession(warehouse))
-                .hasMessageContainingAll(format.toString(), "version 2");
+                .hasMessageContainingAll(format.toString(), "version 3");
     }
 
     @Test

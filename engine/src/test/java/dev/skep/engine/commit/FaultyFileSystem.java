@@ -131,6 +131,12 @@ class FaultyFileSystem extends NioFileSystem {
         }
     }
 
+    /** Little, so that the reserve of each of thousands of warehouses is small. */
+    @Override
+    public long usableSpace(Path path) throws IOException {
+        return Math.min(super.usableSpace(path), 256 << 10);
+    }
+
     @Override
     public HeldLock tryLock(Path path, String holder) throws IOException {
         before("lock", path);

@@ -18,9 +18,9 @@ tokens {
     REPEATABLE, REPLACE, RESET, RESPECT, RESTORE, RESTRICT, RETAIN, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA, SCHEMAS,
     SECOND, SECONDS, SELECT, SEMI, SERDE, SERDEPROPERTIES, SET, SETS, SHOW, SOME, SORT, SORTED, SOURCE, STATISTICS,
     STORED, STRUCT, SYNC, SYSTEM, TABLE, TABLES, TABLESAMPLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TERMINATED, THEN,
-    TIME, TIMESTAMP, TO, TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, TYPE, UNBOUNDED, UNCACHE, UNION, UNKNOWN, UNPIVOT,
-    UNSET, UPDATE, USE, USER, USING, VACUUM, VALUES, VERSION, VIEW, VIEWS, WEEK, WEEKS, WHEN, WHERE, WINDOW, WITH,
-    WITHIN, WITHOUT, YEAR, YEARS, ZONE
+    TIME, TIMESTAMP, TO, TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, TYPE, UNBOUNDED, UNCACHE, UNDROP, UNION, UNKNOWN,
+    UNPIVOT, UNSET, UPDATE, USE, USER, USING, VACUUM, VALUES, VERSION, VIEW, VIEWS, WEEK, WEEKS, WHEN, WHERE, WINDOW,
+    WITH, WITHIN, WITHOUT, YEAR, YEARS, ZONE
 }
 
 wholeStatement : statement ';'* EOF ;
@@ -42,6 +42,7 @@ statement
     | (CREATE EXTERNAL? | (CREATE OR)? REPLACE) TABLE ifNotExists? name ('(' column (',' column)* ')')?
         (USING format=name)? tableClause* (AS? query)?                                          # createTable
     | DROP TABLE ifExists? name PURGE?                                                          # dropTable
+    | UNDROP TABLE name                                                                         # undropTable
     | TRUNCATE TABLE name partitionSpec?                                                        # truncateTable
     | CREATE database ifNotExists? name databaseClause*                                         # createDatabase
     | DROP database ifExists? name (RESTRICT | CASCADE)?                                        # dropDatabase

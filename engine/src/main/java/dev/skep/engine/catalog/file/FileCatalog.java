@@ -9,6 +9,7 @@ import dev.skep.engine.catalog.Predecessor;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.error.Condition;
 import dev.skep.engine.storage.Json;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
@@ -29,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 public final class FileCatalog implements Catalog {
     private static final String JSON = ".json";
 
+    private final Warehouse warehouse;
     private final Storage storage;
     private final Path root;
 
     public FileCatalog(Warehouse warehouse) {
+        this.warehouse = warehouse;
         storage = warehouse.storage();
         root = warehouse.state("catalog");
     }
@@ -85,12 +88,39 @@ public final class FileCatalog implements Catalog {
 
     @Override
     public void putTable(TableDefinition table, @Nullable Predecessor predecessor) {
+        if (table.partitionColumnCount() > 0 && stored(table.id()).isEmpty()) {
+            index(table.id()).create();
+        }
         put(tableFile(table.name()), table);
+    }
+
+    /** Brings it up from format version 1, in which a table had no index until it had a partition. */
+    public void createMissingIndexes() {
+        for (String database : databaseNames()) {
+            for (TableDefinition table : tables(database)) {
+                if (table.partitionColumnCount() > 0 && !storage.exists(partitionDirectory(table.id()))) {
+                    index(table.id()).create();
+                }
+            }
+        }
+    }
+
+    /** A table's index is made before its record and removed after it, so the record is read between two looks. */
+    @Override
+    public boolean hasLostPartitions(TableId table) {
+        PartitionIndex index = index(table);
+        return !index.exists()
+                && stored(table)
+                        .filter(found -> found.partitionColumnCount() > 0)
+                        .isPresent()
+                && (warehouse.isCurrent() || storage.exists(partitionDirectory(table)))
+                && !index.exists()
+                && stored(table).isPresent();
     }
 
     @Override
     public void dropTable(TableId table) {
-        if (table(table.name()).filter(stored -> stored.id().equals(table)).isPresent()) {
+        if (stored(table).isPresent()) {
             remove(tableFile(table.name()));
         }
         storage.deleteTree(partitionDirectory(table));
@@ -113,7 +143,7 @@ public final class FileCatalog implements Catalog {
 
     @Override
     public void changePartitions(TableId table, Collection<Partition> put, Collection<String> dropped) {
-        index(table).change(put, dropped);
+        new PartitionIndex(storage, partitionDirectory(table), () -> {}).change(put, dropped);
     }
 
     private void put(Path file, Object definition) {
@@ -128,7 +158,17 @@ public final class FileCatalog implements Catalog {
     }
 
     private PartitionIndex index(TableId table) {
-        return new PartitionIndex(storage, partitionDirectory(table));
+        return new PartitionIndex(storage, partitionDirectory(table), () -> {
+            if (hasLostPartitions(table)) {
+                throw Condition.DAMAGED_WAREHOUSE.error("The list of the partitions of " + table.name()
+                        + " is missing from " + partitionDirectory(table) + ". No data was changed; restore it from a"
+                        + " backup, or run MSCK REPAIR TABLE, which finds the partitions in the table's directory.");
+            }
+        });
+    }
+
+    private Optional<TableDefinition> stored(TableId table) {
+        return table(table.name()).filter(found -> found.id().equals(table));
     }
 
     private Path directory(String database) {

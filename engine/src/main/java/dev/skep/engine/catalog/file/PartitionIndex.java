@@ -31,10 +31,12 @@ final class PartitionIndex {
     private static final int BITS_PER_LEVEL = 4;
     private static final int FAN_OUT = 1 << BITS_PER_LEVEL;
     private static final int MAX_DEPTH = Integer.SIZE / BITS_PER_LEVEL;
+    private static final Node EMPTY = new Node(false, List.of(), null);
     private static final Node BRANCH = new Node(true, List.of(), null);
 
     private final Storage storage;
     private final Path directory;
+    private final Runnable whenMissing;
 
     /** {@code locations} has those of the names that have a location of their own, and is null if none has. */
     record Node(
@@ -48,9 +50,23 @@ final class PartitionIndex {
         }
     }
 
-    PartitionIndex(Storage storage, Path directory) {
+    /** {@code whenMissing} runs if there is no index, which then counts as empty. */
+    PartitionIndex(Storage storage, Path directory, Runnable whenMissing) {
         this.storage = storage;
         this.directory = directory;
+        this.whenMissing = whenMissing;
+    }
+
+    boolean exists() {
+        return storage.exists(file(""));
+    }
+
+    /** Makes an empty one unless there is one, so that a missing index is always a lost one. */
+    void create() {
+        if (!exists()) {
+            storage.makeDirectories(directory);
+            storage.replaceWhole(Map.of(file(""), Json.toBytes(EMPTY)));
+        }
     }
 
     List<String> all() {
@@ -159,10 +175,14 @@ final class PartitionIndex {
 
     private Node read(String address) {
         Node node = Json.read(storage, file(address), Node.class);
-        if (node == null && !address.isEmpty()) {
+        if (node != null) {
+            return node;
+        }
+        if (!address.isEmpty()) {
             throw Json.damaged(file(address), "it is missing");
         }
-        return node == null ? new Node(false, List.of(), null) : node;
+        whenMissing.run();
+        return EMPTY;
     }
 
     private Path file(String address) {

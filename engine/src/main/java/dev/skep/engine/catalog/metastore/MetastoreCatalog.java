@@ -116,6 +116,50 @@ public final class MetastoreCatalog implements Catalog {
     }
 
     @Override
+    public List<TableDefinition> tables(String database) {
+        return metastore.call(
+                "read the tables of " + database, client -> tables(client).all(database));
+    }
+
+    @Override
+    public void checkAddable(TableDefinition table, Collection<String> partitions) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        String owner = user();
+        metastore.change("take the new partitions of " + table.name(), client -> {
+            Optional<Found> found = tables(client).find(table.id());
+            tables(client)
+                    .partitionsOf(found.orElseGet(() -> new Found(TableWriter.create(warehouse, table, owner), table)))
+                    .checkAddable(partitions, found.isPresent());
+        });
+    }
+
+    @Override
+    public @Nullable String archive(TableId table) {
+        return metastore
+                .call("read the records of " + table.name(), client -> {
+                    Found found = tables(client).find(table).orElse(null);
+                    if (found == null) {
+                        return Optional.<String>empty();
+                    }
+                    return Optional.of(new Archive(
+                                    found.record(),
+                                    found.table().partitionColumnCount() == 0
+                                            ? List.of()
+                                            : tables(client).partitionsOf(found).records())
+                            .toText());
+                })
+                .orElse(null);
+    }
+
+    @Override
+    public void revive(TableDefinition table, String archive) {
+        metastore.change(
+                "store the table " + table.name(), client -> tables(client).revive(table, Archive.fromText(archive)));
+    }
+
+    @Override
     public void checkStorable(TableDefinition table) {
         TableWriter.check(table);
     }

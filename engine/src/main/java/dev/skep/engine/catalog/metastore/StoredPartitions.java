@@ -6,6 +6,8 @@ import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionFormat;
 import dev.skep.engine.catalog.PathEscaping;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
 import io.trino.hive.thrift.metastore.AddPartitionsRequest;
@@ -34,6 +36,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
@@ -43,6 +46,9 @@ import org.jspecify.annotations.Nullable;
 final class StoredPartitions {
     private static final short PAGE = 500;
     private static final short ALL = -1;
+
+    /** The width of the column PART_NAME in every schema of the metastore. */
+    private static final int LONGEST_NAME = 767;
 
     private final Client client;
     private final Warehouse warehouse;
@@ -202,6 +208,52 @@ final class StoredPartitions {
         });
     }
 
+    List<Partition> records() throws TException {
+        List<Partition> records = new ArrayList<>();
+        fetch(names(), records::addAll);
+        return records;
+    }
+
+    void addRecords(List<Partition> records) throws TException {
+        inPages(records, this::add);
+    }
+
+    /** Throws if the metastore's rules or its database would refuse one of these new partitions. */
+    void checkAddable(Collection<String> names, boolean tableExists) throws TException {
+        Map<String, String> byComparedName = new HashMap<>();
+        Set<String> values = new TreeSet<>();
+        for (String name : names) {
+            values.addAll(values(name));
+            String stored = storedName(values(name));
+            if (stored.length() > LONGEST_NAME) {
+                throw unfit(name, "its name has more than " + LONGEST_NAME + " characters");
+            }
+            requireDistinct(name, byComparedName.put(StringUtils.stripEnd(stored, " "), name));
+        }
+        inPages(tableExists ? byComparedName.values() : List.<String>of(), page -> {
+            List<String> stored =
+                    page.stream().map(name -> storedName(values(name))).toList();
+            for (Partition found : client.getPartitionsByNames(database, tableName, stored)) {
+                String name = byComparedName.get(StringUtils.stripEnd(storedName(found.getValues()), " "));
+                requireDistinct(Objects.requireNonNullElse(name, "of the same name in another case"), name(found));
+            }
+        });
+        // The server knows its hive.metastore.partition.name.whitelist.pattern, and names the value that fails it.
+        inPages(values, page -> client.partitionNameHasValidCharacters(page, true));
+    }
+
+    /** Derby and MySQL compare names as if they had no spaces at their ends. */
+    private void requireDistinct(String name, @Nullable String other) {
+        if (other != null && !other.equals(name)) {
+            throw unfit("'" + name + "'", "a metastore cannot tell it from '" + other + "'");
+        }
+    }
+
+    private SkepException unfit(String name, String reason) {
+        return Condition.INVALID_PARTITION_VALUE.error("Cannot add the partition " + name + " to " + table.name()
+                + ", since " + reason + ". Nothing was changed; trim or shorten the values.");
+    }
+
     private void add(List<Partition> page) throws TException {
         AddPartitionsRequest request = new AddPartitionsRequest(database, tableName, page, true);
         request.setNeedResult(false);
@@ -242,8 +294,8 @@ final class StoredPartitions {
         });
     }
 
-    private static void inPages(Collection<String> names, PageAction<String> action) throws TException {
-        List<String> all = List.copyOf(names);
+    private static <T> void inPages(Collection<T> items, PageAction<T> action) throws TException {
+        List<T> all = List.copyOf(items);
         for (int start = 0; start < all.size(); start += PAGE) {
             action.run(all.subList(start, Math.min(all.size(), start + PAGE)));
         }

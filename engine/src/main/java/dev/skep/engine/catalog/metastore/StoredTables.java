@@ -10,6 +10,7 @@ import io.trino.hive.thrift.metastore.ClientCapabilities;
 import io.trino.hive.thrift.metastore.ClientCapability;
 import io.trino.hive.thrift.metastore.EnvironmentContext;
 import io.trino.hive.thrift.metastore.GetTableRequest;
+import io.trino.hive.thrift.metastore.GetTablesRequest;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * would move the directory.
  */
 record StoredTables(Client client, Warehouse warehouse) {
+    private static final int PAGE = 100;
+
     record Found(Table record, TableDefinition table) {}
 
     /** Keeps the metastore from listing files to fill in their number and size. */
@@ -36,18 +39,44 @@ record StoredTables(Client client, Warehouse warehouse) {
 
     Optional<Found> find(TableName name) throws TException {
         GetTableRequest request = new GetTableRequest(name.database(), name.table());
-        // Hive 3 would not even show such a table.
-        request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
-        Table record;
+        request.setCapabilities(capabilities());
         try {
-            record = client.getTableReq(request).getTable();
+            return Optional.of(found(client.getTableReq(request).getTable()));
         } catch (NoSuchObjectException e) {
             return Optional.empty();
         }
+    }
+
+    List<TableDefinition> all(String database) throws TException {
+        List<String> names = client.getAllTables(database);
+        List<TableDefinition> tables = new ArrayList<>();
+        for (int start = 0; start < names.size(); start += PAGE) {
+            GetTablesRequest request = new GetTablesRequest(database);
+            request.setTblNames(names.subList(start, Math.min(names.size(), start + PAGE)));
+            request.setCapabilities(capabilities());
+            client.getTableObjectsByNameReq(request).getTables().forEach(record -> tables.add(found(record).table));
+        }
+        return tables;
+    }
+
+    /** Without this one, Hive 3 would not even show such a table. */
+    private static ClientCapabilities capabilities() {
+        return new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES));
+    }
+
+    private Found found(Table record) {
         record.setSd(StoredFormats.completed(record.getSd()));
         record.setParameters(Objects.requireNonNullElseGet(record.getParameters(), HashMap::new));
         record.setPartitionKeys(Objects.requireNonNullElseGet(record.getPartitionKeys(), ArrayList::new));
-        return Optional.of(new Found(record, new TableReader(warehouse, record).read()));
+        return new Found(record, new TableReader(warehouse, record).read());
+    }
+
+    void revive(TableDefinition table, Archive archive) throws TException {
+        Table record = archive.table();
+
+        new TableWriter(warehouse, record).storeIdentity(table);
+        create(table, record);
+        partitionsOf(new Found(record, table)).addRecords(archive.partitions());
     }
 
     Optional<Found> find(TableId id) throws TException {

@@ -141,7 +141,7 @@ final class TableWriter {
         return columns;
     }
 
-    private void storeIdentity(TableDefinition table) {
+    void storeIdentity(TableDefinition table) {
         record.setDbName(table.name().database());
         record.setTableName(table.name().table());
         Path location = table.view() == null ? warehouse.toPath(table.location()) : null;

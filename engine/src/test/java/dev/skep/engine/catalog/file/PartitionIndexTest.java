@@ -76,7 +76,7 @@ class PartitionIndexTest {
     }
 
     private PartitionIndex open() {
-        return new PartitionIndex(new Storage(counting, false), NioFileSystem.toHadoop(directory));
+        return new PartitionIndex(new Storage(counting, false), NioFileSystem.toHadoop(directory), () -> {});
     }
 
     private static Set<String> names(Random random, int count) {

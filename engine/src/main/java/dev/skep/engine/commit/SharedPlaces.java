@@ -1,0 +1,159 @@
+package dev.skep.engine.commit;
+
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
+
+/** Keeps a change of one table from taking files that another table, or another of its partitions, has too. */
+final class SharedPlaces {
+    private final Tables tables;
+    private final TableDefinition table;
+    private final TableLog log;
+    private final Draft draft;
+    private final Set<String> spared = new HashSet<>();
+
+    SharedPlaces(Tables tables, TableDefinition table, Draft draft) {
+        this.tables = tables;
+        this.table = table;
+        this.draft = draft;
+        log = tables.log(table.location());
+    }
+
+    /** Those of these partitions, given with their directories, whose files go with them. The others' are spared. */
+    List<String> unshared(Map<String, String> going) {
+        Claims claims =
+                new Claims(tables, going.values().stream().map(log::file).toList());
+        List<String> unshared = new ArrayList<>();
+        going.forEach((partition, directory) -> {
+            if (claims.at(log.file(directory)).stream().anyMatch(claim -> outlives(claim, going.keySet()))) {
+                spared.add(directory);
+            } else {
+                unshared.add(partition);
+            }
+        });
+        return unshared;
+    }
+
+    boolean isSpared(String directory) {
+        return spared.contains(directory);
+    }
+
+    /** As {@link #unshared}, for REPLACE TABLE. Files that it spared in the location would be the new table's rows. */
+    List<String> replaceable(Map<String, String> going) {
+        List<String> unshared = unshared(going);
+        List<String> inside = spared.stream()
+                .filter(directory -> !TableLog.isOutside(directory))
+                .toList();
+        draft.filesBelow(inside).forEach((directory, files) -> {
+            if (!files.isEmpty()) {
+                refuse(directory, claim -> outlives(claim, going.keySet()), "replace");
+            }
+        });
+        return unshared;
+    }
+
+    /**
+     * A table's location is where its writes belong, whoever else reads there. A partition that was pointed at another's
+     * directory is only a second name for it.
+     */
+    void checkWrite(TableChange.Write write) {
+        FileSelection selection = FileSelection.of(table);
+        for (FileMove file : write.files()) {
+            if (!selection.names().test(FileMove.nameOf(file.to()))) {
+                throw Condition.INVALID_OPTIONS.error("The pathGlobFilter of " + table.name()
+                        + " would hide its new file " + file.to() + ". Nothing was changed; widen the filter.");
+            }
+        }
+        if (selection.readsSubdirectories() && !write.replacement().equals(TableChange.Replacement.NOTHING)) {
+            refuseOthersBelow();
+        }
+        Map<String, String> own = draft.ownDirectories(draft.taken().keySet());
+        if (own.isEmpty()) {
+            return;
+        }
+        Set<String> directories = new HashSet<>(own.values());
+        Map<String, String> firstUser = new HashMap<>();
+        draft.directories(draft.partitions()).forEach((partition, directory) -> {
+            boolean keepsRows = !write.files().isEmpty() || !draft.taken().containsKey(partition);
+            String other = directories.contains(directory) ? firstUser.put(directory, partition) : null;
+            if (other != null && (keepsRows || !draft.taken().containsKey(other))) {
+                throw refusal("change the rows of", directory, "both " + other + " and " + partition);
+            }
+        });
+        if (!table.external()) {
+            Claims claims =
+                    new Claims(tables, directories.stream().map(log::file).toList());
+            directories.forEach(directory -> claims.at(log.file(directory)).stream()
+                    .filter(claim -> claim.table() != null && !claim.isBy(table.id()))
+                    .findFirst()
+                    .ifPresent(claim -> {
+                        throw refusal("change the rows of", directory, claim.holder() + " too");
+                    }));
+        }
+    }
+
+    /** For UNDROP: the table's rows must not mix with files that have come to its directories since it left them. */
+    void requireNoNewFiles(List<String> directories, Set<String> own, LogEntry drop) {
+        Set<String> left = new HashSet<>();
+        drop.removed().forEach(directory -> left.add(directory.name()));
+        own.forEach(file -> left.add(FileMove.directoryOf(file)));
+        FileSelection selection = FileSelection.of(table);
+        draft.filesBelow(directories.stream().filter(left::contains).toList()).values().stream()
+                .flatMap(List::stream)
+                .filter(file -> selection.includes(file) && !isSameFile(file, drop))
+                .findFirst()
+                .ifPresent(file -> {
+                    throw Condition.LOCATION_ALREADY_EXISTS.error("Cannot bring back " + table.name() + ", since "
+                            + log.file(file.path()) + " has come to lie in its directory. Move that away first.");
+                });
+    }
+
+    private boolean isSameFile(DataFile file, LogEntry drop) {
+        return drop.retired().stream()
+                .anyMatch(move -> move.from().equals(file.path())
+                        && move.bytes() == file.bytes()
+                        && !tables.storage().exists(log.file(move.to())));
+    }
+
+    /** Such a table reads the files of the tables below it too, so an overwrite could neither take nor leave them. */
+    private void refuseOthersBelow() {
+        StoredContents stored = tables.stored(table);
+        Map<String, List<DataFile>> all = stored.allBelow(List.of(""));
+        if (!stored.withoutOthers(all).equals(all)) {
+            throw Condition.UNSUPPORTED_OVERWRITE.subclassError(
+                    "TABLE",
+                    "Cannot replace the rows of " + table.name() + ", which with recursiveFileLookup include those of"
+                            + " other tables below " + log.location() + ". Nothing was changed.");
+        }
+    }
+
+    private boolean outlives(Claims.Claim claim, Set<String> going) {
+        return claim.table() != null
+                && (!claim.isBy(table.id()) || (claim.partition() != null && !going.contains(claim.partition())));
+    }
+
+    private void refuse(String directory, Predicate<Claims.Claim> counts, String verb) {
+        Path path = log.file(directory);
+        String holder = new Claims(tables, List.of(path))
+                .at(path).stream()
+                        .filter(counts)
+                        .map(Claims.Claim::holder)
+                        .findFirst()
+                        .orElse("another table");
+        throw refusal(verb, directory, holder + " too");
+    }
+
+    private SkepException refusal(String verb, String directory, String holders) {
+        return Condition.LOCATION_IS_SHARED.error("Cannot " + verb + " " + table.name() + ", since the files in "
+                + log.file(directory) + " belong to " + holders
+                + ". Nothing was changed; drop one of them, or give it a location of its own.");
+    }
+}
