@@ -123,6 +123,19 @@ public record TableDefinition(
                 && stored.subList(0, written.size()).equals(written);
     }
 
+    /** Throws if a write with these options, the session's among them, would make text that this table misreads. */
+    public void requireReadsBack(Map<String, String> writeOptions) {
+        Map<String, String> own = textLayout();
+        writeOptions.forEach((key, value) -> {
+            if (KnownKeys.describesText(provider, key)
+                    && !value.equals(own.get(key))
+                    && (own.containsKey(key) || !value.equalsIgnoreCase("false"))) {
+                throw Condition.INVALID_OPTIONS.error(name() + " could not read back what is written with " + key + "='"
+                        + value + "'. Leave that out or RESET it, or make it an option of the table.");
+            }
+        });
+    }
+
     /** The options and properties that say how text is read. Files of other formats describe themselves. */
     private Map<String, String> textLayout() {
         Map<String, String> layout = formatOptions();

@@ -69,6 +69,13 @@ final class TableDeclaration {
         if (statement.external() && !external) {
             throw Condition.INVALID_TABLE_DEFINITION.error("CREATE EXTERNAL TABLE needs a LOCATION.");
         }
+        if (!external
+                && Boolean.parseBoolean(
+                        SessionSettings.ignoringCase(statement.properties()).get("external"))) {
+            throw Condition.UNSUPPORTED_FEATURE.subclassError(
+                    "SET_TABLE_PROPERTY",
+                    "The property 'EXTERNAL' is reserved. For a table whose files outlive it, give a LOCATION.");
+        }
         Storage storage = warehouse.storage();
         if (path != null) {
             location = storage.locate(path, storage.workingDirectory());

@@ -25,6 +25,8 @@ import java.util.TreeMap;
 public final class KnownKeys {
     public enum Treatment {
         HONOURED,
+        /** It is honoured, and the writer and the readers of a text must agree on it. */
+        LAYOUT,
         /** It tunes, or concerns something that Skep refuses by itself. */
         HARMLESS,
         /** It has one value, which SET shows and a Spark cluster is told. */
@@ -69,12 +71,13 @@ public final class KnownKeys {
         return option(format, ofTable, key).map(Entry::treatment);
     }
 
-    /** Whether a format of text takes this option, so that another value may read its files as other rows. */
+    /** Whether text that was written with one value of this option may read as other rows with another. */
     public static boolean describesText(String format, String key) {
         return key.equalsIgnoreCase("textinputformat.record.delimiter")
-                || key.equalsIgnoreCase("timeZone")
-                || (!format.equals("parquet")
-                        && find(Options.ENTRIES, format, key).isPresent());
+                ? format.equals("textfile")
+                : find(Options.ENTRIES, format, key)
+                        .filter(entry -> entry.treatment == Treatment.LAYOUT)
+                        .isPresent();
     }
 
     /** The settings that have one value. */

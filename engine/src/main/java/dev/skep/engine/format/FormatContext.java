@@ -10,4 +10,11 @@ import java.util.Map;
  * @param options the session's settings, overlaid by the table's properties and options and then by the write's
  *     options; keys ignore case
  */
-public record FormatContext(Map<String, String> options, ZoneId zone, Warnings warnings) {}
+public record FormatContext(Map<String, String> options, ZoneId zone, Warnings warnings) {
+    /** The option that marks a write to a directory, whose files no table has to read back. */
+    public static final String EXPORT = "skep.export";
+
+    public boolean exports() {
+        return options.containsKey(EXPORT);
+    }
+}

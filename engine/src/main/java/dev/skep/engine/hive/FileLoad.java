@@ -9,20 +9,17 @@ import dev.skep.engine.commit.TableChange.Replacement;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.text.HiveTextFormat;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
@@ -30,9 +27,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Takes files into a table as they are, for LOAD DATA. */
 public final class FileLoad {
-    /** A magic word, and then a zero byte, which text that starts with such a word will not have. */
-    private static final Pattern COLUMNAR_START = Pattern.compile("(PAR1|ORC).*\\x00.*", Pattern.DOTALL);
-
     private final TableDefinition definition;
     private final HiveTable table;
     private final HiveContext context;
@@ -69,7 +63,7 @@ public final class FileLoad {
 
     /** Reads the files, so that one which the table cannot read is refused, and one with bad values is reported. */
     public long countRows(Runnable checkRunning) {
-        FileFormat format = table.format(Map.of());
+        FileFormat format = table.format(Map.of(HiveTextFormat.COUNT_FIELDS, "true"));
         List<Field> columns = table.storedColumns();
         long rows = 0;
         for (FileStatus source : sources) {
@@ -77,7 +71,7 @@ public final class FileLoad {
             if (file.length() == 0) {
                 continue;
             }
-            refuseColumnarAsText(file);
+            warnOfMissingColumns(format, file, columns);
             try (BatchStream batches = format.read(file, 0, file.length(), columns, columns, List.of())) {
                 for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                     checkRunning.run();
@@ -123,18 +117,21 @@ public final class FileLoad {
         transaction.add(new TableChange.Consume(definition, consumed));
     }
 
-    /** Any bytes pass for lines of text, so the format itself would not refuse them. */
-    private void refuseColumnarAsText(InputFile file) {
-        try (InputStream in = file.open()) {
-            if (definition.provider().equals("textfile")
-                    && COLUMNAR_START
-                            .matcher(new String(in.readNBytes(64), StandardCharsets.ISO_8859_1))
-                            .matches()) {
-                throw Condition.FAILED_READ_FILE.error(
-                        file.location() + " is Parquet or ORC, and " + definition.name() + " holds text.");
+    private void warnOfMissingColumns(FileFormat format, InputFile file, List<Field> columns) {
+        if (definition.provider().equals("textfile")) {
+            return;
+        }
+        List<Field> inFile = format.inferColumns(List.of(file));
+        boolean byPosition = inFile.stream().allMatch(column -> column.name().matches("_col\\d+"));
+        for (Field column : columns) {
+            if (byPosition ? columns.indexOf(column) >= inFile.size() : Field.indexOf(inFile, column.name()) < 0) {
+                context.warnings()
+                        .add(
+                                Condition.COLUMNS_DIFFER,
+                                file.location() + " has no column `" + column.name() + "`, but " + Field.names(inFile)
+                                        + ".",
+                                1);
             }
-        } catch (IOException e) {
-            throw Condition.io("read", file.location(), e);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.skep.connector.ScanRequest;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.commit.DataFile;
 import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.TableChange;
@@ -22,6 +23,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
+import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.function.Coercion;
 import java.util.List;
@@ -215,6 +217,7 @@ public final class HiveTable implements FileTable {
         }
         Map<String, String> options = options(request.options());
         KnownKeys.checkTable(definition.name().toString(), definition.provider(), options, true);
+        definition.requireReadsBack(rewrite == null ? options : options(Map.of()));
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
                 format(request.options()),
@@ -285,6 +288,9 @@ public final class HiveTable implements FileTable {
         if (definition.columns().stream().anyMatch(column -> column.missingSql() != null)) {
             // A JSON file that left out its NULLs would seem older than the column.
             options.put("ignoreNullFields", "false");
+        }
+        if (definition.id().equals(TableId.DIRECTORY)) {
+            options.put(FormatContext.EXPORT, "true");
         }
         return context.format(definition.provider(), options).orElseThrow();
     }

@@ -3,7 +3,6 @@ package dev.skep.engine.format.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.univocity.parsers.csv.CsvParserSettings;
-import com.univocity.parsers.csv.CsvWriterSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
@@ -38,9 +37,10 @@ final class CsvOptions {
     final Charset charset;
     final ZoneId zone;
     final boolean preferDate;
-    private final char escape;
+    final boolean exports;
+    final char escape;
+    final @Nullable String lineSeparator;
     private final UnescapedQuoteHandling unescapedQuotes;
-    private final @Nullable String lineSeparator;
 
     CsvOptions(FormatContext context) {
         given = new Options("CSV", context.options(), context.zone());
@@ -79,14 +79,20 @@ final class CsvOptions {
             throw given.invalid("lineSep", "one or two characters");
         }
         codec = TextCodec.chosen(context.options());
+        exports = context.exports();
+    }
+
+    String lineEnd() {
+        return lineSeparator == null ? "\n" : lineSeparator;
+    }
+
+    boolean hasUsualLineEnds() {
+        return lineEnd().equals("\n") || lineEnd().equals("\r\n");
     }
 
     /** Whether each record is a line that can be found among the bytes. */
     boolean hasPlainLines() {
-        return !multiLine
-                && charset.equals(UTF_8)
-                && comment < 0x80
-                && (lineSeparator == null || lineSeparator.equals("\n") || lineSeparator.equals("\r\n"));
+        return !multiLine && charset.equals(UTF_8) && comment < 0x80 && hasUsualLineEnds();
     }
 
     /** Whether the fields of a line without quotes are just what lies between its delimiter bytes. */
@@ -118,20 +124,6 @@ final class CsvOptions {
         return settings;
     }
 
-    CsvWriterSettings writerSettings() {
-        CsvWriterSettings settings = new CsvWriterSettings();
-        describe(settings.getFormat());
-        settings.setIgnoreLeadingWhitespaces(given.flag("ignoreLeadingWhiteSpace", true));
-        settings.setIgnoreTrailingWhitespaces(given.flag("ignoreTrailingWhiteSpace", true));
-        settings.setNullValue(nullValue);
-        settings.setEmptyValue(given.text("emptyValue", "\"\""));
-        settings.setSkipEmptyLines(true);
-        settings.setQuoteAllFields(given.flag("quoteAll", false));
-        settings.setQuoteEscapingEnabled(given.flag("escapeQuotes", true));
-        settings.setMaxColumns(MAX_COLUMNS);
-        return settings;
-    }
-
     private void describe(com.univocity.parsers.csv.CsvFormat format) {
         format.setDelimiter(delimiter);
         format.setQuote(quote);
@@ -139,7 +131,7 @@ final class CsvOptions {
         if (given.has("charToEscapeQuoteEscaping")) {
             format.setCharToEscapeQuoteEscaping(given.character("charToEscapeQuoteEscaping", NONE));
         }
-        format.setLineSeparator(lineSeparator == null ? "\n" : lineSeparator);
+        format.setLineSeparator(lineEnd());
         if (comment != NONE) {
             format.setComment(comment);
         }

@@ -9,6 +9,7 @@ import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.format.text.RecordBatches;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.storage.InputFile;
+import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.VectorBuilder;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -82,10 +83,17 @@ final class CsvReader extends RecordBatches {
                 && IntStream.range(0, header.size())
                         .allMatch(i ->
                                 header.get(i).equalsIgnoreCase(fields.get(i).name()));
-        if (!same && !options.enforceSchema) {
-            throw Condition.FAILED_READ_FILE.error(
-                    "The header at " + records.place() + " is " + header + ", but the columns are "
-                            + Field.names(fields) + ". To match them by position, set enforceSchema to true.");
+        // With no word from the user, a header that puts a column elsewhere outweighs its position.
+        boolean misplaces = !options.given.has("enforceSchema")
+                && IntStream.range(0, fields.size()).anyMatch(i -> {
+                    String name = fields.get(i).name();
+                    return !(i < header.size() && header.get(i).equalsIgnoreCase(name))
+                            && header.stream().anyMatch(name::equalsIgnoreCase);
+                });
+        if (!same && (misplaces || !options.enforceSchema)) {
+            throw Condition.FAILED_READ_FILE.error("The header at " + records.place() + " is " + header
+                    + ", but the columns are " + Field.names(fields)
+                    + ". To match them by position, set enforceSchema to true; by name, use read_files.");
         }
     }
 
@@ -94,7 +102,9 @@ final class CsvReader extends RecordBatches {
         int badColumn = -1;
         for (int column = 0; column < positions.length; column++) {
             int field = positions[column];
-            if (records.isNull(field, nullValue)) {
+            if (records.isQuotedEmpty(field) && builders[column] instanceof BytesBuilder strings) {
+                strings.appendString("");
+            } else if (records.isNull(field, nullValue)) {
                 builders[column].appendNull();
             } else if (!parsers[column].append(
                     records.data, records.starts[field], records.lengths[field], builders[column])) {

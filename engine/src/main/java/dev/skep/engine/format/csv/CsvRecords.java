@@ -150,6 +150,10 @@ final class CsvRecords implements AutoCloseable {
                                 data, starts[field], starts[field] + lengths[field], nullValue, 0, nullValue.length));
     }
 
+    boolean isQuotedEmpty(int field) {
+        return field < count && lengths[field] == 0;
+    }
+
     String text(int field) {
         return new String(data, starts[field], Math.max(0, lengths[field]), UTF_8);
     }

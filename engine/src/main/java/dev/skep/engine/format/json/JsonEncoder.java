@@ -6,11 +6,16 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
+import dev.skep.engine.format.text.LineBuffer;
 import dev.skep.engine.format.text.LineEncoder;
+import dev.skep.engine.format.text.Unwritable;
 import dev.skep.engine.function.document.JsonWriter;
 import dev.skep.engine.function.document.Options;
+import dev.skep.engine.function.value.WallClock;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -19,13 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Writes each row as a JSON object. */
 final class JsonEncoder implements LineEncoder.RowText {
     private final List<SerializedString> keys;
+    private final List<Field> columns;
+    private final @Nullable WallClock clock;
     private final JsonFactory json;
     private final JsonWriter values;
     private final boolean skipsNulls;
     private @Nullable OutputStream target;
     private @Nullable JsonGenerator generator;
 
-    JsonEncoder(List<Field> columns, Options options) {
+    /** With {@code onClock}, timestamps have no offset, and one that the clock cannot tell is refused. */
+    JsonEncoder(List<Field> columns, Options options, boolean onClock) {
+        this.columns = columns;
+        clock = onClock ? new WallClock(options.zone()) : null;
         keys = columns.stream()
                 .map(column -> new SerializedString(column.name()))
                 .toList();
@@ -41,16 +51,20 @@ final class JsonEncoder implements LineEncoder.RowText {
 
     @Override
     @SuppressWarnings("ReferenceEquality")
-    public void write(Batch batch, int row, OutputStream out) throws IOException {
+    public void write(Batch batch, int row, LineBuffer out) throws IOException {
         if (generator == null || target != out) {
             target = out;
             generator = json.createGenerator(out);
         }
         generator.writeStartObject();
         for (int column = 0; column < keys.size(); column++) {
-            if (!skipsNulls || !batch.column(column).isNull(row)) {
+            Vector value = batch.column(column);
+            if (clock != null && value.type().kind() == Kind.TIMESTAMP && !value.isNull(row)) {
+                Unwritable.refuseRepeatedTime(columns.get(column), value, row, clock);
+            }
+            if (!skipsNulls || !value.isNull(row)) {
                 generator.writeFieldName(keys.get(column));
-                values.write(generator, batch.column(column), row);
+                values.write(generator, value, row);
             }
         }
         generator.writeEndObject();

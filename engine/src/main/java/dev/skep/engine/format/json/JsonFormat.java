@@ -17,6 +17,7 @@ import dev.skep.engine.format.text.LineSyntax;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.format.text.RecordBatches;
 import dev.skep.engine.format.text.TextCodec;
+import dev.skep.engine.format.text.TimestampFormats;
 import dev.skep.engine.function.document.JsonFunctions;
 import dev.skep.engine.function.document.JsonInference;
 import dev.skep.engine.function.document.Options;
@@ -35,6 +36,7 @@ public final class JsonFormat implements FileFormat {
     private final boolean hive;
     private final Reading reading;
     private final TextCodec codec;
+    private final boolean exports;
 
     record Reading(
             ObjectMapper mapper,
@@ -51,6 +53,7 @@ public final class JsonFormat implements FileFormat {
 
     private JsonFormat(FormatContext context, boolean hive) {
         this.hive = hive;
+        exports = context.exports();
         Map<String, String> given = context.options();
         Map<String, String> defaults = hive
                 ? HIVE_OPTIONS
@@ -60,8 +63,8 @@ public final class JsonFormat implements FileFormat {
         codec = hive ? TextCodec.chosenForHive(given) : TextCodec.chosen(given);
         reading = new Reading(
                 JsonFunctions.mapper(options, options.flag("prefersDecimal", false)),
-                new SparkDialect(options, hive),
-                LineSyntax.of(options),
+                new SparkDialect(options, hive, new TimestampFormats(hive ? given : Map.of())),
+                hive ? LineSyntax.ofHive(options) : LineSyntax.of(options),
                 options.flag("multiLine", false),
                 MalformedRows.Mode.of(options, MalformedRows.Mode.PERMISSIVE),
                 new Field(MalformedRows.textColumn(options), DataType.STRING),
@@ -70,6 +73,12 @@ public final class JsonFormat implements FileFormat {
 
     /** A TEXTFILE with Hive's JsonSerDe. */
     public static FileFormat serde(FormatContext context) {
+        for (String key : List.of("skip.header.line.count", "skip.footer.line.count")) {
+            if (!context.options().getOrDefault(key, "0").strip().equals("0")) {
+                throw Condition.UNSUPPORTED_FEATURE.error(
+                        "Skep does not support " + key + " with the JsonSerDe. Set it to 0.");
+            }
+        }
         return new JsonFormat(context, true);
     }
 
@@ -155,6 +164,13 @@ public final class JsonFormat implements FileFormat {
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
         return new LineEncoder(
-                codec, reading.syntax, new JsonEncoder(columns, hive ? options.withPlainTimes() : options));
+                codec,
+                reading.syntax,
+                new JsonEncoder(
+                        columns,
+                        options.writingTimes(hive ? Options.Times.AS_CAST : Options.Times.EXACT),
+                        hive && !exports),
+                // A file of a multiLine table is one document.
+                reading.multiLine && !exports ? new LineEncoder.Frame("[", ",", "]") : LineEncoder.Frame.NONE);
     }
 }

@@ -5,6 +5,7 @@ import static com.fasterxml.jackson.core.JsonToken.VALUE_STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.format.text.TimestampFormats;
 import dev.skep.engine.function.document.FieldText;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.value.TextParser;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Spark's rules, or with {@code hive} those of the JsonSerDe, whose keys ignore case and whose numbers may be quoted. */
-record SparkDialect(Options options, boolean hive) implements JsonDialect {
+record SparkDialect(Options options, boolean hive, TimestampFormats timestamps) implements JsonDialect {
     private static final Pattern NOT_FINITE = Pattern.compile("NaN|[+-]?Infinity|[+-]INF");
     private static final long MOST_SECONDS = Long.MAX_VALUE / 1_000_000;
 
@@ -25,7 +26,7 @@ record SparkDialect(Options options, boolean hive) implements JsonDialect {
         if (type.kind() == DataType.Kind.STRING) {
             return JsonDialect.anyText();
         }
-        TextParser parser = FieldText.parser(type, options);
+        TextParser parser = timestamps.before(FieldText.parser(type, options), type, options.zone());
         Scalar parsed = (tape, at, out) -> tape.token(at).isScalarValue() && tape.parse(at, parser, out);
         Scalar quoted = (tape, at, out) -> tape.token(at) == VALUE_STRING && tape.parse(at, parser, out);
         if (hive && type.kind() != DataType.Kind.BINARY) {

@@ -22,7 +22,10 @@ final class DelimitedParser implements LineBatches.RowParser {
     private final List<Field> wanted;
     private final int[] positions;
     private final List<ValueParser> parsers;
-    private final ZoneId zone;
+    private final ZoneId zone = HiveTextFormat.zone();
+
+    /** Whether a line must have as many fields as there are columns, all of which are wanted. */
+    private final boolean countsFields;
 
     /** The field that runs to the end of the line, or -1. */
     private final int restField;
@@ -37,10 +40,10 @@ final class DelimitedParser implements LineBatches.RowParser {
         boolean append(byte[] data, int start, int end, VectorBuilder out);
     }
 
-    DelimitedParser(Delimiters delimiters, List<Field> stored, List<Field> wanted, ZoneId zone) {
+    DelimitedParser(Delimiters delimiters, List<Field> stored, List<Field> wanted, boolean countsFields) {
         this.delimiters = delimiters;
         this.wanted = wanted;
-        this.zone = zone;
+        this.countsFields = countsFields;
         restField = delimiters.lastTakesRest ? stored.size() - 1 : -1;
         positions = wanted.stream()
                 .mapToInt(field -> Field.indexOf(stored, field.name()))
@@ -65,6 +68,13 @@ final class DelimitedParser implements LineBatches.RowParser {
                         + " of column `" + wanted.get(i).name() + "` is not a valid "
                         + wanted.get(i).type() + ". What could not be read is NULL.";
             }
+        }
+        if (countsFields && problem == null) {
+            int last = starts.length - 1;
+            if (starts[last - 1] > line.end()) {
+                return MalformedRows.TOO_FEW_FIELDS;
+            }
+            return restField < 0 && starts[last] < line.end() ? MalformedRows.TOO_MANY_FIELDS : null;
         }
         return problem;
     }
@@ -145,18 +155,29 @@ final class DelimitedParser implements LineBatches.RowParser {
     }
 
     private ValueParser scalar(DataType type) {
-        TextParser parser =
-                type.kind() == DataType.Kind.BINARY ? DelimitedParser::appendBinary : TextParser.legacy(type, zone);
+        TextParser parser = delimiters.timestamps.before(usualParser(type), type, zone);
         boolean escapable = delimiters.escape != Delimiters.NO_ESCAPE;
         return (data, start, end, out) -> {
             int length = escapable ? unescape(data, start, end) : end - start;
-            if (isSpelledAsInHive(type, data, start, end)
-                    && parser.append(escapable ? unescaped : data, escapable ? 0 : start, length, out)) {
+            if (parser.append(escapable ? unescaped : data, escapable ? 0 : start, length, out)) {
                 return true;
             }
             out.appendNull();
             return start == end;
         };
+    }
+
+    private TextParser usualParser(DataType type) {
+        if (type.kind() == DataType.Kind.BINARY) {
+            return DelimitedParser::appendBinary;
+        }
+        TextParser cast = TextParser.legacy(type, zone);
+        boolean mayBeShort = type.kind() == DataType.Kind.BOOLEAN && delimiters.shortBooleans;
+        return type.kind() == DataType.Kind.STRING
+                ? cast
+                : (data, start, length, out) -> (isSpelledAsInHive(type, data, start, start + length)
+                                || (mayBeShort && length == 1 && "tTfF10".indexOf(data[start]) >= 0))
+                        && cast.append(data, start, length, out);
     }
 
     /** Hive is stricter than a cast: no padding around an exact number, whole dates and times, and true or false. */

@@ -22,6 +22,8 @@ final class Delimiters {
     final boolean escapesLineEnds;
     final byte[] nullText;
     final boolean lastTakesRest;
+    final boolean shortBooleans;
+    final TimestampFormats timestamps;
 
     Delimiters(Map<String, String> options) {
         separators = ByteBuffer.allocate(3 + DEEPER_LEVELS.length)
@@ -33,6 +35,8 @@ final class Delimiters {
         escape = options.containsKey("escape.delim") ? oneByte(options.get("escape.delim"), '\\') : NO_ESCAPE;
         escapesLineEnds = escape != NO_ESCAPE && Boolean.parseBoolean(options.get("serialization.escape.crlf"));
         lastTakesRest = Boolean.parseBoolean(options.get("serialization.last.column.takes.rest"));
+        shortBooleans = Boolean.parseBoolean(options.get("hive.lazysimple.extended_boolean_literal"));
+        timestamps = new TimestampFormats(options);
         nullText = options.getOrDefault("serialization.null.format", "\\N").getBytes(UTF_8);
     }
 

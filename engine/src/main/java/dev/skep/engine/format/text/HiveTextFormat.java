@@ -1,5 +1,7 @@
 package dev.skep.engine.format.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code STORED AS TEXTFILE}, delimited or with the OpenCSVSerde. Missing fields are NULL and extra ones are dropped. */
 public final class HiveTextFormat implements FileFormat {
+    /** The option that makes a line with too few or too many fields malformed, though it reads as it always does. */
+    public static final String COUNT_FIELDS = "skep.countFields";
+
     private final FormatContext context;
     private final Delimiters delimiters;
     private final @Nullable QuotedFields quoted;
@@ -31,16 +36,11 @@ public final class HiveTextFormat implements FileFormat {
         this.context = context;
         Map<String, String> options = context.options();
         delimiters = new Delimiters(options);
-        quoted = Serde.of(options) == Serde.OPEN_CSV ? new QuotedFields(context) : null;
+        syntax = LineSyntax.ofHive(new Options("TEXTFILE", options, context.zone()));
+        quoted = Serde.of(options) == Serde.OPEN_CSV ? new QuotedFields(context, syntax) : null;
         codec = TextCodec.chosenForHive(options);
-        syntax = new LineSyntax(
-                new Options("TEXTFILE", options, context.zone()).charset("serialization.encoding"), null);
         headerLines = lineCount("skip.header.line.count");
         footerLines = lineCount("skip.footer.line.count");
-        if (!List.of("\n", "10").contains(options.getOrDefault("line.delim", "\n"))) {
-            throw Condition.UNSUPPORTED_FEATURE.error(
-                    "Skep does not support line.delim = '" + options.get("line.delim") + "'.");
-        }
     }
 
     private int lineCount(String key) {
@@ -81,7 +81,8 @@ public final class HiveTextFormat implements FileFormat {
             InputFile file, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters) {
         LineBatches.RowParser parser = quoted != null
                 ? quoted.parser(stored, wanted)
-                : new DelimitedParser(delimiters, stored, wanted, zone());
+                : new DelimitedParser(
+                        delimiters, stored, wanted, context.options().containsKey(COUNT_FIELDS));
         long rows = footerLines == 0 ? Long.MAX_VALUE : countLines(file) - headerLines - footerLines;
         return new LineBatches(
                 new LineReader(file, start, end, syntax),
@@ -105,15 +106,19 @@ public final class HiveTextFormat implements FileFormat {
     /** Each file gets the lines that its readers will skip: the columns' names, and then empty ones. */
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
-        LineEncoder.RowText rows =
-                quoted != null ? quoted.writer(columns) : new DelimitedWriter(delimiters, columns, context);
+        LineEncoder.RowText rows = quoted != null
+                ? quoted.writer(columns)
+                : new DelimitedWriter(delimiters, columns, syntax, context.exports());
         String separator = String.valueOf(quoted != null ? quoted.separator : (char) delimiters.separators[0]);
         String names = String.join(separator, Field.names(columns)).replaceAll("[\r\n]", " ");
+        String ending = new String(syntax.ending(), UTF_8);
         return new LineEncoder(
                 codec,
                 syntax,
                 rows,
-                headerLines == 0 ? "" : names + "\n".repeat(headerLines),
-                "\n".repeat(footerLines));
+                new LineEncoder.Frame(
+                        headerLines == 0 ? "" : names.replace(ending, "") + ending.repeat(headerLines),
+                        "",
+                        ending.repeat(footerLines)));
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class LineReader implements AutoCloseable {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MAX_LINE_BYTES = 1 << 27;
-    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+    static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final InputFile file;
@@ -69,7 +69,7 @@ public final class LineReader implements AutoCloseable {
             if (!begun) {
                 begin();
             }
-            return bufferOffset + position < rangeEnd && (separator == null ? readLine() : readUpTo(separator));
+            return bufferOffset + position < rangeEnd && readRecord();
         } catch (IOException e) {
             throw failure(e);
         }
@@ -78,6 +78,7 @@ public final class LineReader implements AutoCloseable {
     /** All the file's text, as UTF-8, for a parser whose records are not lines. Use it in place of {@link #next}. */
     public InputStream whole() throws IOException {
         in = TextCodec.of(file).decompress(in);
+        in = FileSignatures.requireText(in, file);
         if (!syntax.charset().equals(UTF_8)) {
             in = ReaderInputStream.builder()
                     .setReader(new InputStreamReader(in, syntax.charset()))
@@ -132,7 +133,7 @@ public final class LineReader implements AutoCloseable {
         return cause instanceof ZipException
                         || cause instanceof EOFException
                         || cause instanceof ZstdIOException
-                        || (TextCodec.of(file) == TextCodec.BZIP2 && cause.getClass() == IOException.class)
+                        || (TextCodec.of(file).failsPlainly() && cause.getClass() == IOException.class)
                 ? Condition.FAILED_READ_FILE.error(file.location() + " is damaged or cut short. Replace or remove it.")
                 : Condition.io("read", file.location(), cause);
     }
@@ -152,14 +153,21 @@ public final class LineReader implements AutoCloseable {
             // The line that holds the byte before the range belongs to the range before.
             bufferOffset = rangeStart - 1;
             ((FSDataInputStream) in).seek(bufferOffset);
-            readLine();
+            readRecord();
             number = 0;
             return;
         }
         in = whole();
         fill();
+        if (limit > 1 && buffer[0] + buffer[1] == (byte) 0xFF + (byte) 0xFE && buffer[0] < 0 && buffer[1] < 0) {
+            throw Condition.FAILED_READ_FILE.error(file.location() + " is UTF-16 text. Name that as its encoding.");
+        }
         int mark = BYTE_ORDER_MARK.length;
         position = limit >= mark && Arrays.equals(buffer, 0, mark, BYTE_ORDER_MARK, 0, mark) ? mark : 0;
+    }
+
+    private boolean readRecord() throws IOException {
+        return separator == null ? readLine() : readUpTo(separator);
     }
 
     private boolean readLine() throws IOException {

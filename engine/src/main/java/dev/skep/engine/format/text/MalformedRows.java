@@ -23,6 +23,10 @@ public final class MalformedRows {
         }
     }
 
+    static final String TOO_FEW_FIELDS =
+            "the line has fewer fields than the table has columns. The rest are NULL: check the delimiter.";
+    static final String TOO_MANY_FIELDS = "the line has more fields than the table has columns. The rest are not read.";
+
     private static final int SHOWN_CHARACTERS = 100;
 
     private final Mode mode;

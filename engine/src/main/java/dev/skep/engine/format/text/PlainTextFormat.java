@@ -24,10 +24,12 @@ public final class PlainTextFormat implements FileFormat {
     private final Warnings warnings;
     private final LineSyntax syntax;
     private final boolean wholeFiles;
+    private final boolean exports;
 
     public PlainTextFormat(FormatContext context) {
         codec = TextCodec.chosen(context.options());
         warnings = context.warnings();
+        exports = context.exports();
         Options options = new Options("text", context.options(), context.zone());
         syntax = LineSyntax.of(options);
         wholeFiles = options.flag("wholetext", false);
@@ -76,14 +78,36 @@ public final class PlainTextFormat implements FileFormat {
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
         requireOneColumn(columns);
-        return new LineEncoder(codec, syntax, (batch, row, out) -> {
-            Vector column = batch.column(0);
-            if (!column.isNull(row)) {
-                BytesVector strings = column.base().asBytes();
-                out.write(
-                        strings.data(), strings.starts()[column.baseRow(row)], strings.lengths()[column.baseRow(row)]);
+        if (wholeFiles && !exports) {
+            throw Condition.UNSUPPORTED_FEATURE.error(
+                    "A table with the option wholetext would read all the rows of a file as one. Write through a table without it.");
+        }
+        return new LineEncoder(
+                codec,
+                syntax,
+                (batch, row, out) -> writeLine(columns.get(0), batch.column(0), row, out),
+                LineEncoder.Frame.NONE);
+    }
+
+    private void writeLine(Field column, Vector values, int row, LineBuffer out) {
+        if (values.isNull(row)) {
+            if (!exports) {
+                throw Unwritable.value(column, null, "is an empty line", "Write '' in its place, as with coalesce");
             }
-        });
+            return;
+        }
+        BytesVector strings = values.base().asBytes();
+        int slot = values.baseRow(row);
+        byte[] data = strings.data();
+        int start = strings.starts()[slot];
+        int end = start + strings.lengths()[slot];
+        for (int at = exports || !syntax.hasUsualEnds() ? end : start; at < end; at++) {
+            if (data[at] == '\n' || data[at] == '\r') {
+                throw Unwritable.value(
+                        column, strings.getString(slot), "holds a line break", "Give the table another lineSep");
+            }
+        }
+        out.write(data, start, end - start);
     }
 
     private Batch wholeText(InputFile file, List<Field> wanted) {

@@ -2,11 +2,14 @@ package dev.skep.engine.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.function.value.ValueText;
+import dev.skep.engine.function.value.WallClock;
+import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +23,10 @@ final class QuotedFields {
     private final char readEscape;
 
     private final FormatContext context;
+    private final boolean usualEnds;
 
-    QuotedFields(FormatContext context) {
+    QuotedFields(FormatContext context, LineSyntax syntax) {
+        usualEnds = syntax.hasUsualEnds();
         this.context = context;
         separator = character("separatorChar", ',');
         quote = character("quoteChar", '"');
@@ -42,8 +47,10 @@ final class QuotedFields {
                 .mapToInt(field -> Field.indexOf(stored, field.name()))
                 .toArray();
         List<TextParser> parsers = wanted.stream()
-                .map(field -> TextParser.of(field.type(), context.zone()))
+                .map(field -> new TimestampFormats(context.options())
+                        .before(TextParser.ofField(field.type(), context.zone()), field.type(), context.zone()))
                 .toList();
+        boolean countsFields = context.options().containsKey(HiveTextFormat.COUNT_FIELDS);
         return (line, columns) -> {
             List<String> fields = new ArrayList<>();
             boolean closed = split(new String(line.data(), line.start(), line.end() - line.start(), UTF_8), fields);
@@ -60,6 +67,9 @@ final class QuotedFields {
                                 + ". What could not be read is NULL.";
                     }
                 }
+            }
+            if (countsFields && problem == null && fields.size() != stored.size()) {
+                return fields.size() < stored.size() ? MalformedRows.TOO_FEW_FIELDS : MalformedRows.TOO_MANY_FIELDS;
             }
             return problem;
         };
@@ -100,22 +110,40 @@ final class QuotedFields {
 
     LineEncoder.RowText writer(List<Field> columns) {
         ValueText valueText = new ValueText(context.zone());
+        WallClock clock = new WallClock(context.zone());
+        boolean exact = !context.exports();
         return (batch, row, out) -> {
             StringBuilder line = new StringBuilder();
             for (int column = 0; column < columns.size(); column++) {
                 if (column > 0) {
                     line.append(separator);
                 }
-                String value = valueText.render(batch.column(column), row);
+                Vector values = batch.column(column);
+                String value = valueText.render(values, row);
                 if (value != null) {
-                    appendQuoted(value, columns.get(column), line);
+                    if (exact && usualEnds && (value.indexOf('\n') >= 0 || value.indexOf('\r') >= 0)) {
+                        throw Unwritable.value(
+                                columns.get(column),
+                                value,
+                                "holds a line break, at which the OpenCSVSerde ends a row",
+                                "Make the table USING csv with multiLine");
+                    } else if (exact && values.type().kind() == Kind.TIMESTAMP) {
+                        Unwritable.refuseRepeatedTime(columns.get(column), values, row, clock);
+                    }
+                    appendQuoted(value, line);
+                } else if (exact && values.type().kind() == Kind.STRING && columns.size() > 1) {
+                    throw Unwritable.value(
+                            columns.get(column),
+                            null,
+                            "is the empty string to the OpenCSVSerde",
+                            "Write '' in its place, as with coalesce");
                 }
             }
             out.write(line.toString().getBytes(UTF_8));
         };
     }
 
-    private void appendQuoted(String value, Field column, StringBuilder line) {
+    private void appendQuoted(String value, StringBuilder line) {
         line.append(quote);
         for (int at = 0; at < value.length(); at++) {
             char next = value.charAt(at);
@@ -125,13 +153,5 @@ final class QuotedFields {
             line.append(next);
         }
         line.append(quote);
-        if (value.indexOf('\n') >= 0 || value.indexOf('\r') >= 0) {
-            context.warnings()
-                    .add(
-                            Condition.MALFORMED_RECORDS,
-                            "The value " + MalformedRows.shown(value) + " of column `" + column.name()
-                                    + "` holds a line break, and will not read back as it is. Use another format.",
-                            1);
-        }
     }
 }

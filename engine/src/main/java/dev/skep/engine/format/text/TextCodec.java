@@ -8,6 +8,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PushbackInputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,8 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 
 /** The compression of a whole text file, which its name's ending tells. */
 public enum TextCodec {
@@ -32,6 +35,8 @@ public enum TextCodec {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final String CHOICES = "Use gzip, deflate, zstd, bzip2, snappy, lz4 or none.";
     private static final List<String> UNSUPPORTED_ENDINGS = List.of(".lzo", ".lzo_deflate", ".xz", ".zip", ".7z");
+
+    private static final Map<String, TextCodec> LONG_ENDINGS = Map.of("gzip", GZIP, "zstd", ZSTD, "bzip2", BZIP2);
 
     private final String ending;
     private final String otherNames;
@@ -74,7 +79,7 @@ public enum TextCodec {
         return Arrays.stream(values())
                 .filter(codec -> codec != NONE && name.endsWith(codec.ending))
                 .findFirst()
-                .orElse(name.endsWith(".zstd") ? ZSTD : NONE);
+                .orElse(LONG_ENDINGS.getOrDefault(name.substring(name.lastIndexOf('.') + 1), NONE));
     }
 
     public String ending() {
@@ -88,9 +93,23 @@ public enum TextCodec {
             case DEFLATE -> new InflaterInputStream(in);
             case ZSTD -> new ZstdInputStream(in);
             case BZIP2 -> new BZip2CompressorInputStream(new BufferedInputStream(in, BUFFER_BYTES), true);
-            case SNAPPY -> HadoopBlocks.SNAPPY.reading(in);
-            case LZ4 -> HadoopBlocks.LZ4.reading(in);
+            case SNAPPY, LZ4 ->
+                unframed(new PushbackInputStream(new BufferedInputStream(in, BUFFER_BYTES), Integer.BYTES));
         };
+    }
+
+    /** Hadoop frames these two codecs in one way, and their own tools in another, under the same endings. */
+    private InputStream unframed(PushbackInputStream in) throws IOException {
+        return switch (FileSignatures.peek(in, Integer.BYTES)) {
+            case "\4\"M\30" -> new FramedLZ4CompressorInputStream(in, true);
+            case "\377\6\0\0" -> new FramedSnappyCompressorInputStream(in);
+            default -> (this == LZ4 ? HadoopBlocks.LZ4 : HadoopBlocks.SNAPPY).reading(in);
+        };
+    }
+
+    /** Whether its library reports damage with an IOException of no narrower class. */
+    boolean failsPlainly() {
+        return this == BZIP2 || this == LZ4 || this == SNAPPY;
     }
 
     OutputStream compress(OutputStream out) throws IOException {

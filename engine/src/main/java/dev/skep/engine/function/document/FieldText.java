@@ -28,8 +28,9 @@ public final class FieldText {
     private final ValueText plain;
     private final Map<DataType, Function<String, @Nullable Object>> readers = new HashMap<>();
     private final Map<Kind, DateTimePattern> patterns = new EnumMap<>(Kind.class);
+    private final Map<Kind, DateTimePattern> finePatterns = new EnumMap<>(Kind.class);
 
-    FieldText(Options options) {
+    public FieldText(Options options) {
         this.options = options;
         zone = options.zone();
         plain = new ValueText(zone);
@@ -42,17 +43,23 @@ public final class FieldText {
     }
 
     /** Writes a value that is not NULL. */
-    String write(Vector values, int row) {
+    public String write(Vector values, int row) {
         DataType type = values.type();
-        return Coercion.isDateTime(type.kind()) && !options.hasPlainTimes()
-                ? patterns.computeIfAbsent(type.kind(), this::writer).format(type, values.getLong(row), zone)
-                : requireNonNull(plain.render(values, row));
+        if (!Coercion.isDateTime(type.kind()) || options.times() == Options.Times.AS_CAST) {
+            return requireNonNull(plain.render(values, row));
+        }
+        long value = values.getLong(row);
+        DateTimePattern pattern =
+                options.times() == Options.Times.EXACT && type.kind() != Kind.DATE && value % 1000 != 0
+                        ? finePatterns.computeIfAbsent(type.kind(), kind -> writer(kind, "SSSSSS"))
+                        : patterns.computeIfAbsent(type.kind(), kind -> writer(kind, "SSS"));
+        return pattern.format(type, value, zone);
     }
 
-    private DateTimePattern writer(Kind kind) {
+    private DateTimePattern writer(Kind kind, String fraction) {
         String usual = kind == Kind.DATE
                 ? "yyyy-MM-dd"
-                : "yyyy-MM-dd'T'HH:mm:ss.SSS" + (kind == Kind.TIMESTAMP ? "XXXXX" : "");
+                : "yyyy-MM-dd'T'HH:mm:ss." + fraction + (kind == Kind.TIMESTAMP ? "XXXXX" : "");
         return DateTimePattern.forFormatting(Objects.requireNonNullElse(options.pattern(kind), usual));
     }
 
@@ -61,7 +68,7 @@ public final class FieldText {
         String given = options.pattern(type.kind());
         ZoneId zone = options.zone();
         if (given == null) {
-            return TextParser.of(type, zone);
+            return TextParser.ofField(type, zone);
         }
         DateTimePattern pattern = DateTimePattern.forParsing(given);
         return (data, start, length, out) -> {

@@ -30,9 +30,18 @@ public final class Options {
             "charToEscapeQuoteEscaping",
             "singleVariantColumn");
 
+    /** How a time with no pattern is written. */
+    public enum Times {
+        /** ISO 8601, cut to milliseconds, as Spark's functions give it. */
+        MILLISECONDS,
+        /** The same, but with microseconds where there are any. */
+        EXACT,
+        AS_CAST
+    }
+
     private final String owner;
     private final ZoneId sessionZone;
-    private boolean plainTimes;
+    private Times times = Times.MILLISECONDS;
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** {@code owner} is how errors name what takes the options. */
@@ -62,15 +71,14 @@ public final class Options {
         }
     }
 
-    /** These options, but a time with no pattern is written as a cast writes it. */
-    public Options withPlainTimes() {
+    public Options writingTimes(Times how) {
         Options copy = new Options(owner, values, sessionZone);
-        copy.plainTimes = true;
+        copy.times = how;
         return copy;
     }
 
-    boolean hasPlainTimes() {
-        return plainTimes;
+    Times times() {
+        return times;
     }
 
     public boolean has(String key) {

@@ -18,6 +18,7 @@ final class DateTimeParser extends TrimmingParser {
     private static final long INVALID = Long.MIN_VALUE;
 
     private final Kind kind;
+    private final boolean wary;
     private final ZoneId sessionZone;
     private final WallClock sessionClock;
 
@@ -33,6 +34,12 @@ final class DateTimeParser extends TrimmingParser {
     private boolean hadZone;
 
     DateTimeParser(DataType type, ZoneId zone) {
+        this(type, zone, false);
+    }
+
+    /** If it is {@code wary}, it takes neither a time alone, nor alone a year past 9999. */
+    DateTimeParser(DataType type, ZoneId zone, boolean wary) {
+        this.wary = wary;
         kind = type.kind();
         sessionZone = zone;
         sessionClock = WallClock.of(type, zone);
@@ -70,7 +77,7 @@ final class DateTimeParser extends TrimmingParser {
         long year = number(4, kind == Kind.DATE ? 7 : 6);
         long month = 1;
         long day = 1;
-        boolean ended = at == limit;
+        boolean ended = at == limit && !(wary && year > 9999);
         if (skip('-')) {
             month = number(1, 2);
             ended = at == limit;
@@ -88,6 +95,7 @@ final class DateTimeParser extends TrimmingParser {
 
     private long timestamp() {
         boolean timeOnly = kind == Kind.TIMESTAMP
+                && !wary
                 && (skip('T') || (limit - at > 2 && (text[at + 1] == ':' || text[at + 2] == ':')));
         long days = timeOnly ? 0 : date();
         long time = at == limit && !timeOnly ? 0 : timeOfDay();

@@ -2,6 +2,7 @@ package dev.skep.engine.function.value;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.Coercion;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.VectorBuilder;
 import java.time.ZoneId;
@@ -26,6 +27,14 @@ public interface TextParser {
             case YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, CALENDAR_INTERVAL -> new IntervalParser(type);
             default -> throw Condition.UNSUPPORTED_FEATURE.error("Text cannot be read as " + type + ".");
         };
+    }
+
+    /**
+     * As {@link #of}, for a field of a file. A cast would take a spreadsheet's serial such as 45322 for that year, and a
+     * time of day for one of today.
+     */
+    static TextParser ofField(DataType type, ZoneId zone) {
+        return Coercion.isDateTime(type.kind()) ? new DateTimeParser(type, zone, true) : of(type, zone);
     }
 
     /** As {@link #of}, but an integer may have a fraction, which is cut off. */

@@ -104,6 +104,6 @@ class CsvFormatTest {
                 .isEqualTo("id,s\n1,\"say \\\"hi\\\"\"\n2,\"\"\n3,\n");
         byte[] zipped = write(csv("compression", "gzip").newEncoder(COLUMNS, WHOLE), List.of(batch));
         assertThat(read(csv(), new MemoryFile("a.csv.gz", zipped), WHOLE, COLUMNS))
-                .hasToString("[[1, say \"hi\"], [2, null], [3, null]]");
+                .hasToString("[[1, say \"hi\"], [2, ], [3, null]]");
     }
 }
