@@ -100,7 +100,7 @@ final class InsertAnalyzer implements Assignments {
 
     /** Puts on the query the projection that gives all the table's columns. */
     AnalyzedInsert complete(Plan query) {
-        LoadedColumns loaded = new LoadedColumns(analysis, query);
+        LoadedColumns loaded = new LoadedColumns(analysis, query, store);
         Map<String, Expression> given =
                 byName ? matchByName(query.output(), loaded) : matchByPosition(query.output(), loaded);
         List<Expression> values = new ArrayList<>();

@@ -23,6 +23,7 @@ final class NewRow {
     private final Scope oldRow;
     private final Clause clause;
     private final StoreAssignment store;
+    private final LoadedColumns loaded;
 
     /** {@code fields} lead from a column to the part of it that is set. */
     private record Assignment(Name target, List<String> fields, Expr value) {
@@ -31,7 +32,8 @@ final class NewRow {
         }
     }
 
-    NewRow(Analysis analysis, ResolvedTable table, Scope oldRow, Clause clause) {
+    NewRow(Analysis analysis, ResolvedTable table, Scope oldRow, Clause clause, LoadedColumns loaded) {
+        this.loaded = loaded;
         this.analysis = analysis;
         this.table = table;
         this.oldRow = oldRow;
@@ -98,8 +100,13 @@ final class NewRow {
                     "INVALID_ROW_LEVEL_OPERATION_ASSIGNMENTS",
                     again + " at " + again.position() + " is given a second value.");
         }
-        return store.assign(
-                assignments.get(0).value, column, new ExpressionResolver(analysis, clause), clause.scope(), true);
+        Expr value = assignments.get(0).value;
+        Scope.Match source = loaded.readsFiles() && value instanceof Expr.Reference reference
+                ? clause.scope().find(reference.name())
+                : null;
+        return source != null && source.fields().isEmpty()
+                ? store.fitByName(loaded.readAs(source.column(), column), column)
+                : store.assign(value, column, new ExpressionResolver(analysis, clause), clause.scope(), true);
     }
 
     private Expression assignFields(Expression old, ColumnDefinition column, List<Assignment> assignments) {

@@ -69,7 +69,7 @@ final class RowChangeAnalyzer {
     private Plan filter(RowAction action) {
         Expression condition = condition(action, target.scope(), "WHERE");
         Plan rows = new Plan.Where(subqueries.provide(target.plan(), List.of(condition)), condition);
-        return output(rows, newRow(action, target.scope()), leavesRow(action));
+        return output(rows, newRow(action, target.scope(), loadedIn(target)), leavesRow(action));
     }
 
     private Plan merge(ScopedPlan source) {
@@ -79,6 +79,7 @@ final class RowChangeAnalyzer {
         ScopedPlan joined =
                 new Joins(analysis, target, marked, joinKind()).on(statement.on(), new DerivedColumns(queries));
         Expression matched = Expressions.allOf(List.of(test("isnotnull", address), test("isnotnull", inSource)));
+        LoadedColumns loaded = loadedIn(joined);
         List<Expression> conditions = new ArrayList<>();
         List<List<Expression>> newRows = new ArrayList<>();
         for (RowAction action : statement.actions()) {
@@ -95,12 +96,12 @@ final class RowChangeAnalyzer {
             conditions.add(Expressions.allOf(List.of(applies, condition(action, scope, "WHEN"))));
             newRows.add(
                     action.isStar()
-                            ? newRow(withoutStar(action, source.scope()), source.scope())
-                            : newRow(action, scope));
+                            ? newRow(withoutStar(action, source.scope()), source.scope(), loaded)
+                            : newRow(action, scope, loaded));
         }
         ColumnRef clause = analysis.newColumn("clause", DataType.INT);
         Plan decided = DerivedColumns.append(
-                subqueries.provide(joined.plan(), conditions),
+                subqueries.provide(loaded.query(), conditions),
                 List.of(firstOf(conditions, RowChangeAnalyzer::number)),
                 List.of(clause));
         Expression acts = test("isnotnull", clause);
@@ -141,12 +142,17 @@ final class RowChangeAnalyzer {
                         place);
     }
 
-    private List<Expression> newRow(RowAction action, Scope scope) {
+    private LoadedColumns loadedIn(ScopedPlan rows) {
+        return new LoadedColumns(analysis, rows.plan(), new StoreAssignment(analysis, table.displayName()));
+    }
+
+    private List<Expression> newRow(RowAction action, Scope scope, LoadedColumns loaded) {
         return new NewRow(
                         analysis,
                         table,
                         target.scope(),
-                        Clause.Plain.of(scope, subqueries, action.kind().name()))
+                        Clause.Plain.of(scope, subqueries, action.kind().name()),
+                        loaded)
                 .of(action);
     }
 

@@ -18,7 +18,6 @@ import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.FunctionContext;
@@ -133,10 +132,7 @@ final class Relations implements AnalysisContext {
                 && FileFormats.isKnown(name.parts().get(0))
                 && tables().find(tableName(name)).isEmpty()) {
             uncatalogued.add(new Uncatalogued(name, false, options));
-            Storage storage = tables().storage();
-            FileFormat format = hive.format(name.parts().get(0), options).orElseThrow();
-            return ResolvedTable.uncatalogued(
-                    name, new PathTable(storage, format, pathToRead(name.last()), hive.zone(), options));
+return ResolvedTable.uncatalogued(name, PathTable.open(hive, name.parts().get(0), pathToRead(name.last()), options, List.of()));
         }
         TableDefinition found = tableOrView(name);
         found.requireReadable();
@@ -221,14 +217,8 @@ final class Relations implements AnalysisContext {
         if (path == null) {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error("The view " + name + " needs the option `path`.");
         }
-        Storage storage = tables().storage();
-        return new PathTable(
-                storage,
-                hive.format(source.provider(), options).orElseThrow(),
-                pathToRead(path),
-                hive.zone(),
-                options,
-                declared);
+PathTable files = PathTable.open(hive, source.provider(), pathToRead(path), options, declared);
+return source.inFiles().isEmpty() ? files : files.storing(source.inFiles());
     }
 
     /** What an INSERT writes: a table, or the connector's table that a temporary view stands for. */

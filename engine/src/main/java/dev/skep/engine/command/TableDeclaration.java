@@ -12,7 +12,6 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
-import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.PathTable;
@@ -100,8 +99,7 @@ final class TableDeclaration {
             PathTable files = existingFiles();
             files.columns().forEach(field -> columns.add(column(field)));
             if (partitionNames.isEmpty()) {
-                partitionNames = Field.names(
-                        files.columns().subList(columns.size() - files.partitionColumnCount(), columns.size()));
+                partitionNames = Field.names(files.partitionColumns());
             }
         } else if (columns.isEmpty()) {
             context.relations()
@@ -152,9 +150,7 @@ final class TableDeclaration {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error(
                     name + " needs columns, a query, or a LOCATION that holds files.");
         }
-        FileFormat format = context.hive().format(provider, options).orElseThrow();
-        return new PathTable(
-                warehouse.storage(), format, location, context.hive().zone(), options);
+        return PathTable.open(context.hive(), provider, location, options, List.of());
     }
 
     private TableDefinition definition(List<ColumnDefinition> columns, int partitionColumnCount) {

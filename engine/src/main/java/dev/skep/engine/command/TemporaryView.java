@@ -1,5 +1,6 @@
 package dev.skep.engine.command;
 
+import dev.skep.connector.Field;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.sql.Query;
 import java.util.List;
@@ -13,7 +14,11 @@ sealed interface TemporaryView {
     record OfQuery(Query query, List<ColumnDefinition> columns, List<String> queryColumns, String database)
             implements TemporaryView {}
 
-    /** Files, or a connector's table. */
-    record OfSource(String provider, Map<String, String> options, List<ColumnDefinition> columns)
+    /**
+     * Files, or a connector's table.
+     *
+     * @param inFiles the columns that the files were found to hold, if none were declared
+     */
+    record OfSource(String provider, Map<String, String> options, List<ColumnDefinition> columns, List<Field> inFiles)
             implements TemporaryView {}
 }

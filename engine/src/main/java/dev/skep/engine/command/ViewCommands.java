@@ -12,6 +12,7 @@ import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableChange.Create.IfExists;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.hive.PathTable;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
@@ -59,12 +60,19 @@ record ViewCommands(StatementContext context) {
         TableDeclaration.requireDistinct(
                 declared.stream().map(ColumnDefinition::name).toList());
         Table source = context.relations()
-                .open(statement.name(), new TemporaryView.OfSource(provider, statement.options(), declared), Map.of());
+                .open(
+                        statement.name(),
+                        new TemporaryView.OfSource(provider, statement.options(), declared, List.of()),
+                        Map.of());
         // The columns are fixed now, and the files are listed at each use.
         List<ColumnDefinition> columns = columns(statement.name().toString(), List.of(), source.columns());
         return putTemporary(
                 statement.name(),
-                new TemporaryView.OfSource(provider, statement.options(), columns),
+                new TemporaryView.OfSource(
+                        provider,
+                        statement.options(),
+                        columns,
+                        declared.isEmpty() && source instanceof PathTable files ? files.storedColumns() : List.of()),
                 statement.replace());
     }
 

@@ -5,6 +5,9 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.storage.Storage;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,26 +18,78 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
-/** The data files at a path or a glob, under Spark's options {@code pathGlobFilter} and {@code recursiveFileLookup}. */
+/** The data files at a path or a glob, under Spark's options for listing them. */
 final class FileListing {
+    private static final List<String> HADOOP_RECURSION =
+            List.of("mapreduce.input.fileinputformat.input.dir.recursive", "mapred.input.dir.recursive");
+
     private final Storage storage;
     private final Predicate<String> wanted;
     private final boolean recursive;
+    private final boolean entersSubdirectories;
+    private final Instant after;
+    private final Instant before;
     private final Map<String, List<InputFile>> files = new TreeMap<>();
 
-    /** The directories that were not entered, since they name no partition. */
+    /** The directories that hold files but were not entered, since they name no partition. */
     final List<Path> passedOver = new ArrayList<>();
 
-    FileListing(Storage storage, Path path, Map<String, String> options) {
+    /** With a {@code base}, the directories from there to the path give partition columns too. */
+    FileListing(Storage storage, Path path, @Nullable Path base, Options options) {
         this.storage = storage;
-        wanted = nameFilter(options);
-        recursive = isRecursive(options);
+        wanted = nameFilter(options.asMap());
+        recursive = isRecursive(options.asMap());
+        entersSubdirectories = HADOOP_RECURSION.stream().anyMatch(key -> options.flag(key, false));
+        after = time(options, "modifiedAfter", Instant.MIN);
+        before = time(options, "modifiedBefore", Instant.MAX);
         List<FileStatus> roots = matches(storage, path);
         if (roots.isEmpty()) {
             throw Condition.PATH_NOT_FOUND.error("The path " + path + " does not exist.");
         }
-        roots.forEach(root -> discover(root, ""));
+        roots.forEach(root -> discover(root, base == null || recursive ? "" : partitionBelow(base, root)));
+    }
+
+    private static Instant time(Options options, String key, Instant otherwise) {
+        try {
+            return options.has(key)
+                    ? LocalDateTime.parse(options.text(key, "").strip().replace(' ', 'T'))
+                            .atZone(options.zone())
+                            .toInstant()
+                    : otherwise;
+        } catch (DateTimeException e) {
+            throw options.invalid(key, "a time such as 2024-01-31T09:30:00");
+        }
+    }
+
+    /** The longest start of a glob that exists as it is written; null if the path is no glob. */
+    static @Nullable Path startOfGlob(Storage storage, Path path) {
+        Path start = path;
+        while (start != null && !storage.exists(start)) {
+            start = start.getParent();
+        }
+        return path.equals(start) ? null : start;
+    }
+
+    private static String partitionBelow(Path base, FileStatus root) {
+        if (!Storage.isWithin(root.getPath(), base)) {
+            throw Condition.INVALID_OPTIONS.error(
+                    "The option basePath, " + base + ", does not hold " + root.getPath() + ".");
+        }
+        List<String> segments = new ArrayList<>();
+        for (Path directory = root.isFile() ? root.getPath().getParent() : root.getPath();
+                directory.depth() > base.depth();
+                directory = directory.getParent()) {
+            if (namesPartition(directory)) {
+                segments.add(0, directory.getName());
+            }
+        }
+        return String.join("/", segments);
+    }
+
+    private static boolean namesPartition(Path directory) {
+        return directory.getName().indexOf('=') > 0;
     }
 
     static Predicate<String> nameFilter(Map<String, String> options) {
@@ -81,7 +136,7 @@ final class FileListing {
 
     private void discover(FileStatus status, String partition) {
         if (status.isFile()) {
-            if (status.getLen() > 0 && wanted.test(status.getPath().getName())) {
+            if (isWanted(status)) {
                 files.computeIfAbsent(partition, key -> new ArrayList<>()).add(storage.inputFile(status));
             }
             return;
@@ -90,11 +145,26 @@ final class FileListing {
             String name = child.getPath().getName();
             if (child.isFile() || recursive) {
                 discover(child, partition);
-            } else if (name.indexOf('=') > 0) {
+            } else if (namesPartition(child.getPath())) {
                 discover(child, partition.isEmpty() ? name : partition + "/" + name);
-            } else {
+            } else if (entersSubdirectories || name.startsWith("HIVE_UNION_SUBDIR_")) {
+                discover(child, partition);
+            } else if (holdsFiles(child)) {
                 passedOver.add(child.getPath());
             }
         }
+    }
+
+    private boolean isWanted(FileStatus file) {
+        Instant modified = Instant.ofEpochMilli(file.getModificationTime());
+        return file.getLen() > 0
+                && wanted.test(file.getPath().getName())
+                && modified.isAfter(after)
+                && modified.isBefore(before);
+    }
+
+    private boolean holdsFiles(FileStatus directory) {
+        return storage.visibleChildren(directory.getPath()).stream()
+                .anyMatch(child -> child.isFile() ? isWanted(child) : holdsFiles(child));
     }
 }

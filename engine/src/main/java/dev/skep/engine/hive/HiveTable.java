@@ -126,11 +126,11 @@ public final class HiveTable implements FileTable {
             throw Condition.INVALID_OPTIONS.error(
                     "recursiveFileLookup cannot go with the partitions of " + definition.name() + ".");
         }
-        return new PathTable(
-                        context.warehouse().storage(),
+        return PathTable.open(
+                        context,
                         format(readOptions),
+                        definition.provider(),
                         context.warehouse().toPath(definition.location()),
-                        context.zone(),
                         options(readOptions),
                         storedColumns())
                 .newScan(request);

@@ -11,7 +11,9 @@ import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.loose.LooseOptions;
 import dev.skep.engine.format.text.TextCodec;
+import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.InputFile;
+import dev.skep.engine.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +44,12 @@ public final class LooseFiles implements FileTable {
 
     public LooseFiles(HiveContext context, Path path, Map<String, String> given) {
         LooseOptions options = new LooseOptions(new FormatContext(given, context.zone(), context.warnings()));
-        FileListing listing = new FileListing(context.warehouse().storage(), path, options.asMap());
+        Storage storage = context.warehouse().storage();
+        FileListing listing = new FileListing(
+                storage,
+                path,
+                FileListing.startOfGlob(storage, path),
+                new Options("`read_files`", options.asMap(), context.zone()));
         listing.passedOver.forEach(directory -> context.warnings()
                 .add(
                         Condition.DIRECTORY_SKIPPED,
@@ -63,7 +70,15 @@ public final class LooseFiles implements FileTable {
         if (!(format instanceof LooseFormat)) {
             options.refuseTextOptions(name);
         }
-        files = new PathTable(listing, format, path, context.zone(), true, !(format instanceof LooseFormat), List.of());
+        files = new PathTable(
+                listing,
+                format,
+                path,
+                context.zone(),
+                PathTable.PartitionTypes.KEEPING_CODES,
+                !(format instanceof LooseFormat),
+                List.of());
+        files.requireDirectoriesAgree(context.zone());
     }
 
     private static String formatName(LooseOptions options, List<InputFile> files) {
@@ -103,7 +118,7 @@ public final class LooseFiles implements FileTable {
 
     /** Whether the column is a partition's, and so comes from the names of directories. */
     public boolean isPartitionColumn(String column) {
-        return Field.indexOf(columns(), column) >= columns().size() - files.partitionColumnCount();
+        return files.isPartitionColumn(column);
     }
 
     /** The name by which a scan gets a column's text read as this type; null if the files do not hold it as text. */

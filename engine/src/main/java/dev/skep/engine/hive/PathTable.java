@@ -5,17 +5,23 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
 import dev.skep.engine.catalog.PathEscaping;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileStatistics;
+import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.orc.OrcFormat;
 import dev.skep.engine.format.parquet.ParquetFormat;
+import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.document.Options;
+import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -37,42 +43,67 @@ public final class PathTable implements FileTable {
     private final FileFormat format;
     private final Map<String, List<InputFile>> files;
     private final PartitionScheme scheme;
+    /** The files' own columns, among which may be some that the directories give too. */
     private final List<Field> stored;
 
-    public PathTable(Storage storage, FileFormat format, Path path, ZoneId zone) {
-        this(storage, format, path, zone, Map.of());
+    /** How the values in the names of directories get their types. */
+    enum PartitionTypes {
+        INFERRED,
+        /** A value such as 007 makes its column text. */
+        KEEPING_CODES,
+        TEXT
     }
 
-    public PathTable(Storage storage, FileFormat format, Path path, ZoneId zone, Map<String, String> options) {
-        this(storage, format, path, zone, options, List.of());
+    /**
+     * With no {@code declared} columns, the files give them. Partition columns come from the directories either way.
+     *
+     * @param provider the format's name
+     */
+    public static PathTable open(
+            HiveContext context, String provider, Path path, Map<String, String> given, List<Field> declared) {
+        return open(context, context.format(provider, given).orElseThrow(), provider, path, given, declared);
     }
 
-    /** With no {@code declared} columns, the files give them. Partition columns come from the directories either way. */
-    public PathTable(
-            Storage storage,
+    static PathTable open(
+            HiveContext context,
             FileFormat format,
+            String provider,
             Path path,
-            ZoneId zone,
-            Map<String, String> options,
+            Map<String, String> given,
             List<Field> declared) {
-        this(
-                new FileListing(storage, path, options),
+        Storage storage = context.warehouse().storage();
+        Options options = new Options(
+                "a file source",
+                SessionSettings.ignoringCase(context.settings().withoutVariables(), given),
+                context.zone());
+        Path base = options.has("basePath")
+                ? storage.locate(options.text("basePath", ""), storage.workingDirectory())
+                : null;
+        FileListing listing = new FileListing(storage, path, base, options);
+        if (!listing.passedOver.isEmpty() && !options.has("recursiveFileLookup")) {
+            throw Condition.UNABLE_TO_INFER_SCHEMA.error("The directory " + listing.passedOver.get(0)
+                    + " holds files, but is not named name=value. To read them, add "
+                    + "WITH (recursiveFileLookup = 'true'), or that option; to leave them out, give it as 'false'.");
+        }
+        boolean merges = (format instanceof ParquetFormat || format instanceof OrcFormat)
+                && options.flag("mergeSchema", options.flag("spark.sql." + provider + ".mergeSchema", false));
+        return new PathTable(
+                listing,
                 format,
                 path,
-                zone,
-                false,
-                new Options("a file source", options, zone).flag("mergeSchema", false)
-                        && (format instanceof ParquetFormat || format instanceof OrcFormat),
+                options.zone(),
+                context.settings().get(Setting.INFER_PARTITION_TYPES) ? PartitionTypes.INFERRED : PartitionTypes.TEXT,
+                merges,
                 declared);
     }
 
-    /** With {@code keepsCodes}, a partition value such as 007 is text. With {@code merges}, each file adds its columns. */
+    /** With {@code merges}, each file adds its columns. */
     PathTable(
             FileListing listing,
             FileFormat format,
             Path path,
             ZoneId zone,
-            boolean keepsCodes,
+            PartitionTypes types,
             boolean merges,
             List<Field> declared) {
         this.format = format;
@@ -81,36 +112,86 @@ public final class PathTable implements FileTable {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error(
                     "There are no data files at " + path + " to take columns from.");
         }
-        List<Field> inferred = files.isEmpty()
-                ? List.of()
-                : inferScheme(path, zone, keepsCodes).columns();
+        List<Field> inferred =
+                files.isEmpty() ? List.of() : inferScheme(path, zone, types).columns();
         scheme = new PartitionScheme(
-                inferred.stream()
-                        .map(column -> {
-                            int position = Field.indexOf(declared, column.name());
-                            return position < 0
-                                    ? column
-                                    : new Field(
-                                            column.name(),
-                                            declared.get(position).type());
-                        })
-                        .toList(),
-                zone);
-        List<Field> found = !declared.isEmpty()
-                ? declared
+                inferred.stream().map(column -> typedAs(column, declared)).toList(), zone);
+        stored = !declared.isEmpty()
+                ? declared.stream()
+                        .filter(column -> !isPartitionColumn(column.name()))
+                        .toList()
                 : merges ? MergedColumns.of(format, listing.all()) : format.inferColumns(listing.all());
-        stored = found.stream()
-                .filter(column -> Field.indexOf(scheme.columns(), column.name()) < 0)
+    }
+
+    private PathTable(PathTable other, List<Field> stored) {
+        format = other.format;
+        files = other.files;
+        scheme = other.scheme;
+        this.stored = stored;
+    }
+
+    /** The same files, read as holding these columns. */
+    public PathTable storing(List<Field> columns) {
+        return new PathTable(this, columns);
+    }
+
+    public List<Field> storedColumns() {
+        return stored;
+    }
+
+    private static Field typedAs(Field column, List<Field> others) {
+        int position = Field.indexOf(others, column.name());
+        return position < 0
+                ? column
+                : new Field(column.name(), others.get(position).type());
+    }
+
+    /** As in Spark, a partition column that the files hold too keeps its place among theirs. */
+    @Override
+    public List<Field> columns() {
+        return Stream.concat(
+                        stored.stream().map(column -> typedAs(column, scheme.columns())),
+                        scheme.columns().stream().filter(column -> Field.indexOf(stored, column.name()) < 0))
                 .toList();
     }
 
-    @Override
-    public List<Field> columns() {
-        return Stream.concat(stored.stream(), scheme.columns().stream()).toList();
+    public List<Field> partitionColumns() {
+        return scheme.columns();
     }
 
-    public int partitionColumnCount() {
-        return scheme.columns().size();
+    boolean isPartitionColumn(String name) {
+        return Field.indexOf(scheme.columns(), name) >= 0;
+    }
+
+    /** Throws if a file holds a partition column too, with another value than its directory's. */
+    void requireDirectoriesAgree(ZoneId zone) {
+        ValueText text = new ValueText(zone);
+        for (Field inFile : stored.stream()
+                .filter(column -> isPartitionColumn(column.name()))
+                .toList()) {
+            List<Field> wanted = List.of(format instanceof LooseFormat ? typedAs(inFile, scheme.columns()) : inFile);
+            int position = Field.indexOf(scheme.columns(), inFile.name());
+            files.forEach((partition, inPartition) -> {
+                String expected = text.render(scheme.values(List.of(partition)).column(position), 0);
+                inPartition.forEach(file -> requireOnly(expected, file, wanted, text));
+            });
+        }
+    }
+
+    private void requireOnly(@Nullable String expected, InputFile file, List<Field> column, ValueText text) {
+        try (BatchStream batches = format.read(file, 0, file.length(), stored, column, List.of())) {
+            for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+                for (int row = 0; row < batch.size(); row++) {
+                    String value = text.render(batch.column(0), row);
+                    if (value != null && !value.equals(expected)) {
+                        throw Condition.COLUMN_ALREADY_EXISTS.error(
+                                file.location() + " has " + MalformedRows.shown(value) + " in its column `"
+                                        + column.get(0).name()
+                                        + "`, and its directory has another value. To take no columns from directories, add recursiveFileLookup => true.");
+                    }
+                }
+            }
+        }
     }
 
     public long bytes() {
@@ -137,10 +218,17 @@ public final class PathTable implements FileTable {
         kept.keySet()
                 .retainAll(
                         Set.copyOf(new PartitionPruner(scheme, request.filters()).keep(List.copyOf(files.keySet()))));
-        return new FileScan(format, stored, scheme, kept, request);
+        // A file's own value of a partition column counts for nothing, so no filter on it may reach the file.
+        boolean overlaps = stored.stream().anyMatch(column -> isPartitionColumn(column.name()));
+        return new FileScan(
+                format,
+                stored,
+                scheme,
+                kept,
+                overlaps ? new ScanRequest(request.columns(), List.of(), request.parallelism()) : request);
     }
 
-    private PartitionScheme inferScheme(Path path, ZoneId zone, boolean keepsCodes) {
+    private PartitionScheme inferScheme(Path path, ZoneId zone, PartitionTypes types) {
         List<String> partitions = List.copyOf(files.keySet());
         List<String> names = columnNames(partitions.get(0));
         for (String partition : partitions) {
@@ -154,8 +242,8 @@ public final class PathTable implements FileTable {
         List<Field> columns = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             Vector values = texts.column(i);
-            DataType type = narrowestType(values, zone);
-            boolean isCode = keepsCodes
+            DataType type = types == PartitionTypes.TEXT ? DataType.STRING : narrowestType(values, zone);
+            boolean isCode = types == PartitionTypes.KEEPING_CODES
                     && type.kind().isNumeric()
                     && IntStream.range(0, values.size())
                             .anyMatch(row -> !values.isNull(row)

@@ -68,10 +68,8 @@ final class CsvEncoder implements FileEncoder {
     private void writeLine(@Nullable String[] fields) throws IOException {
         String line = lines.of(fields);
         TextOutput file = requireNonNull(output);
-        // Readers drop a byte-order mark at a file's start, and take its first line break for the kind that it uses.
-        if (atStart
-                && (line.startsWith("\uFEFF")
-                        || (options.multiLine && options.lineSeparator == null && line.contains("\r")))) {
+        // Readers take a file's first line break for the kind that it uses, even within quotes.
+        if (atStart && options.multiLine && options.lineSeparator == null && line.contains("\r")) {
             file.text().write(options.lineEnd().getBytes(UTF_8));
         }
         atStart = false;

@@ -81,9 +81,9 @@ final class CsvLines {
             }
             String value = trimmed(fields[column]);
             if (value == null) {
-                append(options.nullValue, column, false);
+                append(options.nullValue, column, quotesAll);
             } else if (value.isEmpty()) {
-                inDoubt |= !usualQuoting || !emptyValue.isEmpty();
+                inDoubt |= !usualQuoting || !emptyValue.isEmpty() || !options.hasEmptyStrings;
                 append(emptyValue, column, emptyValue.isEmpty() ? !options.given.has("emptyValue") : alwaysQuoted);
             } else {
                 inDoubt |= value.equals(options.nullValue);
@@ -112,10 +112,7 @@ final class CsvLines {
     }
 
     private void append(String text, int column, boolean mustQuote) {
-        boolean quoted = mustQuote
-                || (column == 0
-                        && !text.isEmpty()
-                        && text.charAt(0) == (options.comment == CsvOptions.NONE ? USUAL_COMMENT : options.comment));
+        boolean quoted = mustQuote || (column == 0 && !text.isEmpty() && misleadsAtStart(text.charAt(0)));
         boolean plain = true;
         for (int at = 0; at < text.length(); at++) {
             char next = text.charAt(at);
@@ -138,6 +135,11 @@ final class CsvLines {
         } else {
             appendEscaped(text);
         }
+    }
+
+    /** Readers skip a comment, and drop a byte-order mark. */
+    private boolean misleadsAtStart(char first) {
+        return first == '\uFEFF' || first == (options.comment == CsvOptions.NONE ? USUAL_COMMENT : options.comment);
     }
 
     private void appendEscaped(String text) {
@@ -186,11 +188,16 @@ final class CsvLines {
             settings.setLineSeparatorDetectionEnabled(false);
             parser = new CsvParser(settings);
         }
-        String[] read = record.trim().isEmpty() ? null : parser.parseLine(text);
+        String[] read = record.trim().isEmpty() || misleadsAtStart(record.charAt(0))
+                ? null
+                : parser.parseLine(options.hasPlainLines() ? record : text);
         for (int column = 0; column < fields.length; column++) {
             String value = trimmed(fields[column]);
             String back = read == null || column >= read.length ? null : read[column];
-            boolean isNull = back == null || (back.isEmpty() ? !isString(column) : back.equals(options.nullValue));
+            boolean isNull = back == null
+                    || (back.isEmpty()
+                            ? !(isString(column) && options.hasEmptyStrings)
+                            : back.equals(options.nullValue));
             if (value == null ? !isNull : isNull || !value.equals(back) || endsRecord(value)) {
                 return column;
             }

@@ -38,6 +38,10 @@ final class CsvOptions {
     final ZoneId zone;
     final boolean preferDate;
     final boolean exports;
+
+    /** Whether {@code ""} is the empty string. Under quoteAll, it is how an empty nullValue is written. */
+    final boolean hasEmptyStrings;
+
     final char escape;
     final @Nullable String lineSeparator;
     private final UnescapedQuoteHandling unescapedQuotes;
@@ -80,6 +84,7 @@ final class CsvOptions {
         }
         codec = TextCodec.chosen(context.options());
         exports = context.exports();
+        hasEmptyStrings = !(nullValue.isEmpty() && given.flag("quoteAll", false));
     }
 
     String lineEnd() {

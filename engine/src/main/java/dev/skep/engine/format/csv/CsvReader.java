@@ -102,7 +102,9 @@ final class CsvReader extends RecordBatches {
         int badColumn = -1;
         for (int column = 0; column < positions.length; column++) {
             int field = positions[column];
-            if (records.isQuotedEmpty(field) && builders[column] instanceof BytesBuilder strings) {
+            if (records.isQuotedEmpty(field)
+                    && options.hasEmptyStrings
+                    && builders[column] instanceof BytesBuilder strings) {
                 strings.appendString("");
             } else if (records.isNull(field, nullValue)) {
                 builders[column].appendNull();

@@ -263,16 +263,19 @@ final class ValueSurvey {
                 scale);
     }
 
-    /** Lets the columns of a table settle each other's numbers. Semicolons are usual where points mark thousands. */
+    /** Lets the columns of a table settle each other's numbers. Points may mark thousands beside decimal commas or semicolons. */
     static void compare(List<ValueSurvey> columns, boolean semicolons) {
         List<ValueSurvey> numeric = columns.stream()
                 .filter(column -> !column.text && !column.decimalComma)
                 .toList();
         boolean commaGroups = numeric.stream().anyMatch(column -> column.commaGroups);
         boolean decimalPoint = commaGroups || numeric.stream().anyMatch(column -> column.decimalPoint);
+        boolean decimalComma =
+                columns.stream().anyMatch(column -> column.decimalComma && !column.text && column.strayValues == 0);
         for (ValueSurvey column : columns) {
             column.commaGroups |= commaGroups;
-            column.pointInDoubt = semicolons && !decimalPoint && column.options.decimalSeparator == 0;
+            column.pointInDoubt = column.options.decimalSeparator == 0
+                    && (decimalComma ? !column.decimalPoint : semicolons && !decimalPoint);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.skep.engine.function.value.WallClock;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -79,6 +80,10 @@ public final class Options {
 
     Times times() {
         return times;
+    }
+
+    public Map<String, String> asMap() {
+        return Collections.unmodifiableMap(values);
     }
 
     public boolean has(String key) {
