@@ -132,7 +132,8 @@ final class Relations implements AnalysisContext {
                 && FileFormats.isKnown(name.parts().get(0))
                 && tables().find(tableName(name)).isEmpty()) {
             uncatalogued.add(new Uncatalogued(name, false, options));
-return ResolvedTable.uncatalogued(name, PathTable.open(hive, name.parts().get(0), pathToRead(name.last()), options, List.of()));
+            return ResolvedTable.uncatalogued(
+                    name, PathTable.open(hive, name.parts().get(0), pathToRead(name.last()), options, List.of()));
         }
         TableDefinition found = tableOrView(name);
         found.requireReadable();
@@ -217,8 +218,8 @@ return ResolvedTable.uncatalogued(name, PathTable.open(hive, name.parts().get(0)
         if (path == null) {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error("The view " + name + " needs the option `path`.");
         }
-PathTable files = PathTable.open(hive, source.provider(), pathToRead(path), options, declared);
-return source.inFiles().isEmpty() ? files : files.storing(source.inFiles());
+        PathTable files = PathTable.open(hive, source.provider(), pathToRead(path), options, declared);
+        return source.inFiles().isEmpty() ? files : files.storing(source.inFiles());
     }
 
     /** What an INSERT writes: a table, or the connector's table that a temporary view stands for. */
