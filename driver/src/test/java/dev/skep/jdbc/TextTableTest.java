@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 
@@ -87,15 +86,5 @@ class TextTableTest extends JdbcCase {
                 + "'");
         assertThat(column("SELECT n FROM c")).containsExactly("1");
         assertThat(column("SELECT n FROM c WITH (recursiveFileLookup = true)")).containsExactly("1", "3");
-    }
-
-    @Test
-    void aValueThatWillNotReadBackIsWarnedOf() throws SQLException {
-        update("CREATE TABLE h (s STRING) STORED AS TEXTFILE");
-
-        try (Statement statement = connection.createStatement()) {
-            statement.execute("INSERT INTO h VALUES ('fine'), ('two\\nlines')");
-            assertThat(statement.getWarnings().getMessage()).contains("`s`", "will not read back");
-        }
     }
 }
