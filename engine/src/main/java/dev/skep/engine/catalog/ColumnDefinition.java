@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaultSql the text of its DEFAULT expression
  * @param missingSql a constant, which is its value in files that lack the column
+ * @param notNull true if no write may put NULL in it, and otherwise null
  */
 public record ColumnDefinition(
         String name,
@@ -19,14 +21,20 @@ public record ColumnDefinition(
 
         @Nullable String comment,
         @Nullable String defaultSql,
-        @Nullable String missingSql) {
+        @Nullable String missingSql,
+        @Nullable Boolean notNull) {
     public ColumnDefinition {
         requireNonNull(name, "name");
         requireNonNull(type, "type");
+        notNull = Objects.requireNonNullElse(notNull, false) ? true : null;
     }
 
     public ColumnDefinition(String name, DataType type, @Nullable String comment, @Nullable String defaultSql) {
-        this(name, type, comment, defaultSql, null);
+        this(name, type, comment, defaultSql, null, null);
+    }
+
+    public boolean refusesNull() {
+        return notNull != null;
     }
 
     public Field toField() {

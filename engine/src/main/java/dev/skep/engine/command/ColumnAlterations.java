@@ -102,7 +102,7 @@ final class ColumnAlterations {
                 throw refusal("rename `" + old.name() + "` of", "its files hold the column under that name");
             }
         }
-        if (index >= dataColumnCount()) {
+        if (index >= dataColumnCount() && !change.dropsNotNull()) {
             throw Condition.CANNOT_ALTER_PARTITION_COLUMN.error(
                     "Cannot alter `" + old.name() + "`, a partition column of " + table.name() + ".");
         }
@@ -121,7 +121,8 @@ final class ColumnAlterations {
                 change.defaultSql() == null
                         ? old.defaultSql()
                         : checkedDefault(change.defaultSql().text()),
-                widens(old.type(), type) ? old.missingSql() : null);
+                widens(old.type(), type) ? old.missingSql() : null,
+                old.refusesNull() && !change.dropsNotNull());
         ColumnDefaults.check(changed, table.name(), context);
         columns.set(index, changed);
     }
@@ -160,7 +161,8 @@ final class ColumnAlterations {
                 to.name(),
                 to.type(),
                 new Alteration.NewText(to.comment()),
-                new Alteration.NewText(to.defaultSql())));
+                new Alteration.NewText(to.defaultSql()),
+                false));
         columns.add(index, columns.remove(0));
     }
 

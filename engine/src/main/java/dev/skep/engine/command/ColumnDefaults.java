@@ -43,7 +43,8 @@ final class ColumnDefaults {
             sql = "CAST(" + SqlText.string((String) requireNonNull(text.getObject(0))) + " AS "
                     + SqlText.type(value.type()) + ")";
         }
-        return new ColumnDefinition(column.name(), column.type(), column.comment(), column.defaultSql(), sql);
+        return new ColumnDefinition(
+                column.name(), column.type(), column.comment(), column.defaultSql(), sql, column.notNull());
     }
 
     static @Nullable Object missingValue(ColumnDefinition column, Analyzer analyzer) {

@@ -24,7 +24,11 @@ final class CreateLikeCommand {
         List<Statement.Column> columns = new DescribeCommands(context)
                 .columnsOf(statement.source()).stream()
                         .map(column -> new Statement.Column(
-                                column.name(), column.type(), false, column.defaultSql(), column.comment()))
+                                column.name(),
+                                column.type(),
+                                column.refusesNull(),
+                                column.defaultSql(),
+                                column.comment()))
                         .toList();
         String using = given.using();
         Statement.StoredAs storedAs = given.storedAs();

@@ -124,6 +124,7 @@ final class CreateStatementText {
 
     private static String column(ColumnDefinition column) {
         return SqlText.name(column.name()) + " " + SqlText.type(column.type())
+                + (column.refusesNull() ? " NOT NULL" : "")
                 + (column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql()) + comment(column);
     }
 

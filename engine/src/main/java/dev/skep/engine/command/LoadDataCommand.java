@@ -2,11 +2,14 @@ package dev.skep.engine.command;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.hive.FileLoad;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.sql.Statement;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** LOAD DATA. Its update count is the number of rows in the files. */
 final class LoadDataCommand implements Command {
@@ -26,8 +29,11 @@ final class LoadDataCommand implements Command {
         }
         ResolvedTable resolved = context.relations().forWriting(definition);
         table = Relations.requireFiles(resolved, "LOAD DATA");
+        Map<String, @Nullable Object> values =
+                context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
+        new RequiredColumns(definition).check(values);
         partition = table.partitionScheme()
-                .name(context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved)))
+                .name(values)
                 .orElseThrow(() -> Condition.INVALID_PARTITION_OPERATION.error(
                         "LOAD DATA needs a PARTITION clause with a value for each of "
                                 + Field.names(definition.partitionFields()) + "."));

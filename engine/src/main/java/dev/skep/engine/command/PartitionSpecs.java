@@ -12,7 +12,6 @@ import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.sql.Statement.PartitionValue;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -55,19 +54,20 @@ final class PartitionSpecs {
             Map<String, @Nullable Object> unused = values(clause);
             throw incomplete();
         }
-        try {
+        Map<String, @Nullable Object> texts = texts(clause);
+        if (scheme.fits(texts)) {
             Map<String, @Nullable Object> spec = values(clause);
             return contents -> matching(spec, contents);
-        } catch (SkepException unfit) {
-            if (!unfit.sqlState().startsWith("22")) {
-                throw unfit;
-            }
-            Predicate<String> test = scheme.asText().matcher(texts(clause));
-            return contents -> Optional.of(
-                            contents.partitions().stream().filter(test).toList())
-                    .filter(found -> !found.isEmpty())
-                    .orElseThrow(() -> unfit);
         }
+        Predicate<String> test = scheme.asText().matcher(texts);
+        return contents -> {
+            List<String> found = contents.partitions().stream().filter(test).toList();
+            if (found.isEmpty()) {
+                // For the error of a cast that fails. One that rounds must not lead to another partition.
+                Map<String, @Nullable Object> unused = values(clause);
+            }
+            return found;
+        };
     }
 
     List<String> matching(Map<String, @Nullable Object> spec, TableContents contents) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.command;
 
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.exec.Execution;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What the query of an UPDATE, DELETE or MERGE has decided: the rows that go, and those that come. */
 final class RowChanges {
     private final TableDefinition table;
+    private final RequiredColumns required;
     private final int width;
     private final List<Integer> newRow;
     private final GroupedRows added;
@@ -33,6 +35,7 @@ final class RowChanges {
     /** Runs the query, whose columns {@code RowChangeAnalyzer} describes. */
     RowChanges(TableDefinition table, PhysicalPlan query, Execution execution) {
         this.table = table;
+        required = new RequiredColumns(table);
         width = table.columns().size();
         newRow = IntStream.range(0, width).boxed().toList();
         added = new GroupedRows(TableWrite.rowTypes(table), List.of(), execution.memory());
@@ -98,9 +101,11 @@ final class RowChanges {
                     }
                 }
                 if (count > 0) {
-                    return count == rows.length
+                    Batch written = count == rows.length
                             ? batch.select(newRow)
                             : batch.select(newRow).take(rows, count);
+                    required.check(written);
+                    return written;
                 }
             }
             return null;

@@ -1,6 +1,7 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.file.FileCatalog;
 import dev.skep.engine.config.RunOn;
@@ -118,6 +119,9 @@ final class SparkPlacement {
         }
         if (clause.batch()) {
             found.add("it runs for a batch of parameters");
+        }
+        if (!new RequiredColumns(target).isEmpty()) {
+            found.add("Spark would not enforce the NOT NULL of " + target.name());
         }
         if (FileFormats.isKnown(target.provider())) {
             checkFiles(target, request.options(), address, found);

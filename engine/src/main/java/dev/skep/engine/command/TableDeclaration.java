@@ -88,8 +88,8 @@ final class TableDeclaration {
         List<ColumnDefinition> columns = new ArrayList<>(
                 queryColumns.stream().map(TableDeclaration::column).toList());
         Stream.concat(statement.columns().stream(), statement.partitionColumns().stream())
-                .forEach(column -> columns.add(
-                        new ColumnDefinition(column.name(), column.type(), column.comment(), column.defaultSql())));
+                .forEach(column -> columns.add(new ColumnDefinition(
+                        column.name(), column.type(), column.comment(), column.defaultSql(), null, column.notNull())));
         List<String> partitionNames = statement.partitionNames();
         if (columns.isEmpty() && statement.buckets() != null) {
             throw Condition.SPECIFY_BUCKETING_IS_NOT_ALLOWED.error(

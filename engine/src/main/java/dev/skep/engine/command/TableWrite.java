@@ -5,6 +5,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Table;
 import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.config.RunOn;
 import dev.skep.engine.config.SessionSettings;
@@ -13,6 +14,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.exchange.Splitting;
+import dev.skep.engine.exec.write.CheckedPlan;
 import dev.skep.engine.exec.write.CountedPlan;
 import dev.skep.engine.exec.write.WriteInput;
 import dev.skep.engine.exec.write.WriteJob;
@@ -132,7 +134,13 @@ final class TableWrite {
                 return rows.getAsLong();
             }
         }
-        PhysicalPlan counted = new CountedPlan(query.physical(), context.profile());
+        RequiredColumns required = new RequiredColumns(definition);
+        // A rewrite checks the rows that it changes, and copies the others as they are.
+        PhysicalPlan counted = new CountedPlan(
+                required.isEmpty() || rewrite != null
+                        ? query.physical()
+                        : new CheckedPlan(query.physical(), required::check),
+                context.profile());
         if (buffered) {
             long rows = context.profile()
                     .timed(

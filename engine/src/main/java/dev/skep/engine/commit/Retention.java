@@ -28,7 +28,11 @@ final class Retention {
     void expireSome(Duration retain, long version, LogEntry entry) {
         expire(retain, log.oldest() + MOST_PER_COMMIT, version - 1);
         if (!entry.retired().isEmpty() && (version <= MOST_PER_COMMIT || version % MOST_PER_COMMIT == 0)) {
-            freeOrphans(retain, version);
+            freeOrphans(
+                    retain,
+                    entry.retired().stream()
+                            .map(move -> FileMove.directoryOf(move.to()))
+                            .collect(Collectors.toSet()));
         }
     }
 
@@ -43,13 +47,14 @@ final class Retention {
     }
 
     /** Frees what other catalogs retired here and wanted kept no longer, since they may never be used again. */
-    long freeOrphans(Duration retain, long sparedVersion) {
+    long freeOrphans(Duration retain, Set<String> spared) {
         Path parent = log.file(Retirement.RETIRED);
         long now = System.currentTimeMillis();
         long freed = 0;
         for (String name : storage.isDirectory(log.location()) ? storage.names(parent) : List.<String>of()) {
             Path directory = Storage.child(parent, name);
-            if (Retirement.keptUntil(name).orElse(Long.MAX_VALUE) < now && !name.startsWith(sparedVersion + "-")) {
+            if (Retirement.keptUntil(name).orElse(Long.MAX_VALUE) < now
+                    && !spared.contains(Retirement.RETIRED + "/" + name)) {
                 FileStatus status = storage.status(directory);
                 if (status != null && now - status.getModificationTime() >= retain.toMillis()) {
                     freed += storage.names(directory).size();

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,6 +89,7 @@ public final class Snapshot {
         private final TableDefinition table;
         private final TableLog log;
         private final List<ReadSet> reads = new CopyOnWriteArrayList<>();
+        private final Set<String> removedByOwnWrites = ConcurrentHashMap.newKeySet();
         private final Set<String> directoriesRead = ConcurrentHashMap.newKeySet();
         private @Nullable TableSnapshot committed;
         private List<TableChange.Write> ownWrites = List.of();
@@ -101,6 +103,7 @@ public final class Snapshot {
         public TableContents contents() {
             Draft draft = new Draft(requireNonNull(committed), table, tables.catalog());
             ownWrites.forEach(draft::apply);
+            draft.replacedFiles().forEach(file -> removedByOwnWrites.add(file.path()));
             return draft;
         }
 
@@ -136,8 +139,9 @@ public final class Snapshot {
         public void noteRead(Predicate<String> partitions, Collection<String> directories, Stream<DataFile> found) {
             if (!overwritten.isEmpty()) {
                 directoriesRead.addAll(directories);
-                reads.add(ReadSet.ofPartitions(
-                        table, version, partitions, found.map(DataFile::path).collect(Collectors.toSet())));
+                Set<String> seen = new HashSet<>(removedByOwnWrites);
+                found.forEach(file -> seen.add(file.path()));
+                reads.add(ReadSet.ofPartitions(table, version, partitions, seen));
             }
         }
 

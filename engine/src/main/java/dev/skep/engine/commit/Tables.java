@@ -196,7 +196,7 @@ public final class Tables {
             Retention retention = new Retention(storage(), log);
             return StagingDirectory.sweep(storage(), log)
                     + retention.expireAll(olderThan)
-                    + retention.freeOrphans(olderThan, 0);
+                    + retention.freeOrphans(olderThan, Set.of());
         }
     }
 

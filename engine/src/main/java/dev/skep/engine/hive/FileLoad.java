@@ -1,6 +1,7 @@
 package dev.skep.engine.hive;
 
 import dev.skep.connector.Field;
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.DataFile;
 import dev.skep.engine.commit.FileMove;
@@ -65,6 +66,7 @@ public final class FileLoad {
     public long countRows(Runnable checkRunning) {
         FileFormat format = table.format(Map.of(HiveTextFormat.COUNT_FIELDS, "true"));
         List<Field> columns = table.storedColumns();
+        RequiredColumns required = new RequiredColumns(definition);
         long rows = 0;
         for (FileStatus source : sources) {
             InputFile file = storage.inputFile(source);
@@ -75,6 +77,7 @@ public final class FileLoad {
             try (BatchStream batches = format.read(file, 0, file.length(), columns, columns, List.of())) {
                 for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                     checkRunning.run();
+                    required.check(batch);
                     rows += batch.size();
                 }
             }

@@ -70,6 +70,18 @@ public final class PartitionScheme {
                 zone);
     }
 
+    /** Whether each of these texts, by the name of its column, is exactly a value of that. */
+    public boolean fits(Map<String, @Nullable Object> texts) {
+        return texts.entrySet().stream()
+                .allMatch(text -> text.getValue() == null
+                        || !PartitionSpellings.exactly(
+                                        ConstantVector.of(DataType.STRING, text.getValue(), 1),
+                                        columns.get(Field.indexOf(columns, text.getKey()))
+                                                .type(),
+                                        zone)
+                                .isNull(0));
+    }
+
     /** The name for each row of a batch of the partition columns. Refuses values that no directory can stand for. */
     public List<String> names(Batch values) {
         String[] names = new String[values.size()];

@@ -40,7 +40,8 @@ public sealed interface Alteration {
             @Nullable String newName,
             @Nullable DataType type,
             @Nullable NewText comment,
-            @Nullable NewText defaultSql) {}
+            @Nullable NewText defaultSql,
+            boolean dropsNotNull) {}
 
     record NewText(@Nullable String text) {}
 

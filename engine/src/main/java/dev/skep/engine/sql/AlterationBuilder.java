@@ -82,7 +82,7 @@ final class AlterationBuilder extends SqlBaseVisitor<Alteration> {
     @Override
     public Alteration visitRenameColumn(SqlParser.RenameColumnContext context) {
         return new Alteration.ChangeColumns(List.of(new Alteration.ColumnChange(
-                columnName(context.name()), Syntax.identifier(context.identifier()), null, null, null)));
+                columnName(context.name()), Syntax.identifier(context.identifier()), null, null, null, false)));
     }
 
     @Override
@@ -101,7 +101,8 @@ final class AlterationBuilder extends SqlBaseVisitor<Alteration> {
                 column.name(),
                 column.type(),
                 column.comment() == null ? null : new Alteration.NewText(column.comment()),
-                column.defaultSql() == null ? null : new Alteration.NewText(column.defaultSql()))));
+                column.defaultSql() == null ? null : new Alteration.NewText(column.defaultSql()),
+                false)));
     }
 
     @Override
@@ -146,7 +147,7 @@ final class AlterationBuilder extends SqlBaseVisitor<Alteration> {
         if (context.columnPlace() != null) {
             throw refusal(context.columnPlace(), "moving a column");
         }
-        if (context.SET() != null && context.NULL() != null) {
+        if (context.SET() != null && context.NOT() != null) {
             throw refusal(context, "SET NOT NULL");
         }
         if (queries.holdsMarker(context)) {
@@ -161,7 +162,8 @@ final class AlterationBuilder extends SqlBaseVisitor<Alteration> {
                 context.DEFAULT() == null
                         ? null
                         : new Alteration.NewText(
-                                context.expression() == null ? null : Syntax.source(context.expression())));
+                                context.expression() == null ? null : Syntax.source(context.expression())),
+                context.NOT() != null);
     }
 
     private Statement.Column column(SqlParser.NewColumnContext context) {

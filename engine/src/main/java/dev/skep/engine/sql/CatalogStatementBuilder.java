@@ -73,8 +73,8 @@ final class CatalogStatementBuilder extends SqlBaseVisitor<Statement> {
         return new Statement.Alter(
                 new Name(name.qualifier(), name.position()),
                 false,
-                new Alteration.ChangeColumns(List.of(
-                        new Alteration.ColumnChange(name.last(), null, null, new Alteration.NewText(text), null))));
+                new Alteration.ChangeColumns(List.of(new Alteration.ColumnChange(
+                        name.last(), null, null, new Alteration.NewText(text), null, false))));
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.skep.engine.sql.grammar.SqlParser.DataTypeContext;
 import dev.skep.engine.sql.grammar.SqlParser.InsertTargetContext;
 import dev.skep.engine.sql.grammar.SqlParser.NameContext;
 import dev.skep.engine.sql.grammar.SqlParser.PartitionColumnContext;
+import dev.skep.engine.sql.grammar.SqlParser.StructFieldContext;
 import dev.skep.engine.sql.grammar.SqlParser.TableClauseContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Builds CREATE TABLE and CREATE VIEW, whose clauses come in any order, each at most once. */
@@ -228,6 +230,7 @@ final class TableClauses {
     }
 
     Statement.Column column(String name, DataTypeContext type, List<ColumnOptionContext> options) {
+        refuseRequiredFields(type);
         Map<String, ColumnOptionContext> given = byFirstWord(options);
         ColumnOptionContext initial = given.get("DEFAULT");
         if (initial != null && queries.holdsMarker(initial)) {
@@ -241,6 +244,16 @@ final class TableClauses {
                 given.containsKey("NOT"),
                 initial == null ? null : Syntax.source(initial.expression()),
                 comment == null ? null : Constants.string(comment.string()));
+    }
+
+    /** Skep's types do not say so, and no write would enforce it. */
+    private static void refuseRequiredFields(ParseTree type) {
+        if (type instanceof StructFieldContext field && field.NOT() != null) {
+            throw Syntax.unsupported(field.NOT().getSymbol(), "NOT NULL on a field of a column's STRUCT");
+        }
+        for (int i = 0; i < type.getChildCount(); i++) {
+            refuseRequiredFields(type.getChild(i));
+        }
     }
 
     private <T> @Nullable T clause(String word, Function<TableClauseContext, T> build) {

@@ -61,7 +61,8 @@ public final class Permissions {
                 continue;
             }
             Access access = storage.isInReach(gate) ? of(gate) : null;
-            if (access == null || (passed != null && access.admitsAs(passed))) {
+            // No mode can stand for an access list, but one that is inherited guards both places alike.
+            if (access == null || (passed != null && !passed.acl().isEmpty() && access.admitsAs(passed))) {
                 continue;
             }
             int bits = need.getValue();

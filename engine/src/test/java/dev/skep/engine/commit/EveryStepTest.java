@@ -48,6 +48,8 @@ class EveryStepTest {
     /** Their recovery is broken from only one state in six, to keep the test short. */
     private static final Set<String> SLOW_TO_RECOVER = Set.of(
             "own location",
+            "drop",
+            "undrop",
             "drop partition",
             "rename",
             "replace",
@@ -66,6 +68,8 @@ class EveryStepTest {
             EXPORT.formatted(5),
             "directory",
             EXPORT.formatted(5),
+            "undrop",
+            "DROP TABLE p",
             "own location",
             "ALTER TABLE p ADD PARTITION (day = 'sun') LOCATION '../far/p/day=sun'");
 
@@ -92,13 +96,24 @@ class EveryStepTest {
                 "load data", List.of("LOAD DATA INPATH '{dir}/out' OVERWRITE INTO TABLE flat"),
                 "directory", List.of(EXPORT.formatted(6))));
         STATEMENTS.putAll(Map.of(
-                "alter", List.of("ALTER TABLE flat SET TBLPROPERTIES (a = 1)"),
-                "own location", List.of("INSERT OVERWRITE p VALUES (10, 'sun')"),
-                "drop partition", List.of("ALTER TABLE p DROP PARTITION (day = 'mon') PURGE"),
-                "rename partition", List.of("ALTER TABLE p PARTITION (day = 'mon') RENAME TO PARTITION (day = 'wed')"),
-                "rename", List.of("ALTER TABLE p RENAME TO made"),
-                "replace", List.of("REPLACE TABLE p AS SELECT id + 1 AS id FROM p"),
-                "replace elsewhere", List.of("REPLACE TABLE flat (id INT) LOCATION 'far/flat'")));
+                "purge",
+                List.of("DROP TABLE p PURGE"),
+                "undrop",
+                List.of("UNDROP TABLE p"),
+                "alter",
+                List.of("ALTER TABLE flat SET TBLPROPERTIES (a = 1)"),
+                "own location",
+                List.of("INSERT OVERWRITE p VALUES (10, 'sun')"),
+                "drop partition",
+                List.of("ALTER TABLE p DROP PARTITION (day = 'mon') PURGE"),
+                "rename partition",
+                List.of("ALTER TABLE p PARTITION (day = 'mon') RENAME TO PARTITION (day = 'wed')"),
+                "rename",
+                List.of("ALTER TABLE p RENAME TO made"),
+                "replace",
+                List.of("REPLACE TABLE p AS SELECT id + 1 AS id FROM p"),
+                "replace elsewhere",
+                List.of("REPLACE TABLE flat (id INT) LOCATION 'far/flat'")));
     }
 
     @TempDir(factory = InMemoryIfPossible.class)

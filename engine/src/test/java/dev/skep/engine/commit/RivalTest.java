@@ -184,4 +184,67 @@ class RivalTest extends WarehouseCase {
         assertThat(table()).containsExactly("1 mon", "1 tue", "2 tue", "3 wed");
         assertThat(foreign).exists();
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT OVERWRITE t FROM parquet.`{t}`",
+                "INSERT OVERWRITE t FROM read_files('{t}')",
+                "INSERT OVERWRITE t PARTITION (day = 'mon') SELECT id FROM parquet.`{t}/day=m*/*.parquet`",
+                "INSERT OVERWRITE t FROM by_path",
+                "INSERT OVERWRITE t PARTITION (day = 'mon') FROM monday",
+                "MERGE INTO t USING (SELECT * FROM parquet.`{t}` WHERE day = 'mon') s ON t.day = 'tue' WHEN MATCHED AND t.day = 'tue' THEN UPDATE SET id = s.id"
+            })
+    void anOverwriteThatReadsItsTableUnderAnotherNameSeesARival(String statement) {
+        String path = warehouse.resolve("t").toString();
+        me.run(
+                "CREATE TEMPORARY VIEW by_path USING parquet OPTIONS (path '" + path + "')",
+                "CREATE TABLE monday (id INT) LOCATION 't/day=mon'");
+        me.run("BEGIN", statement.replace("{t}", path));
+        rival.run("INSERT INTO t VALUES (3, 'mon')");
+
+        assertFails(Condition.CONCURRENT_WRITE, () -> me.run("COMMIT"));
+        assertThat(table()).contains("3 mon");
+    }
+
+    @Test
+    void aReadByPathOfOnePartitionIgnoresRivalsInOthers() {
+        me.run(
+                "BEGIN",
+                "INSERT OVERWRITE t PARTITION (day = 'mon') SELECT id + 10 FROM parquet.`"
+                        + warehouse.resolve("t/day=mon") + "`");
+        rival.run("INSERT INTO t VALUES (3, 'tue')");
+        me.run("COMMIT");
+
+        assertThat(table()).containsExactly("11 mon", "2 tue", "3 tue");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t", "parquet.`{t}`"})
+    void anOverwriteThatReadsItsTableSeesAnotherEnginesAppend(String source) throws IOException {
+        me.run(
+                "BEGIN",
+                "INSERT OVERWRITE t FROM "
+                        + source.replace("{t}", warehouse.resolve("t").toString()));
+        Files.copy(dataFiles().get(0), warehouse.resolve("t/day=mon/000000_0"));
+
+        assertFails(Condition.CONCURRENT_WRITE, () -> me.run("COMMIT"));
+        assertThat(table()).containsExactly("1 mon", "1 mon", "2 tue");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t", "absent"})
+    void theLoserOfTwoReplacementsIsToldToRunAgain(String name) {
+        onFirst("lock", "names/locks", next -> rival.run("CREATE OR REPLACE TABLE " + name + " AS SELECT 'rival'"));
+
+        assertFails(Condition.CONCURRENT_WRITE, () -> me.run("CREATE OR REPLACE TABLE " + name + " AS SELECT 'me'"));
+        assertThat(me.rows("FROM " + name)).containsExactly("rival");
+    }
+
+    @Test
+    void aTransactionsOwnEarlierChangesAreNoRival() {
+        me.run("BEGIN", "DELETE FROM t WHERE id = 1", "INSERT OVERWRITE t SELECT id + 1, 'mon' FROM t", "COMMIT");
+
+        assertThat(table()).containsExactly("2 tue", "3 mon");
+    }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.engine.error.Condition;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -48,6 +50,16 @@ abstract class WarehouseCase {
 
     List<Path> dataFiles() {
         return TestSession.find(warehouse, ".parquet");
+    }
+
+    /** Writes a file as another program would, below the warehouse's directory. */
+    Path write(String file, String text) {
+        try {
+            Files.createDirectories(warehouse.resolve(file).getParent());
+            return Files.writeString(warehouse.resolve(file), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Runs the action within my first such operation, before it takes effect. */

@@ -27,6 +27,7 @@ final class SparkSchema {
     private static final int PART_LENGTH = 4000;
 
     private static final String BOUNDED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+    private static final String NULLABLE = "nullable";
     private static final String COMMENT = "comment";
     private static final String DEFAULT = "CURRENT_DEFAULT";
     private static final String MISSING = "EXISTS_DEFAULT";
@@ -52,7 +53,8 @@ final class SparkSchema {
                 typeOf(field),
                 metadata.path(COMMENT).textValue(),
                 metadata.path(DEFAULT).textValue(),
-                metadata.path(MISSING).textValue());
+                metadata.path(MISSING).textValue(),
+                !field.path(NULLABLE).asBoolean(true));
     }
 
     /** A column that is there already keeps what Skep does not know of it. */
@@ -65,6 +67,7 @@ final class SparkSchema {
             JsonNode old = known.get(column.name());
             ObjectNode field =
                     old != null && typeOf(old).equals(column.type()) ? (ObjectNode) old : field(column.toField());
+            field.put(NULLABLE, !column.refusesNull());
             ObjectNode metadata = field.withObjectProperty("metadata");
             if (!Coercion.unbounded(column.type()).equals(column.type())) {
                 metadata.put(BOUNDED_TYPE, column.type().toString());
@@ -126,6 +129,6 @@ final class SparkSchema {
     private static ObjectNode field(Field field) {
         ObjectNode node = JSON.createObjectNode().put("name", field.name());
         node.putRawValue("type", new RawValue(SparkTypes.toJson(field.type())));
-        return node.put("nullable", true);
+        return node;
     }
 }
