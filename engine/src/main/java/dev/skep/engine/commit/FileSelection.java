@@ -43,6 +43,11 @@ public record FileSelection(
         }
     }
 
+    /** Hive on Tez writes each branch of a UNION ALL into a subdirectory of such a name. */
+    public static boolean isUnionBranch(String directory) {
+        return FileMove.nameOf(directory).startsWith("HIVE_UNION_SUBDIR_");
+    }
+
     public boolean includes(DataFile file) {
         return names.test(FileMove.nameOf(file.path()));
     }

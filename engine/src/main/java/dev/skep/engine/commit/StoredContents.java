@@ -95,7 +95,7 @@ final class StoredContents implements TableContents {
                     .anyMatch(below -> isOthers.computeIfAbsent(
                             below,
                             key -> holdsTables
-                                    ? !isHives(key)
+                                    ? !FileSelection.isUnionBranch(key)
                                     : !claims.at(log.file(key)).isEmpty())));
             kept.put(directory, files);
         }
@@ -104,12 +104,7 @@ final class StoredContents implements TableContents {
 
     private static boolean mayBeOthers(String subdirectory, String directory) {
         return !subdirectory.equals(directory)
-                && !FileMove.upFrom(subdirectory, directory).stream().allMatch(StoredContents::isHives);
-    }
-
-    /** Hive on Tez writes each branch of a UNION ALL into one of these. */
-    private static boolean isHives(String subdirectory) {
-        return FileMove.nameOf(subdirectory).startsWith("HIVE_UNION_SUBDIR_");
+                && !FileMove.upFrom(subdirectory, directory).stream().allMatch(FileSelection::isUnionBranch);
     }
 
     private List<DataFile> allBelow(String directory) {

@@ -1,29 +1,28 @@
 package dev.skep.engine.hive;
 
-import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.commit.FileSelection;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.StreamLog;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The data files at a path or a glob, under Spark's options for listing them. */
 final class FileListing {
-    private static final List<String> HADOOP_RECURSION =
-            List.of("mapreduce.input.fileinputformat.input.dir.recursive", "mapred.input.dir.recursive");
 
     private final Storage storage;
     private final Predicate<String> wanted;
@@ -33,22 +32,28 @@ final class FileListing {
     private final Instant before;
     private final Map<String, List<InputFile>> files = new TreeMap<>();
 
+    private final Map<Path, Optional<StreamLog>> streams = new HashMap<>();
+
+    /** The files that have no bytes. */
+    final List<InputFile> empty = new ArrayList<>();
+
     /** The directories that hold files but were not entered, since they name no partition. */
     final List<Path> passedOver = new ArrayList<>();
 
     /** With a {@code base}, the directories from there to the path give partition columns too. */
     FileListing(Storage storage, Path path, @Nullable Path base, Options options) {
         this.storage = storage;
-        wanted = nameFilter(options.asMap());
-        recursive = isRecursive(options.asMap());
-        entersSubdirectories = HADOOP_RECURSION.stream().anyMatch(key -> options.flag(key, false));
+        FileSelection selection = FileSelection.of(options.asMap());
+        wanted = selection.names();
+        recursive = selection.readsSubdirectories();
+        entersSubdirectories = recursesAsHadoop(options);
         after = time(options, "modifiedAfter", Instant.MIN);
         before = time(options, "modifiedBefore", Instant.MAX);
         List<FileStatus> roots = matches(storage, path);
         if (roots.isEmpty()) {
             throw Condition.PATH_NOT_FOUND.error("The path " + path + " does not exist.");
         }
-        roots.forEach(root -> discover(root, base == null || recursive ? "" : partitionBelow(base, root)));
+        roots.forEach(root -> discover(root, base == null || recursive ? "" : partitionBelow(base, root), null));
     }
 
     private static Instant time(Options options, String key, Instant otherwise) {
@@ -92,15 +97,10 @@ final class FileListing {
         return directory.getName().indexOf('=') > 0;
     }
 
-    static Predicate<String> nameFilter(Map<String, String> options) {
-        String pattern = SessionSettings.ignoringCase(options).get("pathGlobFilter");
-        return pattern == null
-                ? name -> true
-                : glob(pattern, "The option pathGlobFilter, " + pattern + ", is not a valid glob.");
-    }
-
-    static boolean isRecursive(Map<String, String> options) {
-        return new Options("a file source", options, ZoneOffset.UTC).flag("recursiveFileLookup", false);
+    /** Whether Hadoop's setting asks for the files in a partition's subdirectories. */
+    static boolean recursesAsHadoop(Options options) {
+        return options.flag("mapreduce.input.fileinputformat.input.dir.recursive", false)
+                || options.flag("mapred.input.dir.recursive", false);
     }
 
     /** The files that are not empty, by the name of their partition. */
@@ -112,21 +112,13 @@ final class FileListing {
         return files.values().stream().flatMap(List::stream).toList();
     }
 
-    private static Predicate<String> glob(String pattern, String refusal) {
-        try {
-            return new GlobPattern(pattern)::matches;
-        } catch (RuntimeException e) {
-            throw Condition.INVALID_LOCATION.error(refusal);
-        }
-    }
-
     static List<FileStatus> matches(Storage storage, Path pattern) {
         FileStatus literal = storage.status(pattern);
         if (literal != null || pattern.getParent() == null) {
             return Stream.ofNullable(literal).toList();
         }
         Predicate<String> glob =
-                glob(pattern.getName(), "The path " + pattern + " is neither a file nor a valid glob.");
+                FileSelection.glob(pattern.getName(), "The path " + pattern + " is neither a file nor a valid glob.");
         return matches(storage, pattern.getParent()).stream()
                 .filter(FileStatus::isDirectory)
                 .flatMap(parent -> storage.visibleChildren(parent.getPath()).stream())
@@ -134,25 +126,45 @@ final class FileListing {
                 .toList();
     }
 
-    private void discover(FileStatus status, String partition) {
+    /** {@code outer} is the log of the stream that writes the directory above, if one does. */
+    private void discover(FileStatus status, String partition, @Nullable StreamLog outer) {
+        Path path = status.getPath();
         if (status.isFile()) {
-            if (isWanted(status)) {
+            if (isWanted(status) && (outer == null || outer.lists(path))) {
                 files.computeIfAbsent(partition, key -> new ArrayList<>()).add(storage.inputFile(status));
+            } else if (status.getLen() == 0 && wanted.test(path.getName()) && (outer == null || outer.lists(path))) {
+                empty.add(storage.inputFile(status));
             }
             return;
         }
-        for (FileStatus child : storage.visibleChildren(status.getPath())) {
+        StreamLog stream = outer != null ? outer : streamAt(path);
+        List<FileStatus> children = storage.visibleChildren(path);
+        if (stream != null) {
+            stream.requireAll(
+                    path,
+                    children.stream().map(child -> child.getPath().getName()).toList());
+        }
+        for (FileStatus child : children) {
             String name = child.getPath().getName();
             if (child.isFile() || recursive) {
-                discover(child, partition);
+                discover(child, partition, stream);
             } else if (namesPartition(child.getPath())) {
-                discover(child, partition.isEmpty() ? name : partition + "/" + name);
-            } else if (entersSubdirectories || name.startsWith("HIVE_UNION_SUBDIR_")) {
-                discover(child, partition);
+                discover(child, partition.isEmpty() ? name : partition + "/" + name, stream);
+            } else if (entersSubdirectories || FileSelection.isUnionBranch(name)) {
+                discover(child, partition, stream);
             } else if (holdsFiles(child)) {
                 passedOver.add(child.getPath());
             }
         }
+    }
+
+    /** A stream's log lies above its partitions, of which there may be thousands. */
+    private @Nullable StreamLog streamAt(Path directory) {
+        Path root = directory;
+        while (namesPartition(root) && storage.isInReach(root.getParent())) {
+            root = root.getParent();
+        }
+        return streams.computeIfAbsent(root, key -> StreamLog.at(storage, key)).orElse(null);
     }
 
     private boolean isWanted(FileStatus file) {

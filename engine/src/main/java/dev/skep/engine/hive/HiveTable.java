@@ -12,6 +12,7 @@ import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.commit.DataFile;
+import dev.skep.engine.commit.FileSelection;
 import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableChange.Replacement;
@@ -114,7 +115,7 @@ public final class HiveTable implements FileTable {
 
     @Override
     public Scan newScan(ScanRequest request) {
-        if (FileListing.isRecursive(options(readOptions))) {
+        if (FileSelection.of(options(readOptions)).readsSubdirectories()) {
             return scanTree(request);
         }
         return scan(files(request.filters()), request, UnaryOperator.identity(), true);
@@ -159,7 +160,7 @@ public final class HiveTable implements FileTable {
 
     /** The files of the partitions that may pass the filters. */
     Map<String, List<TableFile>> files(List<Filter> filters) {
-        if (FileListing.isRecursive(options(readOptions))) {
+        if (FileSelection.of(options(readOptions)).readsSubdirectories()) {
             throw Condition.UNSUPPORTED_FEATURE.error(
                     "Skep does not rewrite the files of " + definition.name() + ", which has recursiveFileLookup.");
         }

@@ -107,6 +107,7 @@ public final class PathTable implements FileTable {
             boolean merges,
             List<Field> declared) {
         this.format = format;
+        listing.empty.forEach(file -> EmptyFiles.requireIntact(file, format));
         files = listing.byPartition();
         if (files.isEmpty() && declared.isEmpty()) {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error(

@@ -7,13 +7,13 @@ import dev.skep.engine.commit.FileSelection;
 import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.StreamLog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The files that a scan of a catalog table reads. It refuses a listing that would leave rows out or misread them. */
 final class TableListing {
@@ -30,9 +30,7 @@ final class TableListing {
         this.context = context;
         storage = context.warehouse().storage();
         selection = FileSelection.of(options);
-        readsSubdirectories = Stream.of(
-                        "mapreduce.input.fileinputformat.input.dir.recursive", "mapred.input.dir.recursive")
-                .anyMatch(key -> Boolean.parseBoolean(options.get(key)));
+        readsSubdirectories = FileListing.recursesAsHadoop(new Options("a file source", options, context.zone()));
     }
 
     /** {@code wanted} is the test that chose the partitions, and that those which do not exist yet would have to pass. */
@@ -40,7 +38,7 @@ final class TableListing {
         Map<String, String> directories = contents.directories(partitions);
         Map<String, List<DataFile>> listed = contents.files(directories);
         view.noteRead(wanted, directories.values(), listed.values().stream().flatMap(List::stream));
-        StreamLog stream = StreamLog.of(storage, view.path("")).orElse(null);
+        StreamLog stream = StreamLog.at(storage, view.path("")).orElse(null);
         Map<String, List<TableFile>> files = new LinkedHashMap<>();
         directories.forEach((partition, directory) -> {
             List<DataFile> found = listed.getOrDefault(partition, List.of());

@@ -62,13 +62,10 @@ public final class StreamLog {
         return storage.isDirectory(location) && storage.exists(Storage.child(location, DIRECTORY));
     }
 
-    /** The log of the stream that writes a directory, or the one above it if it is a partition's. */
-    public static Optional<StreamLog> of(Storage storage, Path location) {
-        if (isAt(storage, location)) {
-            return Optional.of(new StreamLog(storage, Storage.child(location, DIRECTORY)));
-        }
-        return isPartition(location) && storage.isInReach(location.getParent())
-                ? of(storage, location.getParent())
+    /** The log of the stream that writes a directory, if one does. */
+    public static Optional<StreamLog> at(Storage storage, Path location) {
+        return isAt(storage, location)
+                ? Optional.of(new StreamLog(storage, Storage.child(location, DIRECTORY)))
                 : Optional.empty();
     }
 
