@@ -27,7 +27,7 @@ class SparkConnectRowsTest extends SparkConnectCase {
             strings = {
                 "USING parquet OPTIONS (compression 'gzip')", "STORED AS ORC",
                 "USING csv OPTIONS (header 'true', sep '|', multiLine 'true', compression 'gzip')", "USING json",
-                "ROW FORMAT DELIMITED FIELDS TERMINATED BY ';' NULL DEFINED AS 'none'"
+                "ROW FORMAT DELIMITED FIELDS TERMINATED BY ';' ESCAPED BY '\\\\' NULL DEFINED AS 'none' TBLPROPERTIES ('serialization.escape.crlf' = 'true')"
             })
     void writesEachFormat(String format) throws SQLException, IOException {
         define("CREATE TABLE <t> (n BIGINT, c CHAR(4), m DECIMAL(9, 2), d DATE, ts TIMESTAMP, Shop STRING) " + format

@@ -110,6 +110,7 @@ class SparkConnectTest extends SparkConnectCase {
     void refusesByNameWhatAutoRunsHere() throws SQLException {
         onSpark.run("CREATE TEMPORARY VIEW mine AS SELECT 1");
         onSpark.run("CREATE TABLE headed (n INT) STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count' = '1')");
+        onSpark.run("CREATE TABLE words (s STRING) USING csv");
         String files = directory.resolve(database + ".db/source").toString();
         Map<String, String> obstacles = Map.of(
                 "INSERT INTO t SELECT * FROM mine",
@@ -120,6 +121,8 @@ class SparkConnectTest extends SparkConnectCase {
                 "read_files",
                 "INSERT INTO headed VALUES (1)",
                 "skip.header.line.count",
+                "INSERT INTO words VALUES ('a')",
+                "a line break",
                 "INSERT INTO t SELECT length(current_user())",
                 "current_user",
                 "INSERT OVERWRITE DIRECTORY '" + directory.resolve("out") + "' USING csv SELECT 1",

@@ -72,6 +72,20 @@ class TextReadsTest extends WarehouseCase {
     }
 
     @Test
+    void aDecimalCommaIsNoMarkOfThousands() throws Exception {
+        file("a/1.csv", "1250,50\n0,125\n1,250.50\n");
+        run("CREATE TABLE t (d DECIMAL(9, 2)) USING csv OPTIONS (sep ';') LOCATION '$DIR/a'");
+        assertThat(run("SELECT * FROM t")).isEqualTo("1250.50; null; null");
+        assertThat(warningsOf("SELECT * FROM t")).contains("'1250,50'");
+    }
+
+    @Test
+    void aCountTellsOfARecordThatALineBreakHasCut() throws Exception {
+        file("a.csv", "1,a,x\n2,\"two\nlines\",x\n");
+        assertThat(warningsOf("SELECT count(*) FROM csv.`$DIR/a.csv`")).contains("line 2", "fields for");
+    }
+
+    @Test
     void honoursARecordDelimiterInEverySplit() throws Exception {
         int rows = 600_000;
         file("a/1", IntStream.range(0, rows).mapToObj(n -> n + ",two\nlines").collect(Collectors.joining(";")));

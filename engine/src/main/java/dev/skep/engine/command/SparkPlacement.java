@@ -1,5 +1,6 @@
 package dev.skep.engine.command;
 
+import dev.skep.connector.DataType;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
@@ -19,6 +20,7 @@ import dev.skep.engine.hive.PathTable;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.InsertText;
 import dev.skep.engine.storage.Storage;
+import dev.skep.engine.vector.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +127,7 @@ final class SparkPlacement {
         }
         if (FileFormats.isKnown(target.provider())) {
             checkFiles(target, request.options(), address, found);
+            checkText(found);
         } else {
             found.add(target.name() + " is a connector's table");
         }
@@ -161,13 +164,18 @@ final class SparkPlacement {
         if (Storage.isLocal(context.tables().warehouse().toPath(table.location())) && !address.isOnThisMachine()) {
             found.add(table.name() + " has local files, and the cluster is on another machine");
         }
-        Map<String, String> options = SessionSettings.ignoringCase(table.formatOptions(), statementOptions);
+        Map<String, String> options = SessionSettings.ignoringCase(
+                context.session().settings().withoutVariables(), table.formatOptions(), statementOptions);
         if (table.provider().equals("textfile")) {
             if (Serde.of(options) != Serde.DELIMITED) {
                 found.add("Spark lacks the serde of " + table.name() + ", or gives its columns other types");
             }
-            Stream.of("skip.header.line.count", "skip.footer.line.count")
-                    .filter(key -> !options.getOrDefault(key, "0").equals("0"))
+            Stream.of(
+                            "skip.header.line.count",
+                            "skip.footer.line.count",
+                            "textinputformat.record.delimiter",
+                            "hive.lazysimple.extended_boolean_literal")
+                    .filter(key -> !options.getOrDefault(key, "0").matches("0|false"))
                     .forEach(key -> found.add("Spark ignores the " + key + " of " + table.name()));
         }
         if (Boolean.parseBoolean(options.get("recursiveFileLookup"))) {
@@ -176,6 +184,30 @@ final class SparkPlacement {
         Map<String, String> stored = SessionSettings.ignoringCase(table.options());
         stored.remove("path");
         checkOptions(SessionSettings.ignoringCase(stored, statementOptions), found);
+    }
+
+    /** Only Skep's own writers refuse a value that would become other rows or columns. */
+    private void checkText(List<String> found) {
+        Map<String, String> options = target.formatOptions();
+        boolean multiLine = Boolean.parseBoolean(options.get("multiLine"));
+        boolean breaks = switch (target.provider()) {
+            case "csv" -> !multiLine;
+            case "text" -> true;
+            case "textfile" ->
+                !(options.containsKey("escape.delim")
+                        && Boolean.parseBoolean(options.get("serialization.escape.crlf")));
+            default -> false;
+        };
+        if (breaks && target.dataColumns().stream().anyMatch(column -> holdsStrings(column.type()))) {
+            found.add("Spark would let a line break or a delimiter in a string spoil the rows of " + target.name());
+        } else if (multiLine && target.provider().equals("json")) {
+            found.add("Spark would write " + target.name() + " as lines, of which multiLine reads only the first");
+        }
+    }
+
+    private static boolean holdsStrings(DataType type) {
+        return type.kind() == DataType.Kind.STRING
+                || Layout.childTypes(type).stream().anyMatch(SparkPlacement::holdsStrings);
     }
 
     private void checkOptions(Map<String, String> options, List<String> found) {

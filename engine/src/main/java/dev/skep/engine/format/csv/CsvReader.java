@@ -26,6 +26,7 @@ final class CsvReader extends RecordBatches {
     private final VectorBuilder[] builders;
     private final @Nullable VectorBuilder corruptText;
     private final byte[] nullValue;
+    private final MalformedRows miscounted;
     private boolean headerAhead;
 
     CsvReader(
@@ -38,6 +39,7 @@ final class CsvReader extends RecordBatches {
             Warnings warnings) {
         super(requested, new MalformedRows(options.mode, warnings));
         this.options = options;
+        miscounted = new MalformedRows(MalformedRows.Mode.PERMISSIVE, warnings);
         fields = stored.stream()
                 .filter(field -> !field.equals(options.textColumn))
                 .toList();
@@ -114,9 +116,12 @@ final class CsvReader extends RecordBatches {
                 badColumn = badColumn < 0 ? column : badColumn;
             }
         }
-        // As in Spark, a query of only some columns does not notice a wrong number of fields.
+        // As in Spark, the mode does not apply to a wrong number of fields if the query reads only some columns.
         boolean wrongCount = records.count != fields.size() && (positions.length == fields.size() || options.multiLine);
         boolean whole = badColumn < 0 && !wrongCount;
+        if (whole && records.count != fields.size()) {
+            miscounted.keeps(this::describeCount);
+        }
         if (corruptText != null) {
             corruptText.appendObject(whole ? null : records.source());
         }
@@ -125,15 +130,20 @@ final class CsvReader extends RecordBatches {
 
     private boolean keeps(int badColumn) {
         return malformed.keeps(() -> badColumn < 0
-                ? "The record at " + records.place() + " has " + records.count + " fields for " + fields.size()
-                        + " columns."
+                ? describeCount()
                 : "At " + records.place() + ", the value " + MalformedRows.shown(records.text(positions[badColumn]))
                         + " of column `" + wanted.get(badColumn).name() + "` is not a valid "
                         + wanted.get(badColumn).type() + ".");
     }
 
+    private String describeCount() {
+        return "The record at " + records.place() + " has " + records.count + " fields for " + fields.size()
+                + " columns.";
+    }
+
     @Override
     protected void closeFile() {
+        miscounted.report();
         records.close();
     }
 }

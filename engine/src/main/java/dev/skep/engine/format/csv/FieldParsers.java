@@ -22,7 +22,7 @@ final class FieldParsers {
                         && (data[start] | ' ') >= 'f'
                         && (data[start + length - 1] | ' ') == 'e'
                         && cast.append(data, start, length, out);
-            case DECIMAL -> retrying(unpadded(cast), text -> text.replace(",", ""));
+            case DECIMAL -> retrying(unpadded(cast), FieldText::ungrouped);
             case FLOAT, DOUBLE -> {
                 Map<String, String> names = new HashMap<>();
                 names.put(options.given.text("nanValue", "NaN"), "NaN");

@@ -68,7 +68,7 @@ record SparkDialect(Options options, boolean hive, TimestampFormats timestamps) 
     }
 
     private static boolean appendGrouped(String text, TextParser parser, VectorBuilder out) {
-        byte[] digits = text.replace(",", "").getBytes(UTF_8);
+        byte[] digits = FieldText.ungrouped(text).getBytes(UTF_8);
         return parser.append(digits, 0, digits.length, out);
     }
 

@@ -19,10 +19,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes single values as the text of a JSON string or a CSV field. For one thread. */
 public final class FieldText {
+    private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{2,3}){0,20},\\d{3}(\\.\\d*)?");
+
     private final Options options;
     private final ZoneId zone;
     private final ValueText plain;
@@ -61,6 +64,11 @@ public final class FieldText {
                 ? "yyyy-MM-dd"
                 : "yyyy-MM-dd'T'HH:mm:ss." + fraction + (kind == Kind.TIMESTAMP ? "XXXXX" : "");
         return DateTimePattern.forFormatting(Objects.requireNonNullElse(options.pattern(kind), usual));
+    }
+
+    /** Drops commas that mark thousands. Any other is kept, and spoils the number, since it may be a decimal comma. */
+    public static String ungrouped(String number) {
+        return GROUPED.matcher(number).matches() ? number.replace(",", "") : number;
     }
 
     /** Reads a type that is not nested: by the pattern that the options give for it, or else as a cast does. */
