@@ -17,9 +17,41 @@ final class RandomStatements {
 
     /** What can be compared, with {@code @} for the table's alias. */
     private static final List<String> FLAT = List.of(
-            "@.id", "@.y", "@.i", "@.j", "@.n", "@.w", "@.f", "@.g", "@.s", "@.u", "@.d", "@.t", "@.b", "@.p", "@.q");
+            "@.id",
+            "@.y",
+            "@.i",
+            "@.j",
+            "@.n",
+            "@.w",
+            "@.f",
+            "@.g",
+            "@.s",
+            "@.u",
+            "@.d",
+            "@.t",
+            "@.b",
+            "@.p",
+            "@.q",
+            "@.e",
+            "@.v",
+            "@.k",
+            // The optimiser looks through these for the column's own range.
+            "@.i::BIGINT",
+            "@.y::DOUBLE",
+            "@.n::DECIMAL(12,4)",
+            "@.n::DOUBLE",
+            "@.g::DOUBLE",
+            "@.e::DATE",
+            "year(@.d)",
+            "year(@.k)",
+            "(@.i + 5)",
+            "(- @.j)",
+            "coalesce(@.p, 1)",
+            "substr(@.u, 1, 6)");
 
     private static final List<String> NESTED = List.of(
+            "hex(@.x)",
+            "(@.x < unhex('80'))",
             "«size¦len»(@.a)",
             "«get(@.a, 0)¦@.a[1]»",
             "«get(@.a, 2)¦@.a[3]»",
@@ -68,7 +100,7 @@ final class RandomStatements {
             case 2 -> "SELECT " + aggregate(table) + ", " + aggregate(table) + from;
             case 3 ->
                 "SELECT " + shown(value, table) + ", " + aggregate(table) + ", " + aggregate(table) + from
-                        + " GROUP BY " + of(value, table) + pick("", ", q", ", i, b");
+                        + " GROUP BY 1" + pick("", ", q", ", i, b");
             case 4 ->
                 "SELECT id" + from + " ORDER BY " + of(value, table)
                         + pick(" NULLS FIRST", " DESC NULLS LAST", " NULLS LAST") + ", id LIMIT "
@@ -77,8 +109,9 @@ final class RandomStatements {
                 "SELECT id, " + pick("rank()", "count(*)", "sum(n)", "max(u)") + " OVER (PARTITION BY "
                         + of(value(table), table) + " ORDER BY " + of(value, table) + " NULLS FIRST)" + from;
             case 6 ->
-                "SELECT l.id FROM l WHERE " + pick("", "NOT ") + "EXISTS (SELECT 1 FROM r WHERE " + link() + " AND "
-                        + condition(right, 0) + ")";
+                "SELECT l.id FROM l WHERE " + pick("", "NOT ")
+                        + pick("EXISTS (SELECT 1 FROM r WHERE " + link() + " AND ", inSubquery()) + condition(right, 0)
+                        + ")";
             default ->
                 "SELECT l.p, count(*), sum(l.id), sum(r.id), " + aggregate(left) + ", " + aggregate(right) + " FROM l "
                         + pick("", "LEFT ", "RIGHT ", "FULL ") + "JOIN r ON " + link() + " AND l.id % 16 = r.id % 16"
@@ -110,7 +143,7 @@ final class RandomStatements {
 
     private String assignment(String source) {
         return pick(
-                        "i = @.y + 1",
+                        "i = @.y::INT + 1",
                         "s = upper(@.u)",
                         "p = @.i % 3",
                         "q = NULL",
@@ -118,6 +151,11 @@ final class RandomStatements {
                         "d = @.d + 1, f = @.g",
                         left.format.nests ? "a = «array(@.i, NULL)¦[@.i, NULL]», m = NULL" : "u = @.s")
                 .replace("@", source);
+    }
+
+    private String inSubquery() {
+        String value = pick(FLAT.toArray(String[]::new));
+        return of(value, left) + " IN (SELECT " + of(value, right) + " FROM r WHERE ";
     }
 
     private String link() {
@@ -135,6 +173,8 @@ final class RandomStatements {
                 "l.d = r.d",
                 "l.t = r.t",
                 "l.p = r.y",
+                "l.e = r.e",
+                "l.k = r.d",
                 "l.q = r.q AND l.i = r.i",
                 "l.i IS NOT DISTINCT FROM r.y");
     }
@@ -192,8 +232,8 @@ final class RandomStatements {
             String near = (text + pick("", "", "!")).replace("'", "''");
             return "«'" + near.replace("\\", "\\\\") + "'¦'" + near + "'»";
         } else if (type.startsWith("TIMESTAMP")) {
-            return "(«TIMESTAMP¦TIMESTAMPTZ» '" + text + "'"
-                    + pick("", " + INTERVAL 1 MICROSECOND", " - INTERVAL 1 MICROSECOND") + ")";
+            return (type.equals("TIMESTAMP") ? "(«TIMESTAMP_NTZ¦TIMESTAMP» '" : "(«TIMESTAMP¦TIMESTAMPTZ» '") + text
+                    + "'" + pick("", " + INTERVAL 1 MICROSECOND", " - INTERVAL 1 MICROSECOND") + ")";
         } else if (type.equals("DATE")) {
             return pick("DATE '" + text + "'", "(DATE '" + text + "' - 1)", "TIMESTAMP '" + text + " 12:00:00'");
         } else if (type.equals("FLOAT") || type.equals("DOUBLE")) {
@@ -223,7 +263,7 @@ final class RandomStatements {
 
     /** The two print a timestamp differently. */
     private static String shown(String value, RandomTable table) {
-        return of(value.contains("@.t") ? "«unix_micros¦epoch_us»(" + value + ")" : value, table);
+        return of(value.matches(".*@\\.[te]\\)?") ? "«unix_micros¦epoch_us»(" + value + "::TIMESTAMP)" : value, table);
     }
 
     private String pick(String... choices) {

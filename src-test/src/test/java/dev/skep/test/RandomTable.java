@@ -49,7 +49,10 @@ final class RandomTable {
             new Column("g", "FLOAT", "(# / 8)::FLOAT"),
             new Column("s", "STRING", WORDS + "[1 + abs(#) % 15]"),
             new Column("u", "STRING", "'key-' || #"),
-            new Column("d", "DATE", "DATE '1970-01-10' + #::INT"),
+            new Column("d", "DATE", "DATE '1970-01-10' + (# * 100)::INT"),
+            new Column("e", "TIMESTAMP_NTZ", "make_timestamp((# * 100 + 9) * 86400000000 + abs(#) % 3 * 999999)"),
+            new Column("x", "BINARY", "unhex(['', '00', '7F', '80', 'FF', 'FF00', '61'][1 + abs(#) % 7])"),
+            new Column("v", "VARCHAR(9)", "(#)::STRING"),
             new Column("t", "TIMESTAMP", "make_timestamptz((# * 3600 + 1800) * 1000000 + abs(#) % 3 * 500)"),
             new Column("b", "BOOLEAN", "# % 3 = 0"));
 
@@ -65,6 +68,7 @@ final class RandomTable {
                     "{x: nullif(# % 7, 0)::INT, z: CASE WHEN # % 5 != 0 THEN [{k: #::INT, v: 'v'}, NULL, {k: NULL, v: 'w'}][1 : abs(#) % 4] END}"));
 
     private static final List<Column> KEYS = List.of(
+            new Column("k", "DATE", "DATE '1969-12-31' + (abs(#) % 2)::INT"),
             new Column("p", "INT", "(abs(#) % 3)::INT"),
             new Column("q", "STRING", "['a', 'a/b', 'Ö 1%'][1 + abs(#) % 3]"));
 
@@ -79,7 +83,9 @@ final class RandomTable {
         this.format = format;
         this.rows = rows;
         this.random = random;
-        columns.addAll(FLAT);
+        FLAT.stream()
+                .filter(column -> format != Format.CSV || !column.type.equals("BINARY"))
+                .forEach(columns::add);
         columns.addAll(format.nests ? NESTED : List.of());
         columns.addAll(KEYS);
     }
@@ -89,7 +95,7 @@ final class RandomTable {
         duck.run("CREATE TABLE " + name + " AS SELECT " + join(this::generated) + " FROM range(" + rows + ") r(id)");
         Path files = skep.directory.resolveSibling(name);
         boolean foreign = format == Format.FOREIGN_PARQUET;
-        String keys = pick("", "", "q", "p, q");
+        String keys = pick("", "", "q", "p, q", "k, p, q");
         duck.run("COPY " + name + " TO '" + files + "' (FORMAT parquet, ROW_GROUP_SIZE 2048, PARQUET_VERSION "
                 + pick("v1", "v2") + ", COMPRESSION " + pick("snappy", "zstd", "uncompressed")
                 + (foreign ? keys.isEmpty() ? ", PER_THREAD_OUTPUT" : ", PARTITION_BY (" + keys + ")" : "") + ")");

@@ -56,6 +56,8 @@ class RandomTablesTest {
             compare(skep, duck, RandomStatements.allRows(right), tables);
             for (int change = 0; change <= CHANGES; change++) {
                 if (change > 0) {
+                    // The queries that follow may run in the change's own transaction.
+                    skep.connection.setAutoCommit(random.nextInt(3) > 0);
                     String sql = statements.change();
                     long count = update(skep, RandomStatements.forSkep(sql));
                     assertThat(sql.contains("OPTIMIZE") ? 0 : count)
