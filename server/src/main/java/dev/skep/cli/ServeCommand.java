@@ -42,7 +42,7 @@ final class ServeCommand implements Callable<Integer> {
             names = "--host",
             paramLabel = "ADDRESS",
             defaultValue = "127.0.0.1",
-            description = "The address to listen on. Any but loopback needs --users.")
+            description = "The address to listen on. Any but loopback needs --users, and --keystore or --tls-proxy.")
     private InetAddress address;
 
     @Option(names = "--users", paramLabel = "FILE", description = "Who may connect; see `skep user`.")
@@ -53,6 +53,9 @@ final class ServeCommand implements Callable<Integer> {
             paramLabel = "FILE",
             description = "Serves HTTPS with this key. Its password is in " + KEYSTORE_PASSWORD + ".")
     private @Nullable Path keystore;
+
+    @Option(names = "--tls-proxy", description = "A proxy in front of the server provides TLS.")
+    private boolean tlsByProxy;
 
     @Option(
             names = "--allow",
@@ -85,12 +88,6 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         WarehouseServer server = new WarehouseServer(options());
         Runtime.getRuntime().addShutdownHook(new Thread(server::close, "skep-shutdown"));
-        if (keystore == null && !address.isLoopbackAddress()) {
-            spec.commandLine()
-                    .getErr()
-                    .println("Warning: with no --keystore, passwords and rows cross the network as plain text.");
-            spec.commandLine().getErr().flush();
-        }
         PrintWriter out = spec.commandLine().getOut();
         out.println("Serving at " + SkepUrl.PREFIX + server.url());
         out.flush();
@@ -112,6 +109,7 @@ final class ServeCommand implements Callable<Integer> {
                 (int) Quantities.count("--port", port, 0, MOST_PORTS),
                 users,
                 keystore == null ? null : new Keystore(keystore, password),
+                tlsByProxy,
                 List.of(roots),
                 limits);
     }

@@ -25,7 +25,19 @@ import org.apache.calcite.avatica.remote.Service;
 final class AvaticaMessages {
     static final String PROTOBUF_TYPE = "application/x-google-protobuf";
 
+    private static final String JSON_TYPE = "application/json";
+    private static final int UNKNOWN_FIELD = 15;
+
     private AvaticaMessages() {}
+
+    /** The filler is white space, or a field that the envelope does not have. */
+    static void watch(Request request, AvaticaColumns format, Runnable onGone) {
+        if (format == AvaticaColumns.JSON) {
+            request.caller().watch(JSON_TYPE, new byte[] {' '}, onGone);
+        } else {
+            request.caller().watch(PROTOBUF_TYPE, new byte[] {UNKNOWN_FIELD << 3, 0}, onGone);
+        }
+    }
 
     static Service.Request read(byte[] body, AvaticaColumns format) {
         try {
@@ -41,7 +53,7 @@ final class AvaticaMessages {
         int status = response instanceof Service.ErrorResponse ? 500 : 200;
         try {
             return format == AvaticaColumns.JSON
-                    ? new Response(status, "application/json", JsonService.MAPPER.writeValueAsBytes(response))
+                    ? new Response(status, JSON_TYPE, JsonService.MAPPER.writeValueAsBytes(response))
                     : new Response(status, PROTOBUF_TYPE, new ProtobufTranslationImpl().serializeResponse(response));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -33,7 +33,7 @@ final class AvaticaRoute implements Route {
     public Response answer(Request request) {
         Optional<WireMessage> envelope = envelope(request.body());
         if (envelope.isPresent() && envelope.get().getName().startsWith(Call.EXTENSION)) {
-            return new Response(200, AvaticaMessages.PROTOBUF_TYPE, packed.answer(request.user(), envelope.get()));
+            return new Response(200, AvaticaMessages.PROTOBUF_TYPE, packed.answer(request, envelope.get()));
         }
         // Avatica's client gives both formats the same content type.
         AvaticaColumns format = envelope.isPresent() ? AvaticaColumns.PROTOBUF : AvaticaColumns.JSON;

@@ -90,7 +90,7 @@ final class AvaticaSession {
         mayHaveWritten = false;
         Response response;
         try {
-            response = AvaticaMessages.write(perform(request, slot, format), format);
+            response = AvaticaMessages.write(perform(http, request, slot, format), format);
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
             response = AvaticaMessages.error(e, format);
         }
@@ -104,8 +104,13 @@ final class AvaticaSession {
         return receipts.issue(slot, http, response);
     }
 
-    private Service.Response perform(Service.Request request, int number, AvaticaColumns format) {
+    private Service.Response perform(Request http, Service.Request request, int number, AvaticaColumns format) {
+        Runnable watch = () -> {
+            ServedStatement statement = connection.statement(number);
+            AvaticaMessages.watch(http, format, () -> statement.cancel(Connections.clientGone()));
+        };
         if (request instanceof Service.FetchRequest fetch) {
+            watch.run();
             return new Service.FetchResponse(
                     fetch(number, fetch.offset, fetch.fetchMaxRowCount, format), false, false, null);
         } else if (request instanceof Service.ExecuteRequest execute) {
@@ -113,7 +118,13 @@ final class AvaticaSession {
             List<Literal> values = AvaticaParameters.literals(
                     Objects.requireNonNullElse(execute.parameterValues, List.of()), prepared.parameterCount());
             return execute(
-                    number, prepared, values, maxRowsOfPrepared.getOrDefault(number, 0L), execute.maxRowCount, format);
+                    number,
+                    prepared,
+                    values,
+                    maxRowsOfPrepared.getOrDefault(number, 0L),
+                    execute.maxRowCount,
+                    format,
+                    watch);
         } else if (request instanceof Service.PrepareAndExecuteRequest execute) {
             return execute(
                     number,
@@ -121,7 +132,8 @@ final class AvaticaSession {
                     List.of(),
                     execute.maxRowCount,
                     execute.maxRowsInFirstFrame,
-                    format);
+                    format,
+                    watch);
         } else if (request instanceof Service.ExecuteBatchRequest batch) {
             Backend.Prepared prepared = connection.statement(number).prepared();
             ParameterRows rows = AvaticaParameters.rows(entries(batch), prepared.parameterCount());
@@ -179,8 +191,14 @@ final class AvaticaSession {
             List<Literal> parameters,
             long maxRows,
             int frameRows,
-            AvaticaColumns format) {
-        Result result = sql.execute(parameters, begin(number, Writes.arePossible(sql.text(), sql.mayRunAsUpdate())));
+            AvaticaColumns format,
+            Runnable watchClient) {
+        RunControl control = begin(number, Writes.arePossible(sql.text(), sql.mayRunAsUpdate()));
+        // A write runs on, since the client may send it again to get its answer.
+        if (!mayHaveWritten) {
+            watchClient.run();
+        }
+        Result result = sql.execute(parameters, control);
         connection.statement(number).hold(result, maxRows);
         Service.ResultSetResponse response = result.rows() == null
                 ? new Service.ResultSetResponse(id, number, false, null, null, Math.max(0, result.updateCount()), null)

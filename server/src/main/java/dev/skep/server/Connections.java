@@ -89,6 +89,20 @@ final class Connections implements AutoCloseable {
         }
     }
 
+    /** As {@link #close(User, String)}, without waiting for the running request. */
+    void abandon(User user, String id) {
+        Key key = new Key(user, id);
+        ServedConnection connection = open.get(key);
+        if (connection != null) {
+            connection.stop(clientGone());
+            new Thread(() -> discard(key, connection), "skep-abandon").start();
+        }
+    }
+
+    static SkepException clientGone() {
+        return Condition.OPERATION_CANCELED.error("The statement was cancelled, since its client has gone.");
+    }
+
     /** Lets running statements finish within the limit, cancels the rest, and rolls back every open transaction. */
     @Override
     public void close() {

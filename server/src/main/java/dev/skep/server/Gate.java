@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -30,6 +32,7 @@ final class Gate implements HttpHandler {
     private final Map<String, Route> routes;
     private final @Nullable Logins logins;
     private final int requestBytes;
+    private final Set<Exchange> watched = ConcurrentHashMap.newKeySet();
 
     /** Each route goes by its method and path, such as {@code GET /health}. */
     Gate(Map<String, Route> routes, @Nullable Logins logins, int requestBytes) {
@@ -40,25 +43,27 @@ final class Gate implements HttpHandler {
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
-        try (exchange) {
+        HEADERS.forEach(exchange.getResponseHeaders()::set);
+        try (Exchange caller = new Exchange(exchange, watched)) {
             Response response;
             try {
-                response = answer(exchange);
+                response = answer(exchange, caller);
+            } catch (OutOfMemoryError e) {
+                response = Response.text(500, "The server ran out of heap.");
             } catch (RuntimeException e) {
                 LoggerFactory.getLogger(Gate.class).error("A request failed: {}", Secrets.hiddenIn(e.toString()));
                 response = Response.text(500, "The server failed. Its log has the cause.");
             }
-            HEADERS.forEach(exchange.getResponseHeaders()::set);
-            exchange.getResponseHeaders().set("Content-Type", response.contentType());
-            if (response.cookie() != null) {
-                exchange.getResponseHeaders().set("Set-Cookie", response.cookie() + "; Path=/; HttpOnly");
-            }
-            exchange.sendResponseHeaders(response.status(), response.body().length == 0 ? -1 : response.body().length);
-            exchange.getResponseBody().write(response.body());
+            caller.send(response);
         }
     }
 
-    private Response answer(HttpExchange exchange) throws IOException {
+    /** Finds the clients that have gone while they waited. */
+    void probeCallers() {
+        watched.forEach(Exchange::probe);
+    }
+
+    private Response answer(HttpExchange exchange, Caller caller) throws IOException {
         Headers headers = exchange.getRequestHeaders();
         String host = Objects.requireNonNullElse(headers.getFirst("Host"), "");
         String name =
@@ -102,7 +107,8 @@ final class Gate implements HttpHandler {
                         .flatMap(line -> Arrays.stream(line.split(";", -1)))
                         .map(String::strip)
                         .toList(),
-                exchange.getRemoteAddress().toString()));
+                exchange.getRemoteAddress().toString(),
+                caller));
     }
 
     /** Most clients send all of a request before they read, and would see only a broken connection if it went unread. */

@@ -22,10 +22,7 @@ final class Metrics {
     static Response read(Engine engine, StatementLog log) {
         Metrics metrics = new Metrics();
         metrics.addStatements(log.totals());
-        metrics.gauge(
-                "skep_statements_running",
-                "Statements that are running.",
-                log.running().size());
+        metrics.gauge("skep_statements_running", "Statements that are running.", log.runningCount());
         metrics.gauge("skep_connections", "Open connections.", StatusRoutes.connections(engine));
         metrics.gauge(
                 "skep_memory_budget_bytes",

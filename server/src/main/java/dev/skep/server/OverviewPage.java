@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** The page at {@code /}: totals, and the running and recent statements. */
+/** The page at {@code /}: totals, and the user's own running and recent statements. */
 record OverviewPage(Engine engine, StatementLog log) implements Route {
     private static final int MOST_CHARACTERS = 240;
     private static final int MOST_RUNNING = 300;
@@ -42,7 +42,8 @@ record OverviewPage(Engine engine, StatementLog log) implements Route {
                 .filter(each -> ("show=" + each.label()).equals(request.uri().getRawQuery()))
                 .findFirst()
                 .orElse(Choice.ALL);
-        List<StatementRecord> running = log.running();
+        String user = request.user().name();
+        List<StatementRecord> running = log.running(user);
         Html choices = Html.join(Stream.of(Choice.values())
                 .map(each -> Html.of(
                         "<a href=\"?show={}\" aria-current=\"{}\">{}</a>",
@@ -59,7 +60,7 @@ record OverviewPage(Engine engine, StatementLog log) implements Route {
                         running.size(),
                         table(running.stream().limit(MOST_RUNNING).toList(), "Nothing is running."),
                         choices,
-                        table(log.recent().stream().filter(choice::admits).toList(), "None yet.")));
+                        table(log.recent(user).stream().filter(choice::admits).toList(), "None yet.")));
     }
 
     private Html totals() {

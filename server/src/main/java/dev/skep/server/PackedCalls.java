@@ -8,6 +8,7 @@ import dev.skep.engine.profile.Progress;
 import dev.skep.engine.session.BatchFailure;
 import dev.skep.engine.session.ParameterRows;
 import dev.skep.engine.session.Result;
+import dev.skep.jdbc.internal.AvaticaColumns;
 import dev.skep.jdbc.internal.Backend;
 import dev.skep.jdbc.internal.CatalogRequest;
 import dev.skep.jdbc.internal.Expected;
@@ -41,19 +42,21 @@ final class PackedCalls {
         this.requestBytes = requestBytes;
     }
 
-    byte[] answer(User user, WireMessage envelope) {
+    byte[] answer(Request request, WireMessage envelope) {
         try {
             if (!envelope.getName().equals(Call.VERSION)) {
                 throw Condition.CONNECTION_REFUSED.error(
                         "This server speaks " + Call.VERSION + ". Use the driver of its release.");
             }
-            return reply(user, new MessageReader(envelope.getWrappedMessage())).inEnvelope();
+            return reply(request, new MessageReader(envelope.getWrappedMessage()))
+                    .inEnvelope();
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
             return new Reply(null, List.of(), ShownErrors.of(e), ByteString.EMPTY).inEnvelope();
         }
     }
 
-    private Reply reply(User user, MessageReader in) {
+    private Reply reply(Request request, MessageReader in) {
+        User user = request.user();
         Call call = in.name(Call.class);
         String id = in.text();
         int number = (int) in.number(Integer.MIN_VALUE, Integer.MAX_VALUE);
@@ -79,6 +82,8 @@ final class PackedCalls {
             case CANCEL -> connections.get(user, id).cancel(number, serial);
             default -> {
                 ServedConnection connection = connections.get(user, id);
+                // The driver gives up a connection on which a call has failed.
+                AvaticaMessages.watch(request, AvaticaColumns.PROTOBUF, () -> connections.abandon(user, id));
                 return connection.inTurn(() -> {
                     connection.setRunningCall(serial);
                     return replyInTurn(connection, call, number, arguments);

@@ -10,4 +10,5 @@ import java.util.List;
  * @param cookies each as {@code name=value}
  * @param socket the client's address and port
  */
-record Request(User user, URI uri, String contentType, byte[] body, List<String> cookies, String socket) {}
+record Request(
+        User user, URI uri, String contentType, byte[] body, List<String> cookies, String socket, Caller caller) {}

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warehouse a directory, with any {@code ;key=value} settings
  * @param port 0 for any free one
+ * @param tlsByProxy whether a proxy in front of the server encrypts its traffic
  * @param roots the places besides the warehouse that statements may name
  */
 public record ServerOptions(
@@ -19,27 +20,29 @@ public record ServerOptions(
         int port,
         @Nullable Path users,
         @Nullable Keystore keystore,
+        boolean tlsByProxy,
         List<String> roots,
         Limits limits) {
     /** On a free port of the loopback address, with no users. */
     public static ServerOptions local(String warehouse) {
-        return new ServerOptions(warehouse, InetAddress.getLoopbackAddress(), 0, null, null, List.of(), Limits.DEFAULT);
+        return new ServerOptions(
+                warehouse, InetAddress.getLoopbackAddress(), 0, null, null, false, List.of(), Limits.DEFAULT);
     }
 
     public ServerOptions withUsers(Path file) {
-        return new ServerOptions(warehouse, address, port, file, keystore, roots, limits);
+        return new ServerOptions(warehouse, address, port, file, keystore, tlsByProxy, roots, limits);
     }
 
     public ServerOptions withKeystore(Keystore keys) {
-        return new ServerOptions(warehouse, address, port, users, keys, roots, limits);
+        return new ServerOptions(warehouse, address, port, users, keys, tlsByProxy, roots, limits);
     }
 
     public ServerOptions withRoots(String... allowed) {
-        return new ServerOptions(warehouse, address, port, users, keystore, List.of(allowed), limits);
+        return new ServerOptions(warehouse, address, port, users, keystore, tlsByProxy, List.of(allowed), limits);
     }
 
     public ServerOptions withLimits(Limits other) {
-        return new ServerOptions(warehouse, address, port, users, keystore, roots, other);
+        return new ServerOptions(warehouse, address, port, users, keystore, tlsByProxy, roots, other);
     }
 
     /** The settings may hold secrets. */

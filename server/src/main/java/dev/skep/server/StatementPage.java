@@ -9,14 +9,15 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One statement's page: its text, error, timeline and plan. */
+/** One statement's page, for the user who ran it: its text, error, timeline and plan. */
 record StatementPage(StatementLog log) implements Route {
     private static final Pattern QUERY = Pattern.compile("id=(\\d{1,18})");
 
     @Override
     public Response answer(Request request) {
         Matcher id = QUERY.matcher(Objects.requireNonNullElse(request.uri().getRawQuery(), ""));
-        Optional<StatementRecord> found = id.matches() ? log.find(Long.parseLong(id.group(1))) : Optional.empty();
+        Optional<StatementRecord> found =
+                id.matches() ? log.find(request.user().name(), Long.parseLong(id.group(1))) : Optional.empty();
         return found.map(StatementPage::page)
                 .orElseGet(() -> PageParts.page(
                         404,

@@ -12,6 +12,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +30,8 @@ public final class WarehouseServer implements AutoCloseable {
 
     private static final Duration LAST_RESPONSES = Duration.ofSeconds(2);
 
+    private static final long PROBE_MILLIS = 500;
+
     static {
         // The JDK's server takes these only as properties, and reads them once.
         Map.of(
@@ -41,6 +46,8 @@ public final class WarehouseServer implements AutoCloseable {
     private final HttpServer http;
     private final ThreadPoolExecutor threads;
     private final Connections connections;
+    private final ScheduledExecutorService prober =
+            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "skep-probe"));
 
     public WarehouseServer(ServerOptions options) {
         Path users = options.users();
@@ -48,6 +55,13 @@ public final class WarehouseServer implements AutoCloseable {
             throw Condition.INVALID_CONF_VALUE.error(
                     "Others can reach " + options.address().getHostAddress()
                             + ", so the server needs --users. Make that file with `skep user`.");
+        }
+        if (options.keystore() == null
+                && !options.tlsByProxy()
+                && !options.address().isLoopbackAddress()) {
+            throw Condition.INVALID_CONF_VALUE.error(
+                    "Others can reach " + options.address().getHostAddress()
+                            + ", and passwords and rows would cross the network as plain text. Give --keystore, or --tls-proxy if a proxy in front of the server provides TLS.");
         }
         Logins logins = users == null ? null : new Logins(users);
         warehouse = new ServedWarehouse(options);
@@ -69,7 +83,10 @@ public final class WarehouseServer implements AutoCloseable {
         Map<String, Route> routes = new HashMap<>();
         routes.put(AvaticaRoute.NAME, new AvaticaRoute(connections, options.limits()));
         routes.putAll(StatusRoutes.of(warehouse.keeper(), connections::isStopping));
-        http.createContext("/", new Gate(routes, logins, options.limits().requestBytes()));
+        Gate gate = new Gate(routes, logins, options.limits().requestBytes());
+        Future<?> unused =
+                prober.scheduleWithFixedDelay(gate::probeCallers, PROBE_MILLIS, PROBE_MILLIS, TimeUnit.MILLISECONDS);
+        http.createContext("/", gate);
         http.setExecutor(threads);
         http.start();
     }
@@ -91,6 +108,7 @@ public final class WarehouseServer implements AutoCloseable {
         while (threads.getActiveCount() > 0 && System.nanoTime() - start < LAST_RESPONSES.toNanos()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
         }
+        prober.shutdown();
         http.stop(0);
         threads.shutdownNow();
         warehouse.close();

@@ -75,9 +75,9 @@ class GateTest {
     void refusesToStartUnsafely() throws IOException {
         ServerOptions local = ServerOptions.local(directory.toString());
         InetAddress everywhere = InetAddress.getByAddress(new byte[4]);
-        assertThatThrownBy(() -> new WarehouseServer(
-                        new ServerOptions(local.warehouse(), everywhere, 0, null, null, List.of(), Limits.DEFAULT)))
-                .hasMessageContaining("needs --users");
+        ServerOptions open =
+                new ServerOptions(local.warehouse(), everywhere, 0, null, null, false, List.of(), Limits.DEFAULT);
+        assertThatThrownBy(() -> new WarehouseServer(open)).hasMessageContaining("needs --users");
 
         Path users = Files.writeString(directory.resolve("users"), "loader read-write swordfish\n");
         assertThatThrownBy(() -> new WarehouseServer(local.withUsers(users)))
@@ -86,6 +86,13 @@ class GateTest {
 
         UsersFile.put(users, new User("loader", true), "x".toCharArray());
         assertThatThrownBy(() -> new WarehouseServer(local.withUsers(users)))
+                .hasMessageContaining("Move it out of the warehouse");
+
+        // The misplaced file stops each of these before it listens.
+        assertThatThrownBy(() -> new WarehouseServer(open.withUsers(users)))
+                .hasMessageContainingAll("plain text", "--keystore", "--tls-proxy");
+        assertThatThrownBy(() -> new WarehouseServer(new ServerOptions(
+                        local.warehouse(), everywhere, 0, users, null, true, List.of(), Limits.DEFAULT)))
                 .hasMessageContaining("Move it out of the warehouse");
     }
 

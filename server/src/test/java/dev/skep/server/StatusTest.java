@@ -110,6 +110,38 @@ class StatusTest {
     }
 
     @Test
+    void theKeysOfFunctionsNeverShow() throws Exception {
+        String key = "'MARKER0123456789'";
+        List<String> statements = List.of(
+                "SELECT hex(aes_encrypt('x', %s))",
+                "SELECT /* it's /* a */ 'key */ `a'`, AES_ENCRYPT (r'\\', %s) FROM range(1) t(`a'`) -- it's",
+                "WITH k AS (SELECT %s AS k) SELECT try_aes_decrypt(string(id), k) FROM range(2), k",
+                "SELECT * FROM (SELECT DISTINCT hmac(%s, string(id)) FROM range(2)) ORDER BY 1",
+                "SELECT absent FROM (SELECT aes_encrypt('x', %s))",
+                "SELECT aes_encrypt('x', %s 1)",
+                "SELECT aes_encrypt('x', string(int(%s)))",
+                "CREATE VIEW v AS SELECT aes_encrypt(string(id), %s) c FROM range(2)",
+                "SELECT * FROM v");
+        for (String statement : statements) {
+            try {
+                if (sql.execute(statement.formatted(key))) {
+                    boolean unused = sql.getResultSet().next();
+                }
+            } catch (SQLException e) {
+                assertThat(e.getSQLState()).as(e.getMessage()).isIn("42703", "42601", "22018");
+            }
+        }
+        try (ResultSet plan = sql.executeQuery("EXPLAIN " + statements.get(3).formatted(key))) {
+            assertThat(plan.next()).isTrue();
+            assertThat(plan.getString(1)).contains("hmac(").doesNotContain("MARKER", "4D41524B");
+        }
+        assertThat(get("/").body()).contains("hex(aes_encrypt(").doesNotContain("MARKER");
+        for (int id = 1; id <= statements.size(); id++) {
+            assertThat(get("/statement?id=" + id).body()).contains("<h2>SQL").doesNotContain("MARKER", "4D41524B");
+        }
+    }
+
+    @Test
     void aPlanHidesAParameterThatMayBeASecret() throws Exception {
         try (PreparedStatement login =
                 connection.prepareStatement("SELECT * FROM VALUES ('a') AS t(password) WHERE password = ?")) {
@@ -134,7 +166,14 @@ class StatusTest {
     void isUnhealthyWithoutItsWarehouseAndWhileStopping() throws Exception {
         assertThat(get("/health").statusCode()).isEqualTo(200);
         try (ServedWarehouse warehouse = new ServedWarehouse(ServerOptions.local(directory.toString()))) {
-            Request request = new Request(User.ANONYMOUS, URI.create("/health"), "", new byte[0], List.of(), "");
+            Request request = new Request(
+                    User.ANONYMOUS,
+                    URI.create("/health"),
+                    "",
+                    new byte[0],
+                    List.of(),
+                    "",
+                    (type, filler, onGone) -> {});
             assertThat(StatusRoutes.of(warehouse.keeper(), () -> true)
                             .get(Gate.HEALTH)
                             .answer(request)

@@ -3,6 +3,7 @@ package dev.skep.test;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -26,13 +27,21 @@ final class LossyProxy implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable Pattern> doomed = new AtomicReference<>();
     private final AtomicInteger lost = new AtomicInteger();
+    private final AtomicInteger chunked = new AtomicInteger();
 
     LossyProxy(String server) throws IOException {
         Future<?> unused = threads.submit(() -> {
             while (true) {
                 Socket client = listener.accept();
-                Socket upstream = new Socket(
-                        InetAddress.getLoopbackAddress(), URI.create(server).getPort());
+                Socket upstream;
+                try {
+                    upstream = new Socket(
+                            InetAddress.getLoopbackAddress(), URI.create(server).getPort());
+                } catch (ConnectException e) {
+                    listener.close();
+                    client.close();
+                    throw e;
+                }
                 sockets.addAll(List.of(client, upstream));
                 AtomicBoolean losing = new AtomicBoolean();
                 pump(client, upstream, text -> {
@@ -42,7 +51,10 @@ final class LossyProxy implements AutoCloseable {
                     }
                     return true;
                 });
-                pump(upstream, client, text -> !losing.get() || lost.incrementAndGet() < 0);
+                pump(upstream, client, text -> {
+                    chunked.addAndGet(text.contains("chunked") ? 1 : 0);
+                    return !losing.get() || lost.incrementAndGet() < 0;
+                });
             }
         });
     }
@@ -54,6 +66,11 @@ final class LossyProxy implements AutoCloseable {
     /** The server answers the next request that holds this pattern, and its client hears nothing. */
     void loseResponseTo(String pattern) {
         doomed.set(Pattern.compile(pattern, Pattern.CASE_INSENSITIVE));
+    }
+
+    /** How many responses were begun before their length was known. */
+    int chunked() {
+        return chunked.get();
     }
 
     int lost() {

@@ -6,12 +6,14 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.BoundedString;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.NamePattern;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.session.Result;
 import dev.skep.engine.session.Session;
 import java.sql.DatabaseMetaData;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -193,16 +195,20 @@ final class CatalogListing {
 
     static Predicate<String> matcher(@Nullable String pattern) {
         String like = pattern == null ? "%" : pattern;
+        List<String> pieces = new ArrayList<>();
         StringBuilder regex = new StringBuilder();
         for (int i = 0; i < like.length(); i++) {
             char c = like.charAt(i);
-            if (c == '%' || c == '_') {
-                regex.append(c == '%' ? ".*" : ".");
+            if (c == '%') {
+                pieces.add(regex.toString());
+                regex.setLength(0);
+            } else if (c == '_') {
+                regex.append('.');
             } else {
                 regex.append(Pattern.quote(String.valueOf(c == '\\' && i + 1 < like.length() ? like.charAt(++i) : c)));
             }
         }
-        return Pattern.compile(regex.toString(), Pattern.CASE_INSENSITIVE | Pattern.DOTALL)
-                .asMatchPredicate();
+        pieces.add(regex.toString());
+        return NamePattern.of(pieces);
     }
 }

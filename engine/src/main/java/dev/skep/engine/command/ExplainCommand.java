@@ -1,5 +1,6 @@
 package dev.skep.engine.command;
 
+import dev.skep.engine.config.Secrets;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.plan.PlanPrinter;
 import dev.skep.engine.profile.Phase;
@@ -20,8 +21,9 @@ final class ExplainCommand {
             String plans = command.queries().isEmpty()
                     ? "== Physical Plan ==\nExecute " + statement.getClass().getSimpleName() + "\n"
                     : command.queries().stream().map(ExplainCommand::plans).collect(Collectors.joining("\n"));
+            String shown = Secrets.keysHiddenIn(Secrets.keysHiddenIn(plans), context.sql());
             boolean runs = explain.mode() == Statement.ExplainMode.ANALYZE;
-            return Stream.of(Listing.row(runs ? plans + "\n" + run(statement, command, context) : plans));
+            return Stream.of(Listing.row(runs ? shown + "\n" + run(statement, command, context) : shown));
         });
     }
 

@@ -4,6 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.NamePattern;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.config.Secrets;
@@ -186,12 +187,10 @@ record ShowCommands(StatementContext context) {
 
     /** In these patterns {@code *} is any text, {@code .} any character, and {@code |} parts alternatives. */
     private static Predicate<String> matcher(@Nullable String pattern) {
-        String regex = (pattern == null ? "*" : pattern.strip())
-                .codePoints()
-                .mapToObj(c -> c == '*'
-                        ? ".*"
-                        : c == '|' || c == '.' ? Character.toString(c) : Pattern.quote(Character.toString(c)))
-                .collect(Collectors.joining());
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL).asMatchPredicate();
+        return Stream.of((pattern == null ? "*" : pattern.strip()).split("\\|", -1))
+                .map(choice -> NamePattern.of(Stream.of(choice.split("\\*", -1))
+                        .map(piece -> Pattern.quote(piece).replace(".", "\\E.\\Q"))
+                        .toList()))
+                .reduce(name -> false, Predicate::or);
     }
 }

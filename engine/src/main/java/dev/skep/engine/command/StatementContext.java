@@ -16,6 +16,7 @@ import dev.skep.engine.commit.Transaction.Outcome;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.exec.Execution;
@@ -99,7 +100,7 @@ public final class StatementContext {
     }
 
     public Answer execute(Statement statement) {
-        return answer(statement, Commands.plan(statement, this));
+        return answer(statement, execution.stoppably(() -> Commands.plan(statement, this)));
     }
 
     /** Runs an INSERT that {@code Analyzer.isBatchable} admits once for all these rows of parameters, as one write. */
@@ -150,7 +151,7 @@ public final class StatementContext {
         Transaction.Savepoint before = transaction.staged().savepoint();
         Command.Output output;
         try {
-            output = command.run();
+            output = Checkpoint.within(cancellation::check, command::run);
         } catch (RuntimeException | Error e) {
             transaction.staged().rollbackTo(before);
             throw e;

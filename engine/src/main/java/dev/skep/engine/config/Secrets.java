@@ -1,6 +1,9 @@
 package dev.skep.engine.config;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,8 +16,12 @@ public final class Secrets {
     private static final int SHORTEST_TO_SEEK = 4;
 
     private static final String WORDS =
-            "(?:secret|password|passwd|pwd|token|credential|(?:access|private|api|account)[._-]?key)";
+            "(?:secret|password|passwd|passphrase|pwd|token|credential|(?:access|private|api|account|encryption)[._-]?key)";
     private static final Pattern KEY = Pattern.compile("(?i)" + WORDS);
+    /** A key may reach these through any other expression, so none of their statement's strings is shown. */
+    private static final Pattern TAKES_KEY =
+            Pattern.compile("(?i)(?:aes_(?:en|de)crypt|\\bhmac)['\"`)\\s]*+(?:\\(|/\\*|--)");
+
     private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.|'')*+'?|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\"?";
 
     /** A key and its value, as SET and OPTIONS write them. */
@@ -48,12 +55,32 @@ public final class Secrets {
 
     /** Whether a text names anything that could be a secret. */
     public static boolean mayBeIn(String text) {
-        return KEY.matcher(text).find();
+        return KEY.matcher(text).find() || TAKES_KEY.matcher(text).find();
     }
 
     /** For a text that may hold a secret in any of its string literals. */
     public static String literalsHiddenIn(String text) {
-        return Pattern.compile(QUOTED, Pattern.DOTALL).matcher(text).replaceAll(HIDDEN);
+        return StringLiterals.replace(text, literal -> HIDDEN);
+    }
+
+    /** A statement or a plan, less its strings if it calls a function that takes a key. */
+    public static String keysHiddenIn(String text) {
+        return TAKES_KEY.matcher(text).find() ? literalsHiddenIn(text) : text;
+    }
+
+    /** A text about a statement, less the strings that may be keys in that. The names of columns spell them without quotes. */
+    public static String keysHiddenIn(String text, String sql) {
+        List<String> strings = new ArrayList<>();
+        if (TAKES_KEY.matcher(sql).find()) {
+            var unused = StringLiterals.replace(sql, literal -> {
+                strings.add(StringUtils.strip(literal, "'\""));
+                return literal;
+            });
+        }
+        return strings.stream()
+                .filter(value -> value.length() >= SHORTEST_TO_SEEK)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .reduce(text, (hidden, value) -> hidden.replace(value, HIDDEN));
     }
 
     /** As in Spark, an option named `url` is hidden too. */
@@ -65,7 +92,7 @@ public final class Secrets {
 
     /** A message about a statement, less the statement's secrets, which it may quote with nothing to mark them. */
     public static String hiddenIn(String message, String sql) {
-        String hidden = message;
+        String hidden = keysHiddenIn(message, sql);
         for (Matcher secret = ASSIGNMENT.matcher(sql); secret.find(); ) {
             String value = StringUtils.strip(secret.group(2), "'\"");
             hidden = value.length() < SHORTEST_TO_SEEK ? hidden : hidden.replace(value, HIDDEN);
@@ -74,7 +101,8 @@ public final class Secrets {
     }
 
     /** A statement, a URL or a message, less whatever looks like a secret. It errs on the side of hiding. */
-    public static String hiddenIn(String text) {
+    public static String hiddenIn(String whole) {
+        String text = keysHiddenIn(whole);
         String withoutSetting = SET.matcher(text).replaceFirst("$1" + HIDDEN);
         if (!withoutSetting.equals(text)) {
             return withoutSetting;

@@ -3,6 +3,7 @@ package dev.skep.engine.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.memory.MemoryBudget;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +107,11 @@ public final class Execution implements AutoCloseable {
         }
     }
 
+    /** Runs work in which slow functions, too, notice that the statement was stopped. */
+    public <T extends @Nullable Object> T stoppably(Supplier<T> work) {
+        return Checkpoint.within(this::checkRunning, work);
+    }
+
     /** Stops the work whose rows nobody will fetch. */
     void abandon() {
         abandoned.set(true);
@@ -115,7 +122,7 @@ public final class Execution implements AutoCloseable {
      * others and is thrown.
      */
     public <T> List<T> runTasks(int count, IntFunction<T> task) {
-        return pool.run(count, task, cancellation);
+        return pool.run(count, index -> stoppably(() -> task.apply(index)), cancellation);
     }
 
     /** Hands work to the pool, which may never get to it. */

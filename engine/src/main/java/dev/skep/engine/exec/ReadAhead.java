@@ -101,7 +101,7 @@ final class ReadAhead implements BatchStream {
 
         private synchronized boolean readOne() {
             try {
-                Batch batch = taken ? null : stream.next();
+                Batch batch = taken ? null : execution.stoppably(stream::next);
                 if (batch == null) {
                     return false;
                 }

@@ -25,9 +25,9 @@ public final class ResultStream implements BatchStream {
         try {
             execution.checkRunning();
             if (rows == null) {
-                rows = new ReadAhead(plan.start(execution), execution);
+                rows = new ReadAhead(execution.stoppably(() -> plan.start(execution)), execution);
             }
-            batch = rows.next();
+            batch = execution.stoppably(rows::next);
             return batch;
         } finally {
             if (batch == null) {

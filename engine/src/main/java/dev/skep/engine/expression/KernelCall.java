@@ -1,6 +1,7 @@
 package dev.skep.engine.expression;
 
 import dev.skep.connector.ConnectorException;
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.ConstantVector;
@@ -31,6 +32,7 @@ final class KernelCall implements Evaluator {
     private boolean dictionaryTried;
     private @Nullable FlatVector results;
     private boolean nullGivesNull;
+    private final Checkpoint checkpoint = new Checkpoint();
 
     KernelCall(Kernel kernel, List<Evaluator> children, boolean deterministic) {
         this.kernel = kernel;
@@ -51,6 +53,7 @@ final class KernelCall implements Evaluator {
 
     @Override
     public Vector evaluate(Batch batch) {
+        checkpoint.pass();
         List<Vector> arguments = new ArrayList<>(children.size());
         boolean sameInAllRows = deterministic;
         for (Evaluator child : children) {

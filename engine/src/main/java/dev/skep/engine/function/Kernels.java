@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
@@ -132,6 +133,7 @@ public final class Kernels {
         private final boolean skipsNulls;
         private final VectorBuilder out;
         private final Scratch scratch = new Scratch();
+        private final Checkpoint checkpoint = new Checkpoint();
 
         RowKernel(DataType type, RowWriter writer, boolean skipsNulls) {
             this.writer = writer;
@@ -142,12 +144,13 @@ public final class Kernels {
         @Override
         public Vector apply(List<Vector> arguments, int size) {
             boolean[] nulls = skipsNulls ? scratch.anyNull(arguments, size) : null;
-            Row cursor = new Row(arguments);
+            Row cursor = new Row(arguments, checkpoint);
             out.reset();
             for (int row = 0; row < size; row++) {
                 if (nulls != null && nulls[row]) {
                     out.appendNull();
                 } else {
+                    checkpoint.pass();
                     cursor.moveTo(row);
                     writer.write(cursor, out);
                 }

@@ -2,6 +2,7 @@ package dev.skep.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.DoubleVector;
@@ -19,9 +20,15 @@ public final class Row {
     private final FlatVector[] values;
 
     private final int[] masks;
+    private final Checkpoint checkpoint;
     private int index;
 
     public Row(List<Vector> arguments) {
+        this(arguments, new Checkpoint());
+    }
+
+    Row(List<Vector> arguments, Checkpoint checkpoint) {
+        this.checkpoint = checkpoint;
         values = new FlatVector[arguments.size()];
         masks = new int[values.length];
         for (int i = 0; i < values.length; i++) {
@@ -32,6 +39,11 @@ public final class Row {
 
     public void moveTo(int row) {
         index = row;
+    }
+
+    /** For the inner loop of a function that may take long over one row. */
+    public Checkpoint checkpoint() {
+        return checkpoint;
     }
 
     public int count() {

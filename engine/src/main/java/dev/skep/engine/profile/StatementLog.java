@@ -40,21 +40,30 @@ public final class StatementLog {
     }
 
     /** The oldest first. */
-    public synchronized List<StatementRecord> running() {
-        return List.copyOf(running.values());
+    public synchronized List<StatementRecord> running(String user) {
+        return running.values().stream()
+                .filter(statement -> statement.user().equals(user))
+                .toList();
+    }
+
+    /** Of all users. */
+    public synchronized int runningCount() {
+        return running.size();
     }
 
     /** The newest first. */
-    public synchronized List<StatementRecord> recent() {
+    public synchronized List<StatementRecord> recent(String user) {
         return Stream.of(queries, writes, failures)
                 .flatMap(Deque::stream)
+                .filter(statement -> statement.user().equals(user))
                 .sorted(Comparator.comparingLong(StatementRecord::id).reversed())
                 .toList();
     }
 
-    public synchronized Optional<StatementRecord> find(long id) {
-        return Optional.ofNullable(running.get(id))
-                .or(() -> recent().stream().filter(ended -> ended.id() == id).findFirst());
+    public synchronized Optional<StatementRecord> find(String user, long id) {
+        return Stream.concat(running(user).stream(), recent(user).stream())
+                .filter(statement -> statement.id() == id)
+                .findFirst();
     }
 
     public StatementTotals.Sums totals() {

@@ -71,7 +71,7 @@ public final class StatementRecord {
     }
 
     public String sql() {
-        return sql.shown();
+        return (secretPastCut ? new Excerpt(Secrets.literalsHiddenIn(sql.head()), true) : sql).shown();
     }
 
     /** Empty if it has none. */

@@ -2,6 +2,7 @@ package dev.skep.engine.function.string;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.error.Condition;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ final class LikePattern {
 
     /** The texts before, between and after the %s; none if the pattern has an _. */
     private final byte[][] pieces;
+
+    private final Checkpoint checkpoint = new Checkpoint();
 
     LikePattern(String pattern, int escape) {
         IntStream.Builder parts = IntStream.builder();
@@ -111,6 +114,7 @@ final class LikePattern {
             } else if (retryStep < 0 || retryStep == steps.length) {
                 return retryStep >= 0;
             } else {
+                checkpoint.pass();
                 retryAt = Utf8.skip(data, retryAt, end, 1);
                 at = retryAt;
                 step = retryStep;

@@ -50,7 +50,7 @@ public final class PatternFunctions {
                     call -> regex(
                             call.takes(STRING),
                             BOOLEAN,
-                            (pattern, row) -> pattern.matcher(row.getString(0)).find()))
+                            (pattern, row) -> pattern.matcher(subject(row)).find()))
             .define(
                     "split",
                     "str, regexp[, limit]",
@@ -68,7 +68,7 @@ public final class PatternFunctions {
                     call -> regex(
                             call.takes(STRING, STRING, INT),
                             new ArrayType(STRING),
-                            (pattern, row) -> pattern.matcher(row.getString(0))
+                            (pattern, row) -> pattern.matcher(subject(row))
                                     .results()
                                     .map(match -> group(match, row))
                                     .toList()))
@@ -80,7 +80,7 @@ public final class PatternFunctions {
                             call.takes(STRING),
                             INT,
                             (pattern, row) ->
-                                    pattern.matcher(row.getString(0)).results().count()))
+                                    pattern.matcher(subject(row)).results().count()))
             .define(
                     "regexp_substr",
                     "str, regexp",
@@ -162,6 +162,10 @@ public final class PatternFunctions {
         });
     }
 
+    private static CharSequence subject(Row row) {
+        return row.checkpoint().watching(row.getString(0));
+    }
+
     private static Compiled<Pattern> patterns(Invocation call) {
         return new Compiled<>(text -> {
             try {
@@ -181,8 +185,9 @@ public final class PatternFunctions {
             Compiled<Pattern> afterKeys = patterns(call);
             return Kernels.perValue(type, row -> {
                 Map<String, @Nullable String> entries = new LinkedHashMap<>();
-                for (String pair : (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(row.getString(0), -1)) {
-                    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon).split(pair, 2);
+                for (String pair : (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(subject(row), -1)) {
+                    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon)
+                            .split(row.checkpoint().watching(pair), 2);
                     if (entries.containsKey(parts[0])) {
                         throw MapFunctions.duplicateKey("'" + parts[0] + "'");
                     }
@@ -194,12 +199,12 @@ public final class PatternFunctions {
     }
 
     private static @Nullable String firstMatch(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(row.getString(0));
+        Matcher matcher = pattern.matcher(subject(row));
         return matcher.find() && matcher.end() > matcher.start() ? matcher.group() : null;
     }
 
     private static int position(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(row.getString(0));
+        Matcher matcher = pattern.matcher(subject(row));
         return matcher.find() ? matcher.start() + 1 : 0;
     }
 
@@ -207,7 +212,7 @@ public final class PatternFunctions {
         int limit = row.count() > 2 && row.getLong(2) > 0 ? (int) row.getLong(2) : -1;
         String text = row.getString(0);
         if (row.length(1) > 0 || text.isEmpty()) {
-            return List.of(pattern.split(text, limit));
+            return List.of(pattern.split(row.checkpoint().watching(text), limit));
         }
         List<String> characters =
                 text.codePoints().mapToObj(Character::toString).toList();
@@ -219,7 +224,7 @@ public final class PatternFunctions {
     }
 
     private static String extract(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(row.getString(0));
+        Matcher matcher = pattern.matcher(subject(row));
         return matcher.find() ? group(matcher, row) : "";
     }
 
@@ -239,7 +244,7 @@ public final class PatternFunctions {
             return text;
         }
         try {
-            Matcher matcher = pattern.matcher(text).region((int) from, text.length());
+            Matcher matcher = pattern.matcher(row.checkpoint().watching(text)).region((int) from, text.length());
             StringBuilder result = new StringBuilder();
             while (matcher.find()) {
                 matcher.appendReplacement(result, row.getString(2));

@@ -7,6 +7,7 @@ import static dev.skep.connector.DataType.STRING;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
+import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
@@ -101,13 +102,14 @@ public final class TextFunctions {
                     call -> call.takes(STRING).returnsBoolean(row -> passesLuhn(row.getString(0))))
             .define("sentences", "str[, language, country]", "The words of each sentence.", TextFunctions::sentences);
 
-    private record CodePoints(int[] values) implements SimilarityInput<Integer> {
+    private record CodePoints(int[] values, Checkpoint checkpoint) implements SimilarityInput<Integer> {
         static CodePoints of(Row row, int argument) {
-            return new CodePoints(row.getString(argument).codePoints().toArray());
+            return new CodePoints(row.getString(argument).codePoints().toArray(), row.checkpoint());
         }
 
         @Override
         public Integer at(int index) {
+            checkpoint.pass();
             return values[index];
         }
 
@@ -190,6 +192,7 @@ public final class TextFunctions {
         int[] to = row.getString(2).codePoints().toArray();
         StringBuilder result = new StringBuilder();
         row.getString(0).codePoints().forEachOrdered(character -> {
+            row.checkpoint().pass();
             int found = from.indexOf(character);
             int index = found < 0 ? -1 : from.codePointCount(0, found);
             if (index < to.length) {

@@ -1,5 +1,6 @@
 package dev.skep.engine.function.string;
 
+import dev.skep.engine.error.Checkpoint;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -7,6 +8,7 @@ import java.util.Arrays;
 
 /** Counts and finds characters in a range of UTF-8 bytes. */
 public final class Utf8 {
+    private static final int LONG_COMPARISON = 1024;
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -58,6 +60,9 @@ public final class Utf8 {
                 if (hit + wantedLength <= end
                         && Arrays.equals(data, hit, hit + wantedLength, wanted, wantedFrom, wantedEnd)) {
                     return hit;
+                }
+                if (wantedLength > LONG_COMPARISON) {
+                    Checkpoint.look();
                 }
             }
         }
