@@ -132,11 +132,26 @@ class BucketsTest {
     }
 
     @Test
-    void refusesToWriteHivesSecondHash() throws SQLException {
+    void varcharAndBinaryKeysGoToHivesBuckets() throws SQLException {
+        for (String type : List.of("VARCHAR(9)", "CHAR(5)", "BINARY")) {
+            skep.run("CREATE TABLE h (k " + type + ") CLUSTERED BY (k) INTO 8 BUCKETS STORED AS ORC");
+            skep.run("INSERT INTO h SELECT CAST(k AS " + type + ") FROM VALUES ('a'), ('bc'), ('def') AS v(k)");
+            assertThat(skep.run("SELECT regexp_extract(input_file_name(), '/0000(.)_0_', 1) FROM h ORDER BY k"))
+                    .hasToString("[[0], [2], [4]]");
+            skep.run("DROP TABLE h");
+        }
+    }
+
+    @Test
+    void refusesBucketsThatHivesSecondHashWouldNotFind() throws SQLException {
         skep.run(
-                "CREATE TABLE h (id INT) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('bucketing_version' = '2')");
-        assertThatThrownBy(() -> skep.run("INSERT INTO h VALUES (1)")).hasMessageContaining("bucketing_version");
-        assertThat(skep.run("SELECT * FROM h")).isEmpty();
+                "CREATE TABLE h (id DECIMAL(5,2)) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('bucketing_version' = '2')");
+        assertThatThrownBy(() -> skep.run("INSERT INTO h VALUES (1)"))
+                .hasMessageContainingAll("bucketing_version", "decimal(5,2)");
+        skep.run("ALTER TABLE h UNSET TBLPROPERTIES ('bucketing_version')");
+        skep.run("INSERT INTO h VALUES (1)");
+        assertThatThrownBy(() -> skep.run("ALTER TABLE h SET TBLPROPERTIES ('bucketing_version' = '2')"))
+                .hasMessageContaining("wrong buckets");
     }
 
     @Test

@@ -35,8 +35,10 @@ class SparkBucketsTest {
     void everyTypeGoesToTheFileThatSparkWouldName(String format, SparkPeer spark) throws IOException, SQLException {
         // Hive has no TIMESTAMP_NTZ.
         String columns = format.startsWith("USING") ? COLUMNS : COLUMNS.replace("TIMESTAMP_NTZ", "TIMESTAMP");
+        // HiveReadersTest has the types on which Spark's copy of Hive's hash is wrong.
+        String keys = format.startsWith("USING") ? KEYS : "flag, tiny, i, big, short_decimal, long_decimal, s, day, a";
         String create =
-                "CREATE TABLE hashed (" + columns + ") " + format + " CLUSTERED BY (" + KEYS + ") INTO 99991 BUCKETS";
+                "CREATE TABLE hashed (" + columns + ") " + format + " CLUSTERED BY (" + keys + ") INTO 99991 BUCKETS";
         String names =
                 "SELECT id, regexp_replace(input_file_name(), '^.*/|part-\\\\d{5}-[-0-9a-f]{36}', '') FROM hashed ORDER BY id";
         try (Warehouse skep = new Warehouse(directory)) {

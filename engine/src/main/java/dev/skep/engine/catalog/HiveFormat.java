@@ -1,6 +1,9 @@
 package dev.skep.engine.catalog;
 
+import dev.skep.engine.format.orc.OrcFormat;
+import dev.skep.engine.format.parquet.ParquetFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,6 +34,15 @@ public enum HiveFormat {
 
     public String provider() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The settings under which Hive 2.3 and 3.1 can read a table's files. They apply unless the user sets others. */
+    public Map<String, String> defaults() {
+        return switch (this) {
+            case TEXTFILE -> Map.of();
+            case PARQUET -> Map.of(ParquetFormat.LEGACY_FORMAT, "true", ParquetFormat.TIMESTAMP_TYPE, "INT96");
+            case ORC -> Map.of(OrcFormat.SESSION_CODEC, "snappy");
+        };
     }
 
     public static Optional<HiveFormat> ofProvider(String provider) {

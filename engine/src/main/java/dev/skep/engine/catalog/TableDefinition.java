@@ -119,6 +119,7 @@ public record TableDefinition(
                 && textLayout().equals(earlier.textLayout())
                 && Objects.equals(obstacle, earlier.obstacle)
                 && Objects.equals(buckets, earlier.buckets)
+                && hashesAs(earlier)
                 && stored.size() >= written.size()
                 && stored.subList(0, written.size()).equals(written);
     }
@@ -141,6 +142,15 @@ public record TableDefinition(
         Map<String, String> layout = formatOptions();
         layout.keySet().removeIf(key -> !KnownKeys.describesText(provider, key));
         return layout;
+    }
+
+    /** Which of Hive's hashes lays out the buckets of a STORED AS table. */
+    public String bucketingVersion() {
+        return properties.getOrDefault("bucketing_version", "1");
+    }
+
+    public boolean hashesAs(TableDefinition other) {
+        return buckets == null || !storedAs || bucketingVersion().equals(other.bucketingVersion());
     }
 
     public TableDefinition withColumns(List<ColumnDefinition> newColumns) {

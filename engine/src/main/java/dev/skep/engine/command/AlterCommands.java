@@ -17,6 +17,7 @@ import dev.skep.engine.storage.Warehouse;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -71,10 +72,12 @@ record AlterCommands(StatementContext context) {
             return new PartitionAlterations(table, context).plan(partitions);
         } else if (action instanceof Alteration.OfColumns columns) {
             Relations.requireFiles(context.relations().forWriting(table), "A change of columns");
+            Optional<String> orderMatters = ColumnAlterations.whyOrderMatters(table, columns, context);
             return new TableChange.Alter(
                     table,
                     "ALTER COLUMNS",
-                    (now, hasFiles) -> checked(new ColumnAlterations(now, hasFiles, context).apply(columns)));
+                    (now, hasFiles) ->
+                            checked(new ColumnAlterations(now, hasFiles, orderMatters, context).apply(columns)));
         } else if (action instanceof Alteration.SetQuery query) {
             return new ViewCommands(context).setQuery(table, query);
         } else if (action instanceof Alteration.SetSerde serde) {
@@ -94,7 +97,14 @@ record AlterCommands(StatementContext context) {
         return new TableChange.Alter(table, "SET TBLPROPERTIES", (now, hasFiles) -> {
             Map<String, String> properties = changed(now.properties(), now.comment(), change);
             String comment = properties.remove(COMMENT);
-            return checked(now.withProperties(properties, comment));
+            TableDefinition changed = now.withProperties(properties, comment);
+            if (!changed.hashesAs(now) && hasFiles.getAsBoolean()) {
+                throw Condition.UNSUPPORTED_FEATURE.subclassError(
+                        "TABLE_OPERATION",
+                        "Cannot change the bucketing_version of " + now.name() + ": its rows would lie in the wrong"
+                                + " buckets. Use CREATE OR REPLACE TABLE ... AS SELECT.");
+            }
+            return checked(changed);
         });
     }
 

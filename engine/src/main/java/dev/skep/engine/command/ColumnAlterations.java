@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,15 +35,37 @@ final class ColumnAlterations {
     private final StatementContext context;
     private final TableDefinition table;
     private final BooleanSupplier hasFiles;
+    private final Optional<String> orderMatters;
     private final List<ColumnDefinition> columns;
     private final Map<String, String> properties;
 
-    ColumnAlterations(TableDefinition table, BooleanSupplier hasFiles, StatementContext context) {
+    ColumnAlterations(
+            TableDefinition table, BooleanSupplier hasFiles, Optional<String> orderMatters, StatementContext context) {
+        this.orderMatters = orderMatters;
         this.context = context;
         this.table = table;
         this.hasFiles = hasFiles;
         columns = new ArrayList<>(table.columns());
         properties = new HashMap<>(table.properties());
+    }
+
+    /**
+     * Says who takes the columns of the table's files by position, if anyone does and the action might shift them. It
+     * may open every file, and so is asked before the table is locked.
+     */
+    static Optional<String> whyOrderMatters(
+            TableDefinition table, Alteration.OfColumns action, StatementContext context) {
+        if (action instanceof Alteration.AddColumns || action instanceof Alteration.ChangeColumns) {
+            return Optional.empty();
+        }
+        if (table.provider().equals("orc")
+                && (table.storedAs() || context.tables().catalog().isShared())) {
+            return Optional.of("Trino reads the columns of its ORC files by position");
+        }
+        return HiveTable.readsByPosition(table)
+                        || new HiveTable(table, context.hive(), Map.of()).hasFilesWhoseNamesAreIgnored()
+                ? Optional.of("its files hold their columns by position")
+                : Optional.empty();
     }
 
     TableDefinition apply(Alteration.OfColumns action) {
@@ -83,8 +106,8 @@ final class ColumnAlterations {
     private void drop(String name) {
         int index = requireFree(name, "drop");
         if (hasFiles.getAsBoolean()) {
-            if (HiveTable.readsByPosition(table)) {
-                throw refusal("drop `" + name + "` of", "its files hold their columns by position");
+            if (orderMatters.isPresent()) {
+                throw refusal("drop `" + name + "` of", orderMatters.get());
             }
             properties.put(DROPPED + name.toLowerCase(Locale.ROOT), "true");
         }
@@ -148,6 +171,9 @@ final class ColumnAlterations {
                 index = dataColumnCount() - 1;
             } else {
                 change(index, column);
+            }
+            if (index != i && orderMatters.isPresent() && hasFiles.getAsBoolean()) {
+                throw refusal("move `" + column.name() + "` in", orderMatters.get());
             }
             columns.add(i, columns.remove(index));
         }

@@ -12,7 +12,6 @@ import dev.skep.engine.config.SparkAddress;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.exec.ScanFilters;
-import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.StagedElsewhere;
 import dev.skep.engine.profile.Phase;
@@ -35,8 +34,7 @@ record SparkHandover(
     /** Returns the number of rows, or nothing if the statement is to run here after all. */
     OptionalLong run(HiveTable table, IntConsumer checkPartitionCount) {
         SparkClient client = client();
-        // Throws for buckets that neither engine can write.
-        BucketScheme unused = BucketScheme.of(target);
+
         BatchWrite write = table.newWrite(request);
         StagedElsewhere staged = new StagedElsewhere(target, context.hive());
         boolean kept = false;

@@ -14,6 +14,7 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.exec.ScanFilters;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.format.text.Serde;
+import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.LooseFiles;
 import dev.skep.engine.hive.PathTable;
@@ -118,6 +119,10 @@ final class SparkPlacement {
         List<String> found = new ArrayList<>();
         if (context.tables().catalog() instanceof FileCatalog) {
             found.add("the URL names no metastore in which the cluster could find the tables");
+        }
+        BucketScheme buckets = BucketScheme.of(target);
+        if (buckets != null && !buckets.sparkAgrees()) {
+            found.add("Spark would put rows of " + target.name() + " in other buckets than Hive does");
         }
         if (clause.batch()) {
             found.add("it runs for a batch of parameters");

@@ -15,30 +15,28 @@ import java.util.TreeMap;
  */
 record SparkSettings(SessionState session, TableDefinition target, Map<String, String> options) {
     /** What Skep does unless it is told otherwise, whatever the cluster's own defaults are. */
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "spark.sql.parquet.compression.codec",
-            "snappy",
-            "spark.sql.orc.compression.codec",
-            "zstd",
-            "spark.sql.jsonGenerator.ignoreNullFields",
-            "true",
-            "spark.sql.columnNameOfCorruptRecord",
-            "_corrupt_record",
-            "spark.sql.parquet.mergeSchema",
-            "false",
-            "spark.sql.orc.mergeSchema",
-            "false",
-            "spark.sql.sources.partitionColumnTypeInference.enabled",
-            "true",
-            "spark.sql.legacy.timeParserPolicy",
-            "CORRECTED");
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry("spark.sql.parquet.compression.codec", "snappy"),
+            Map.entry("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS"),
+            Map.entry("spark.sql.parquet.writeLegacyFormat", "false"),
+            Map.entry("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED"),
+            Map.entry("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED"),
+            Map.entry("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED"),
+            Map.entry("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED"),
+            Map.entry("spark.sql.parquet.int96TimestampConversion", "false"),
+            Map.entry("spark.sql.parquet.binaryAsString", "false"),
+            Map.entry("spark.sql.parquet.inferTimestampNTZ.enabled", "true"),
+            Map.entry("spark.sql.parquet.mergeSchema", "false"),
+            Map.entry("spark.sql.orc.compression.codec", "zstd"),
+            Map.entry("spark.sql.orc.mergeSchema", "false"),
+            Map.entry("spark.sql.jsonGenerator.ignoreNullFields", "true"),
+            Map.entry("spark.sql.columnNameOfCorruptRecord", "_corrupt_record"),
+            Map.entry("spark.sql.sources.partitionColumnTypeInference.enabled", "true"),
+            Map.entry("spark.sql.legacy.timeParserPolicy", "CORRECTED"));
 
     private static final Map<String, String> ALWAYS = Map.of(
             // Else Spark would replace ${name}, in string literals too.
             "spark.sql.variable.substitute", "false",
-            "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
-            "spark.sql.parquet.writeLegacyFormat", "false",
-            "spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED",
             "spark.sql.hive.convertMetastoreParquet", "true",
             "spark.sql.hive.convertMetastoreOrc", "true",
             "spark.sql.hive.convertInsertingPartitionedTable", "true",

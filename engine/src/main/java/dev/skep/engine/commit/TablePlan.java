@@ -155,7 +155,7 @@ final class TablePlan {
         if (mixes || (edits && !addedPartitions.isEmpty())) {
             throw Condition.UNSUPPORTED_FEATURE.error(
                     "The partitions " + new TreeSet<>(foreign) + " of " + table.name()
-                            + " are in another format than the table. Nothing was changed; replace them with INSERT OVERWRITE first.");
+                            + " are in another format, or have other buckets, than the table. Nothing was changed; replace them with INSERT OVERWRITE first.");
         }
         // So that RESTORE does not bring back their files under the table's format.
         altered = new LogEntry.Alteration(table, true);

@@ -19,6 +19,16 @@ public interface FileFormat {
     /** The columns of files that no table describes. There is at least one file. */
     List<Field> inferColumns(List<InputFile> files);
 
+    /** One file's columns, which may be {@linkplain UntypedColumns untyped}. */
+    default List<Field> columnsOf(InputFile file) {
+        return inferColumns(List.of(file));
+    }
+
+    /** Whether a file that names its columns gives them to a table's in order all the same. */
+    default boolean ignoresNames(InputFile file) {
+        return false;
+    }
+
     /** What the optimiser can cheaply learn of a file's rows and of these columns. */
     default FileStatistics statistics(InputFile file, List<Field> columns) {
         return FileStatistics.guess(file);

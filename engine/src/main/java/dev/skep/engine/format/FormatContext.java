@@ -1,5 +1,6 @@
 package dev.skep.engine.format;
 
+import dev.skep.engine.config.Quantities;
 import dev.skep.engine.error.Warnings;
 import java.time.ZoneId;
 import java.util.Map;
@@ -16,5 +17,10 @@ public record FormatContext(Map<String, String> options, ZoneId zone, Warnings w
 
     public boolean exports() {
         return options.containsKey(EXPORT);
+    }
+
+    public boolean flag(String key, boolean absent) {
+        String value = options.get(key);
+        return value == null ? absent : Quantities.flag(key, value);
     }
 }

@@ -8,6 +8,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.hash.Murmur3;
 import dev.skep.engine.function.hash.ValueHash;
 import dev.skep.engine.vector.Batch;
+import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
@@ -16,29 +17,58 @@ import org.jspecify.annotations.Nullable;
 
 /** Which bucket a row belongs to. A bucketed table's writers take rows with that number as one more, last column. */
 public final class BucketScheme {
-    private static final String HIVE_VERSION = "bucketing_version";
 
     private final List<Integer> columns;
     private final List<Integer> sortColumns;
     private final int count;
-    private final boolean hiveHash;
+    private final List<DataType> types;
+
+    /** Absent for a USING table, which has Spark's hash. */
+    private final @Nullable HiveHash hiveHash;
 
     private BucketScheme(TableDefinition table, Bucketing buckets) {
         columns = positions(table, buckets.columns());
         sortColumns = positions(table, buckets.sortedBy());
         count = buckets.count();
-        hiveHash = table.storedAs();
-        String version = table.properties().getOrDefault(HIVE_VERSION, "1");
-        if (hiveHash && !version.equals("1")) {
-            throw Condition.UNSUPPORTED_FEATURE.error("Cannot write " + table.name() + ", whose " + HIVE_VERSION
-                    + " is " + version + ". Like Spark, Skep has only Hive's first bucketing hash.");
+        types = columns.stream().map(index -> table.columns().get(index).type()).toList();
+        hiveHash = table.storedAs() ? hiveHash(table, types) : null;
+    }
+
+    private static HiveHash hiveHash(TableDefinition table, List<DataType> types) {
+        String version = table.bucketingVersion();
+        String subject = "Cannot write " + table.name() + ", whose bucketing_version is " + version;
+        HiveHash hash = switch (version) {
+            case "1" -> HiveHash.FIRST;
+            case "2" -> HiveHash.SECOND;
+            default -> throw Condition.UNSUPPORTED_FEATURE.error(subject + ". Hive has the versions 1 and 2.");
+        };
+        for (DataType type : types) {
+            if (!hash.supports(type)) {
+                throw Condition.UNSUPPORTED_FEATURE.error(subject + ": that hash of Hive's gives a value of the type "
+                        + type + " no fixed bucket. Copy the rows to a table of version 1.");
+            }
         }
+        return hash;
     }
 
     /** Null if the table has no buckets. Throws if Skep cannot write them exactly. */
     public static @Nullable BucketScheme of(TableDefinition table) {
         Bucketing buckets = table.buckets();
         return buckets == null ? null : new BucketScheme(table, buckets);
+    }
+
+    /** Whether Spark puts every row in the same bucket. Its version of Hive's first hash differs on some types. */
+    public boolean sparkAgrees() {
+        return hiveHash == null || (hiveHash == HiveHash.FIRST && types.stream().allMatch(BucketScheme::sparkAgrees));
+    }
+
+    private static boolean sparkAgrees(DataType type) {
+        return switch (type.kind()) {
+            case BINARY, FLOAT, DOUBLE, TIMESTAMP, TIMESTAMP_NTZ -> false;
+            default ->
+                !(type instanceof DataType.BoundedString)
+                        && Layout.childTypes(type).stream().allMatch(BucketScheme::sparkAgrees);
+        };
     }
 
     /** The positions of the columns by which each file is sorted, ascending and with NULL first. */
@@ -52,8 +82,8 @@ public final class BucketScheme {
         ValueHash murmur = new Murmur3();
         long[] buckets = new long[rows.size()];
         for (int row = 0; row < buckets.length; row++) {
-            if (hiveHash) {
-                buckets[row] = (HiveHash.ofFields(keys, row) & Integer.MAX_VALUE) % count;
+            if (hiveHash != null) {
+                buckets[row] = (hiveHash.ofFields(types, keys, row) & Integer.MAX_VALUE) % count;
             } else {
                 long hash = ValueHash.SEED;
                 for (Vector key : keys) {

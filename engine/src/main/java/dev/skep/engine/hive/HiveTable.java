@@ -8,6 +8,7 @@ import dev.skep.connector.Filter;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
 import dev.skep.connector.WriteRequest;
+import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
@@ -25,6 +26,7 @@ import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.parquet.ParquetFormat;
 import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.function.Coercion;
 import java.util.List;
@@ -90,8 +92,12 @@ public final class HiveTable implements FileTable {
 
     /** The session's settings, overlaid by the table's options and then by those of one read or write. */
     public Map<String, String> options(Map<String, String> writeOptions) {
+        Map<String, String> defaults = HiveFormat.ofProvider(definition.provider())
+                .filter(format -> definition.storedAs())
+                .map(HiveFormat::defaults)
+                .orElse(Map.of());
         return SessionSettings.ignoringCase(
-                context.settings().withoutVariables(), definition.formatOptions(), writeOptions);
+                defaults, context.settings().withoutVariables(), definition.formatOptions(), writeOptions);
     }
 
     public TableContents contents() {
@@ -221,7 +227,7 @@ public final class HiveTable implements FileTable {
         definition.requireReadsBack(rewrite == null ? options : options(Map.of()));
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
-                format(request.options()),
+                format(rewrite == null ? request.options() : ParquetFormat.keepingDigits(options)),
                 storedColumns(),
                 Setting.TARGET_FILE_SIZE.fromOptions(options),
                 maxRows > 0 ? maxRows : Long.MAX_VALUE,
@@ -281,6 +287,15 @@ public final class HiveTable implements FileTable {
         return table.provider().equals("csv")
                 || table.provider().equals("text")
                 || (table.provider().equals("textfile") && Serde.of(table.options()) != Serde.JSON);
+    }
+
+    /** Whether any of its files right now names its columns, and yet gives them to the table's in order. */
+    public boolean hasFilesWhoseNamesAreIgnored() {
+        Snapshot.View now = context.transaction().current(definition);
+        FileFormat format = format(readOptions);
+        return now.contents().files(now.contents().partitions()).values().stream()
+                .flatMap(List::stream)
+                .anyMatch(file -> format.ignoresNames(now.inputFile(file)));
     }
 
     FileFormat format(Map<String, String> statementOptions) {

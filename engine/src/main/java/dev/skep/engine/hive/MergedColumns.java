@@ -4,6 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.UntypedColumns;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.storage.InputFile;
 import java.util.ArrayList;
@@ -16,9 +17,9 @@ final class MergedColumns {
     static List<Field> of(FileFormat format, List<InputFile> files) {
         List<Field> merged = List.of();
         for (InputFile file : files) {
-            merged = merge(merged, format.inferColumns(List.of(file)), file);
+            merged = merge(merged, format.columnsOf(file), file);
         }
-        return merged;
+        return UntypedColumns.settle(merged);
     }
 
     private static List<Field> merge(List<Field> known, List<Field> more, InputFile file) {
@@ -30,7 +31,14 @@ final class MergedColumns {
             } else {
                 Field earlier = merged.get(position);
                 merged.set(
-                        position, new Field(earlier.name(), merge(earlier.type(), field.type(), field.name(), file)));
+                        position,
+                        new Field(
+                                earlier.name(),
+                                merge(
+                                        UntypedColumns.fill(earlier.type(), field.type()),
+                                        UntypedColumns.fill(field.type(), earlier.type()),
+                                        field.name(),
+                                        file)));
             }
         }
         return merged;

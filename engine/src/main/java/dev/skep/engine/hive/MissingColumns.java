@@ -12,12 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a column's default, and not NULL, for a file that was written before the column was added. */
 final class MissingColumns implements RangeReader {
-    private static final Pattern UNNAMED = Pattern.compile("_col\\d+");
 
     private final FileFormat format;
     private final boolean byPosition;
@@ -35,10 +33,8 @@ final class MissingColumns implements RangeReader {
         if (wanted.stream().noneMatch(column -> values.containsKey(column.name()))) {
             return format.read(file, start, end, stored, wanted, filters);
         }
-        List<Field> inFile = format.inferColumns(List.of(file));
-        boolean positional = byPosition
-                || inFile.stream()
-                        .allMatch(column -> UNNAMED.matcher(column.name()).matches());
+        List<Field> inFile = format.columnsOf(file);
+        boolean positional = byPosition || format.ignoresNames(file);
         Predicate<Field> missing = column -> values.containsKey(column.name())
                 && (positional
                         ? Field.indexOf(stored, column.name()) >= inFile.size()

@@ -126,13 +126,23 @@ final class StoredPartitions {
         if (partition.getSd().isStoredAsSubDirectories()) {
             return new PartitionFormat("list-bucketing directories", Map.of());
         }
-        if (!format.provider().equals(table.provider())) {
+        if (!format.provider().equals(table.provider()) || hasOwnBuckets(partition.getSd())) {
             return format;
         }
         return format.provider().equals(HiveFormat.TEXTFILE.provider())
                         && !format.options().equals(table.options())
                 ? format
                 : null;
+    }
+
+    /** Hive leaves a partition's buckets as they are when its table gets others. */
+    private boolean hasOwnBuckets(StorageDescriptor own) {
+        StorageDescriptor tables = record.getSd();
+        return own.getNumBuckets() > 0
+                && own.getBucketColsSize() > 0
+                && !(own.getNumBuckets() == tables.getNumBuckets()
+                        && own.getBucketCols().equals(tables.getBucketCols())
+                        && (own.getSortColsSize() == 0 || own.getSortCols().equals(tables.getSortCols())));
     }
 
     /** Adds partitions, or sets the locations of those that exist. */
@@ -182,9 +192,8 @@ final class StoredPartitions {
                 partition.getSd().setLocation(storage.getLocation());
                 return true;
             }
-            // Hive would hide the new rows' values in the columns that were added after the partition.
-            if (storage.getColsSize() < tables.getColsSize()
-                    && storage.getCols().equals(tables.getCols().subList(0, storage.getColsSize()))) {
+            // Hive and Trino would read the new files by the columns and types that the table had before.
+            if (!storage.getCols().equals(tables.getCols())) {
                 storage.setCols(tables.getCols());
                 return true;
             }

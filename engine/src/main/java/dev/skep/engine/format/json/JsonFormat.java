@@ -16,6 +16,7 @@ import dev.skep.engine.format.text.LineEncoder;
 import dev.skep.engine.format.text.LineSyntax;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.format.text.RecordBatches;
+import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.format.text.TextCodec;
 import dev.skep.engine.format.text.TimestampFormats;
 import dev.skep.engine.function.document.JsonFunctions;
@@ -37,6 +38,7 @@ public final class JsonFormat implements FileFormat {
     private final Reading reading;
     private final TextCodec codec;
     private final boolean exports;
+    private final boolean writesBinary;
 
     record Reading(
             ObjectMapper mapper,
@@ -54,6 +56,7 @@ public final class JsonFormat implements FileFormat {
     private JsonFormat(FormatContext context, boolean hive) {
         this.hive = hive;
         exports = context.exports();
+        writesBinary = !hive || !Serde.isHCatalogs(context.options());
         Map<String, String> given = context.options();
         Map<String, String> defaults = hive
                 ? HIVE_OPTIONS
@@ -161,8 +164,19 @@ public final class JsonFormat implements FileFormat {
                         columns -> new JsonBatches(file, start, end, stored, columns, reading));
     }
 
+    private static boolean holdsBinary(DataType type) {
+        return type.kind() == Kind.BINARY || Layout.childTypes(type).stream().anyMatch(JsonFormat::holdsBinary);
+    }
+
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
+        for (Field column : columns) {
+            if (!writesBinary && holdsBinary(column.type())) {
+                throw Condition.UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE.error("HCatalog's JsonSerDe cannot hold the BINARY"
+                        + " values of `" + column.name() + "`: Hive and Trino would read other bytes. Declare a STRING,"
+                        + " and write base64() to it.");
+            }
+        }
         return new LineEncoder(
                 codec,
                 reading.syntax,

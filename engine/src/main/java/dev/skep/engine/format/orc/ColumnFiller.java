@@ -1,8 +1,6 @@
 package dev.skep.engine.format.orc;
 
-import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.LegacyCalendar;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.FlatVector;
@@ -11,12 +9,12 @@ import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.MapVector;
 import dev.skep.engine.vector.Vector;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ListColumnVector;
@@ -26,13 +24,14 @@ import org.apache.hadoop.hive.ql.exec.vector.MultiValuedColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 
-/** Copies Skep's vectors into the library's. Dates and timestamps move to the old calendar, as Spark moves them. */
+/** Copies Skep's vectors into the library's. Dates and timestamps move to the file's calendar. */
 final class ColumnFiller {
     private final LegacyCalendar calendar = new LegacyCalendar(ZoneId.systemDefault());
-    private final Warnings warnings;
 
-    ColumnFiller(Warnings warnings) {
-        this.warnings = warnings;
+    private final boolean proleptic;
+
+    ColumnFiller(boolean proleptic) {
+        this.proleptic = proleptic;
     }
 
     /** Strings are not copied, so the target is valid only as long as the vector. */
@@ -48,8 +47,11 @@ final class ColumnFiller {
         }
         if (target instanceof LongColumnVector longs) {
             System.arraycopy(source.asLongs().values(), 0, longs.vector, 0, size);
-            if (source.type().equals(DataType.DATE)) {
-                rebaseDates(column, source, longs.vector);
+            if (target instanceof DateColumnVector dates) {
+                dates.setUsingProlepticCalendar(proleptic);
+                if (!proleptic) {
+                    rebaseDates(source, longs.vector);
+                }
             }
         } else if (target instanceof DoubleColumnVector doubles) {
             System.arraycopy(source.asDoubles().values(), 0, doubles.vector, 0, size);
@@ -58,7 +60,8 @@ final class ColumnFiller {
             System.arraycopy(source.asBytes().starts(), 0, strings.start, 0, size);
             System.arraycopy(source.asBytes().lengths(), 0, strings.length, 0, size);
         } else if (target instanceof TimestampColumnVector timestamps) {
-            fillTimestamps(column, source.asLongs(), timestamps);
+
+            fillTimestamps(column, source.asLongs(), timestamps.setUsingProlepticCalendar(proleptic));
         } else if (target instanceof DecimalColumnVector decimals) {
             for (int row = 0; row < size; row++) {
                 if (source.getObject(row) instanceof BigDecimal value) {
@@ -101,14 +104,10 @@ final class ColumnFiller {
         return used;
     }
 
-    private void rebaseDates(String column, FlatVector source, long[] days) {
+    private void rebaseDates(FlatVector source, long[] days) {
         for (int row = 0; row < source.size(); row++) {
-            long day = days[row];
             if (!source.isNull(row)) {
-                days[row] = calendar.toLegacyDays(day);
-                if (calendar.rebaseDays(days[row]) != day) {
-                    warn(column, LocalDate.ofEpochDay(day), LocalDate.ofEpochDay(calendar.rebaseDays(days[row])));
-                }
+                days[row] = calendar.toLegacyDays(days[row]);
             }
         }
     }
@@ -119,22 +118,15 @@ final class ColumnFiller {
                 continue;
             }
             long given = source.values()[row];
-            long micros = calendar.toLegacyMicros(given);
+            long micros = proleptic ? calendar.toLegacyOffset(given) : calendar.toLegacyMicros(given);
+            long readBack = proleptic ? calendar.rebaseOffset(micros) : calendar.rebaseMicros(micros);
             target.time[row] = Math.floorDiv(micros, 1000);
             target.nanos[row] = (int) Math.floorMod(micros, LongValues.MICROS_PER_SECOND) * 1000;
             // The format rounds seconds towards zero, and so cannot tell the last one before 1970 from the next.
-            boolean ambiguous = micros < 0 && target.time[row] > -1000;
-            long readBack = ambiguous ? micros + LongValues.MICROS_PER_SECOND : calendar.rebaseMicros(micros);
-            if (readBack != given) {
-                warn(column, LongValues.toInstant(given), LongValues.toInstant(readBack));
+            if ((micros < 0 && target.time[row] > -1000) || readBack != given) {
+                throw Condition.DATETIME_OVERFLOW.error("ORC cannot hold the timestamp " + LongValues.toInstant(given)
+                        + " of `" + column + "`, and would give back another. Use Parquet, or a TIMESTAMP_NTZ column.");
             }
         }
-    }
-
-    private void warn(String column, Object given, Object stored) {
-        warnings.add(
-                Condition.MALFORMED_RECORDS,
-                "ORC cannot hold " + given + ", so `" + column + "` has " + stored + " instead. Parquet can hold it.",
-                1);
     }
 }

@@ -1,6 +1,5 @@
 package dev.skep.engine.format.orc;
 
-import dev.skep.engine.format.OpenFile;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FilterFileSystem;
@@ -8,9 +7,9 @@ import org.apache.hadoop.fs.Path;
 
 /** Hands one open file to the ORC library, which takes only a file system and a path. It never closes the file. */
 final class OneFileSystem extends FilterFileSystem {
-    private final OpenFile file;
+    private final CheckedFile file;
 
-    OneFileSystem(OpenFile file) {
+    OneFileSystem(CheckedFile file) {
         this.file = file;
     }
 

@@ -10,7 +10,6 @@ import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.storage.HadoopSite;
 import dev.skep.engine.vector.Batch;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -23,6 +22,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.MemoryManager;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.PhysicalFsWriter;
@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes files with the library's writer, whose stripes are kept within the task's share of memory. */
 final class OrcEncoder implements FileEncoder {
-    private static final int OUTPUT_BUFFER_BYTES = 1 << 16;
 
     private final List<Field> columns;
     private final OrcFile.WriterOptions options;
     private final VectorizedRowBatch rows;
     private final ColumnFiller filler;
+    private @Nullable SealingOutput sealing;
     private @Nullable FSDataOutputStream output;
     private @Nullable Writer writer;
 
@@ -49,12 +49,15 @@ final class OrcEncoder implements FileEncoder {
         } catch (IllegalArgumentException e) {
             throw invalidOption(e);
         }
+        // Trino knows no other calendar, and Spark and Hive 4 go by the footer's mark.
+        boolean proleptic = context.flag(OrcConf.PROLEPTIC_GREGORIAN.getAttribute(), true);
         options.setSchema(schema)
+                .setProlepticGregorian(proleptic)
                 .stripeSize(Math.min(options.getStripeSize(), bufferBytes))
                 .blockPadding(false)
                 .memory(new OwnMemory());
         rows = schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, 1);
-        filler = new ColumnFiller(context.warnings());
+        filler = new ColumnFiller(proleptic);
     }
 
     private static Configuration configuration(Map<String, String> given, String codec) {
@@ -79,17 +82,18 @@ final class OrcEncoder implements FileEncoder {
 
     @Override
     public void begin(OutputStream out) throws IOException {
-        output = new FSDataOutputStream(
-                new BufferedOutputStream(out, OUTPUT_BUFFER_BYTES) {
-                    @Override
-                    public void close() throws IOException {
-                        flush();
-                    }
-                },
-                null);
+        SealingOutput file = new SealingOutput(out);
+        sealing = file;
+        output = new FSDataOutputStream(file, null);
         try {
             OrcFile.WriterOptions own = options.clone();
-            own.physicalWriter(new PhysicalFsWriter(output, own, new WriterEncryptionVariant[0]));
+            own.physicalWriter(new PhysicalFsWriter(output, own, new WriterEncryptionVariant[0]) {
+                @Override
+                public void writeFileMetadata(OrcProto.Metadata.Builder metadata) throws IOException {
+                    file.startTail();
+                    super.writeFileMetadata(metadata);
+                }
+            });
             writer = HadoopSite.withOwnClasses(() -> new WriterImpl(null, new Path("file"), own));
         } catch (IllegalArgumentException e) {
             throw invalidOption(e);
@@ -113,6 +117,7 @@ final class OrcEncoder implements FileEncoder {
     @Override
     public void end() throws IOException {
         requireNonNull(writer).close();
+        requireNonNull(sealing).finish();
     }
 
     /** The library's default is one pool for the whole JVM, which would keep an aborted writer for ever. */

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.ColumnStatistics;
@@ -32,19 +33,30 @@ final class OrcFooter {
     private static final List<String> TRANSACTIONAL_COLUMNS =
             List.of("operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row");
 
+    private static final Pattern UNNAMED = Pattern.compile("_col\\d+");
+
     private final OpenFile file;
+    private final CheckedFile checked;
     private final ReaderImpl reader;
 
     OrcFooter(OpenFile file) throws IOException {
         this.file = file;
+        checked = new CheckedFile(file);
         OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
-                .filesystem(new OneFileSystem(file))
+                .filesystem(fileSystem())
                 .maxLength(file.length());
         try {
             reader = new ReaderImpl(new Path("file"), options);
         } catch (FileFormatException e) {
             throw new CorruptFileException("it does not end in an ORC footer, so it is truncated or of another format");
         }
+        OrcProto.FileTail tail = reader.getFileTail();
+        checked.findChecksums(
+                reader.getContentLength(),
+                tail.getPostscript().getMetadataLength()
+                        + tail.getPostscript().getFooterLength()
+                        + tail.getPostscriptLength()
+                        + 1);
         if (schema().getCategory() != TypeDescription.Category.STRUCT) {
             throw Condition.UNSUPPORTED_FEATURE.error(
                     file.location() + " holds bare values of the type " + schema() + " instead of rows.");
@@ -71,6 +83,23 @@ final class OrcFooter {
 
     OpenFile file() {
         return file;
+    }
+
+    OneFileSystem fileSystem() {
+        return new OneFileSystem(checked);
+    }
+
+    /** Hive before 2.0 kept the columns' names only in its catalog. */
+    boolean isUnnamed() {
+        return schema().getFieldNames().stream().allMatch(UNNAMED.asMatchPredicate());
+    }
+
+    /** Only Java's library has the old calendar, and its files did not always say so. */
+    boolean isProleptic(boolean ifUnsaid) {
+        OrcProto.Footer footer = reader.getFileTail().getFooter();
+        return footer.getCalendar() == OrcProto.CalendarKind.UNKNOWN_CALENDAR
+                ? ifUnsaid || footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId()
+                : footer.getCalendar() == OrcProto.CalendarKind.PROLEPTIC_GREGORIAN;
     }
 
     ReaderImpl reader() {

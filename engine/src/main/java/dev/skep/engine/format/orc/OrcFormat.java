@@ -19,15 +19,19 @@ import java.util.Map;
 
 /** ORC files, with Spark's types and options. Only reading or writing a file loads the ORC library. */
 public final class OrcFormat implements FileFormat {
+    public static final String SESSION_CODEC = "spark.sql.orc.compression.codec";
+
     private static final List<String> CODECS = List.of("zstd", "snappy", "zlib", "lz4", "lzo", "none", "uncompressed");
 
     private final FormatContext context;
     private final String codec;
+    private final boolean byPosition;
 
     public OrcFormat(FormatContext context) {
         this.context = context;
+        byPosition = context.flag("orc.force.positional.evolution", false);
         Map<String, String> options = context.options();
-        String sessionCodec = options.getOrDefault("spark.sql.orc.compression.codec", "zstd");
+        String sessionCodec = options.getOrDefault(SESSION_CODEC, "zstd");
         String named = options.getOrDefault("compression", options.getOrDefault("orc.compress", sessionCodec));
         if (!CODECS.contains(named.toLowerCase(Locale.ROOT))) {
             throw Condition.CODEC_NOT_AVAILABLE.subclassError(
@@ -65,6 +69,11 @@ public final class OrcFormat implements FileFormat {
     }
 
     @Override
+    public boolean ignoresNames(InputFile file) {
+        return byPosition || (file.length() > 0 && OrcFooter.inspect(file, OrcFooter::isUnnamed));
+    }
+
+    @Override
     public FileStatistics statistics(InputFile file, List<Field> columns) {
         return OrcFooter.inspect(file, footer -> footer.statistics(columns));
     }
@@ -77,12 +86,17 @@ public final class OrcFormat implements FileFormat {
     @Override
     public BatchStream read(
             InputFile input, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters) {
-        boolean byPosition = Boolean.parseBoolean(context.options().get("orc.force.positional.evolution"));
+
         OpenFile file = OpenFile.open(input, "ORC");
         try {
             return file.guard(() -> {
                 OrcFooter footer = new OrcFooter(file);
-                return new OrcReader(footer, start, end, new ReadSchema(footer, stored, wanted, byPosition), filters);
+                return new OrcReader(
+                        footer,
+                        start,
+                        end,
+                        new ReadSchema(footer, stored, wanted, byPosition || footer.isUnnamed(), context),
+                        filters);
             });
         } catch (RuntimeException e) {
             file.close();

@@ -34,10 +34,9 @@ final class OrcReader implements BatchStream {
             records = null;
             return;
         }
-        // Not all of the library's conversions fill its vectors of short decimals.
+
         batch = schema.root()
-                .createRowBatch(schema.converts() ? RowBatchVersion.ORIGINAL : RowBatchVersion.USE_DECIMAL64, (int)
-                        Math.min(rowsLeft, Batch.TARGET_ROWS));
+                .createRowBatch(RowBatchVersion.USE_DECIMAL64, (int) Math.min(rowsLeft, Batch.TARGET_ROWS));
         records = new StripeCursor(footer, stripes, schema, new SearchArguments(schema).of(filters));
     }
 

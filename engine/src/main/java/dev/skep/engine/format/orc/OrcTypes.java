@@ -55,6 +55,13 @@ final class OrcTypes {
         return MARKED.containsValue(type);
     }
 
+    /** The integer type that a marked type is stored as, or else the type itself. */
+    static DataType unmarked(DataType type) {
+        return !isMarked(type)
+                ? type
+                : type.kind() == DataType.Kind.YEAR_MONTH_INTERVAL ? DataType.INT : DataType.BIGINT;
+    }
+
     static List<Field> fields(TypeDescription struct, String location) {
         return IntStream.range(0, struct.getFieldNames().size())
                 .mapToObj(i -> new Field(

@@ -2,38 +2,38 @@ package dev.skep.engine.format.orc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
-import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.MapType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
-import java.util.ArrayList;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.format.CutDigits;
+import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.vector.Layout;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
 
-/**
- * Matches wanted columns to a file's. The library is given the file's own schema with the wanted types at its leaves,
- * so it converts values as it does for Spark.
- */
+/** Matches wanted columns to a file's. The library reads them as they are stored. */
 final class ReadSchema {
     private final String location;
-    private final TypeDescription root = TypeDescription.createStruct();
+    private final Warnings warnings;
+    private final boolean proleptic;
+    private final TypeDescription root;
     private final boolean[] included;
     private final List<StoredColumn> columns;
-    private boolean converts;
 
-    ReadSchema(OrcFooter footer, List<Field> stored, List<Field> wanted, boolean byPosition) {
+    ReadSchema(OrcFooter footer, List<Field> stored, List<Field> wanted, boolean byPosition, FormatContext context) {
         location = footer.file().location();
-        TypeDescription file = footer.schema();
-        included = new boolean[file.getMaximumId() + 1];
+        warnings = context.warnings();
+        proleptic = footer.isProleptic(context.flag("orc.proleptic.gregorian.default", false));
+        root = footer.schema();
+        included = new boolean[root.getMaximumId() + 1];
         included[0] = true;
-        // Hive before 2.0 kept the columns' names only in its catalog.
-        boolean positional = byPosition || file.getFieldNames().stream().allMatch(name -> name.startsWith("_col"));
         columns = matchFields(
-                file, root, wanted, name -> positional ? Field.indexOf(stored, name) : indexOf(file, name, location));
+                root, wanted, name -> byPosition ? Field.indexOf(stored, name) : indexOf(root, name, location));
     }
 
     /** The position of the struct's field with this name in any case, or -1. */
@@ -60,86 +60,53 @@ final class ReadSchema {
         return columns;
     }
 
-    boolean converts() {
-        return converts;
-    }
-
     private List<StoredColumn> matchFields(
-            TypeDescription file, TypeDescription read, List<Field> wanted, Function<String, Integer> positions) {
-        List<TypeDescription> children = new ArrayList<>(file.getChildren());
-        List<StoredColumn> matched = new ArrayList<>();
-        for (Field field : wanted) {
-            int position = positions.apply(field.name());
-            if (position < 0 || position >= children.size()) {
-                matched.add(new StoredColumn(field, -1, TypeDescription.createStruct(), false, List.of()));
-            } else {
-                StoredColumn column = match(field, position, file.getChildren().get(position));
-                children.set(position, column.read());
-                matched.add(column);
-            }
-        }
-        for (int i = 0; i < children.size(); i++) {
-            read.addField(file.getFieldNames().get(i), children.get(i).clone());
-        }
-        return matched;
+            TypeDescription struct, List<Field> wanted, ToIntFunction<String> positions) {
+        return wanted.stream()
+                .map(field -> match(field, positions.applyAsInt(field.name()), struct))
+                .toList();
     }
 
-    private StoredColumn match(Field field, int position, TypeDescription file) {
+    private StoredColumn match(Field field, int position, TypeDescription parent) {
+        if (position < 0 || position >= parent.getChildren().size()) {
+            return new StoredColumn(field, -1, parent, null, List.of());
+        }
+        TypeDescription file = parent.getChildren().get(position);
         included[file.getId()] = true;
         DataType type = field.type();
         if (type instanceof StructType struct && file.getCategory() == Category.STRUCT) {
-            TypeDescription read = TypeDescription.createStruct();
-            List<StoredColumn> fields = matchFields(file, read, struct.fields(), name -> indexOf(file, name, location));
-            return new StoredColumn(field, position, read, false, fields);
-        }
-        if (type instanceof ArrayType array && file.getCategory() == Category.LIST) {
-            StoredColumn element = child(array.element(), 0, file);
             return new StoredColumn(
-                    field, position, TypeDescription.createList(element.read()), false, List.of(element));
+                    field,
+                    position,
+                    file,
+                    null,
+                    matchFields(file, struct.fields(), name -> indexOf(file, name, location)));
         }
-        if (type instanceof MapType map && file.getCategory() == Category.MAP) {
-            StoredColumn key = child(map.key(), 0, file);
-            StoredColumn value = child(map.value(), 1, file);
+        if ((type instanceof ArrayType && file.getCategory() == Category.LIST)
+                || (type instanceof MapType && file.getCategory() == Category.MAP)) {
+            List<DataType> parts = Layout.childTypes(type);
             return new StoredColumn(
-                    field, position, TypeDescription.createMap(key.read(), value.read()), false, List.of(key, value));
+                    field,
+                    position,
+                    file,
+                    null,
+                    IntStream.range(0, parts.size())
+                            .mapToObj(i -> match(new Field("", parts.get(i)), i, file))
+                            .toList());
         }
         DataType found = OrcTypes.typeOf(file, location);
-        if (!isReadable(found, type)) {
+        if (!Conversion.exists(found, type)) {
             throw Condition.FAILED_READ_FILE.error("Column `" + file.getFullFieldName() + "` of " + location + " holds "
                     + found + ", which cannot be read as " + type
                     + ". Declare the column with the type that the file has.");
         }
-        boolean asStored = found.equals(type) || (found.kind() == Kind.DATE && type.kind() == Kind.TIMESTAMP_NTZ);
-        converts |= !asStored;
+        CutDigits cut = new CutDigits(warnings, file.getFullFieldName(), location);
         return new StoredColumn(
-                field, position, asStored ? file.clone() : OrcTypes.describe(type), !asStored, List.of());
-    }
-
-    private StoredColumn child(DataType type, int position, TypeDescription parent) {
-        return match(new Field("", type), position, parent.getChildren().get(position));
-    }
-
-    /** The library knows nothing of Spark's marks, and would take the integers for seconds or plain numbers. */
-    private static boolean isReadable(DataType found, DataType wanted) {
-        if (found.kind().isNested() || wanted.kind().isNested()) {
-            return false;
-        }
-        if (found.kind() == wanted.kind()) {
-            return true;
-        }
-        if (OrcTypes.isMarked(wanted)) {
-            return found.kind().isIntegral() || (found.kind() == Kind.DATE && wanted.kind() == Kind.TIMESTAMP_NTZ);
-        }
-        if (OrcTypes.isMarked(found)) {
-            return wanted.kind().isIntegral();
-        }
-        if (found.kind() == Kind.DATE
-                || wanted.kind() == Kind.DATE
-                || found.kind() == Kind.BINARY
-                || wanted.kind() == Kind.BINARY) {
-            Set<Kind> kinds = Set.of(found.kind(), wanted.kind());
-            return kinds.contains(Kind.STRING) || kinds.equals(Set.of(Kind.DATE, Kind.TIMESTAMP));
-        }
-        return true;
+                field,
+                position,
+                file,
+                new StoredColumn.Scalar(
+                        found, proleptic, cut, found.equals(type) ? null : new Conversion(found, type, cut)),
+                List.of());
     }
 }

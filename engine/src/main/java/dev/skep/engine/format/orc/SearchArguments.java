@@ -116,12 +116,11 @@ final class SearchArguments {
 
     private Optional<Leaf> leaf(String name) {
         return schema.columns().stream()
-                .filter(column ->
-                        column.field().name().equalsIgnoreCase(name) && !column.isMissing() && !column.converted())
+                .filter(column -> column.field().name().equalsIgnoreCase(name) && column.isScalarAsStored())
                 .findFirst()
                 .flatMap(column -> {
                     DataType type = column.field().type();
-                    PredicateLeaf.Type kind = switch (column.read().getCategory()) {
+                    PredicateLeaf.Type kind = switch (column.stored().getCategory()) {
                         case BOOLEAN -> PredicateLeaf.Type.BOOLEAN;
                         case BYTE, SHORT, INT, LONG -> PredicateLeaf.Type.LONG;
                         case FLOAT, DOUBLE -> PredicateLeaf.Type.FLOAT;

@@ -1,8 +1,11 @@
 package dev.skep.engine.format.orc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.CorruptFileException;
+import dev.skep.engine.format.CutDigits;
 import dev.skep.engine.format.LegacyCalendar;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.BytesBuilder;
@@ -38,11 +41,25 @@ import org.jspecify.annotations.Nullable;
  * A wanted column or part of one, which turns the library's vectors into Skep's. Both may share memory.
  *
  * @param position its place among its parent's children in the file, or -1 if the file lacks it
- * @param read the type that the library is asked for
- * @param converted whether the file has another type
+ * @param stored its type in the file
+ * @param scalar absent for a nested or missing column
  */
-record StoredColumn(Field field, int position, TypeDescription read, boolean converted, List<StoredColumn> children) {
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
+record StoredColumn(
+        Field field,
+        int position,
+        TypeDescription stored,
+        @Nullable Scalar scalar,
+        List<StoredColumn> children) {
+    /** How the values of a column of the type {@code found} become the wanted ones. */
+    record Scalar(
+            DataType found,
+            boolean proleptic,
+            CutDigits cut,
+            @Nullable Conversion conversion) {}
+
+    boolean isScalarAsStored() {
+        return scalar != null && scalar.conversion == null;
+    }
 
     boolean isMissing() {
         return position < 0;
@@ -60,16 +77,21 @@ record StoredColumn(Field field, int position, TypeDescription read, boolean con
             return ConstantVector.of(field.type(), null, size);
         }
         // The library fills every slot of stored doubles, and takes 0.0 and -0.0 for a repeat.
-        boolean repeats =
-                source.isRepeating && children.isEmpty() && (converted || !(source instanceof DoubleColumnVector));
-        return repeats ? new ConstantVector(flat(source, 1), size) : flat(source, size);
+        boolean repeats = source.isRepeating && children.isEmpty() && !(source instanceof DoubleColumnVector);
+        Vector values = repeats ? new ConstantVector(flat(source, 1), size) : flat(source, size);
+        return scalar == null || scalar.conversion == null ? values : scalar.conversion.apply(values);
+    }
+
+    /** The type of the values before any conversion. */
+    private DataType found() {
+        return scalar == null ? field.type() : scalar.found;
     }
 
     private FlatVector flat(ColumnVector source, int size) {
-        DataType type = field.type();
+        DataType type = found();
         boolean[] nulls = source.noNulls ? null : source.isNull;
         if (source instanceof LongColumnVector longs) {
-            if (read.getCategory() == TypeDescription.Category.DATE) {
+            if (type.equals(DataType.DATE) && !requireNonNull(scalar).proleptic) {
                 rebaseDates(longs.vector, size, nulls);
             }
             return new LongVector(type, size, longs.vector, nulls);
@@ -100,27 +122,31 @@ record StoredColumn(Field field, int position, TypeDescription read, boolean con
 
     private void rebaseDates(long[] days, int size, boolean @Nullable [] nulls) {
         LegacyCalendar calendar = new LegacyCalendar(ZoneOffset.UTC);
-        long unit = field.type().equals(DataType.DATE) ? 1 : MICROS_PER_DAY;
+
         for (int row = 0; row < size; row++) {
-            days[row] = nulls != null && nulls[row] ? 0 : Math.multiplyExact(calendar.rebaseDays(days[row]), unit);
+            days[row] = nulls != null && nulls[row] ? 0 : calendar.rebaseDays(days[row]);
         }
     }
 
     private FlatVector timestamps(TimestampColumnVector source, int size, boolean @Nullable [] nulls) {
         LegacyCalendar calendar = new LegacyCalendar(ZoneId.systemDefault());
+        Scalar column = requireNonNull(scalar);
         long[] micros = new long[size];
+        int cut = 0;
         for (int row = 0; row < size; row++) {
             if (nulls == null || !nulls[row]) {
                 long seconds = Math.floorDiv(source.time[row], 1000);
-                micros[row] =
-                        calendar.rebaseMicros(LongValues.toMicros(Instant.ofEpochSecond(seconds, source.nanos[row])));
+                long value = LongValues.toMicros(Instant.ofEpochSecond(seconds, source.nanos[row]));
+                micros[row] = column.proleptic ? calendar.rebaseOffset(value) : calendar.rebaseMicros(value);
+                cut += source.nanos[row] % 1000 == 0 ? 0 : 1;
             }
         }
-        return new LongVector(field.type(), size, micros, nulls);
+        column.cut.reportNanoseconds(cut);
+        return new LongVector(found(), size, micros, nulls);
     }
 
     private FlatVector decimals(DecimalColumnVector source, int size, boolean @Nullable [] nulls) {
-        VectorBuilder values = VectorBuilder.of(field.type());
+        VectorBuilder values = VectorBuilder.of(found());
         for (int row = 0; row < size; row++) {
             values.appendObject(
                     nulls != null && nulls[row]
@@ -128,7 +154,7 @@ record StoredColumn(Field field, int position, TypeDescription read, boolean con
                             : source.vector[row]
                                     .getHiveDecimal()
                                     .bigDecimalValue()
-                                    .setScale(read.getScale(), RoundingMode.HALF_UP));
+                                    .setScale(stored.getScale(), RoundingMode.HALF_UP));
         }
         return values.build();
     }
@@ -152,10 +178,9 @@ record StoredColumn(Field field, int position, TypeDescription read, boolean con
         }
         byte[] empty = {};
         if (!scattered) {
-            return new BytesVector(
-                    field.type(), size, shared == null ? empty : shared, source.start, source.length, nulls);
+            return new BytesVector(found(), size, shared == null ? empty : shared, source.start, source.length, nulls);
         }
-        BytesBuilder copy = new BytesBuilder(field.type());
+        BytesBuilder copy = new BytesBuilder(found());
         for (int row = 0; row < size; row++) {
             copy.appendBytes(
                     source.length[row] == 0 ? empty : source.vector[row], source.start[row], source.length[row]);

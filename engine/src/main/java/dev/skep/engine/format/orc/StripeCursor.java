@@ -66,7 +66,8 @@ final class StripeCursor implements Closeable {
                 new TreeReaderFactory.ReaderContext()
                         .setSchemaEvolution(evolution)
                         .fileFormat(file.getFileVersion())
-                        .setProlepticGregorian(file.writerUsedProlepticGregorian(), false)
+                        // Values stay in the file's calendar, whichever it is.
+                        .setProlepticGregorian(false, false)
                         .setEncryption(file.getEncryption()));
         search = argument.filter(given -> stride > 0)
                 .map(given -> new RecordReaderImpl.SargApplier(
@@ -80,7 +81,7 @@ final class StripeCursor implements Closeable {
                 .orElse(null);
         CompressionKind codec = file.getCompressionKind();
         data = RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
-                .withFileSystem(new OneFileSystem(footer.file()))
+                .withFileSystem(footer.fileSystem())
                 .withPath(new Path("file"))
                 .withCompression(InStream.options()
                         .withCodec(OrcCodecPool.getCodec(codec))

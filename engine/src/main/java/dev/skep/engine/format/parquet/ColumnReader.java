@@ -3,11 +3,9 @@ package dev.skep.engine.format.parquet;
 import dev.skep.connector.DataType;
 import dev.skep.engine.format.CorruptFileException;
 import dev.skep.engine.vector.Batch;
-import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.io.IOException;
-import java.util.function.UnaryOperator;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -46,18 +44,13 @@ final class ColumnReader {
     private final boolean keepsLevels;
     private Vector vector;
 
-    ColumnReader(
-            StoredField.Leaf leaf,
-            DataType type,
-            UnaryOperator<FlatVector> conversion,
-            PageReader pages,
-            boolean keepsLevels) {
+    ColumnReader(StoredField.Leaf leaf, DataType type, ValueReader values, PageReader pages, boolean keepsLevels) {
         this.leaf = leaf;
         this.pages = pages;
         this.keepsLevels = keepsLevels;
         maxRepetition = leaf.position().repetition();
         maxDefinition = leaf.position().definition();
-        values = new ValueReader(leaf.element(), type, conversion);
+        this.values = values;
         collected = VectorBuilder.of(type);
         vector = collected.build();
     }

@@ -8,6 +8,7 @@ import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -60,21 +61,29 @@ final class ColumnWriter {
     private boolean sampled;
     private int chunksUntilSample;
 
-    ColumnWriter(FileSchema.Column column, PageCompressor compressor) {
+    ColumnWriter(FileSchema.Column column, PageCompressor compressor, WriteOptions options) {
         this.column = column;
         this.compressor = compressor;
         repetitions = new LevelWriter(column.maxRepetition());
         definitions = new LevelWriter(column.maxDefinition());
         DataType type = column.type();
         int width = PlainDecoder.width(column.element());
-        encoder = switch (Layout.of(type)) {
-            case LONG -> new LongEncoder(width);
+        PlainEncoder physical = switch (Layout.of(type)) {
+            case LONG ->
+                switch (column.element().type) {
+                    case INT96 -> new Int96Encoder();
+                    case FIXED_LEN_BYTE_ARRAY -> new ShortDecimalEncoder(width);
+                    default -> new LongEncoder(width);
+                };
             case DOUBLE -> new DoubleEncoder(width);
             case WIDE_DECIMAL -> new WideDecimalEncoder(width);
             default -> new BytesEncoder(type.kind() == Kind.STRING);
         };
+        LongUnaryOperator storing = options.storing(type, column.path().get(0));
+        encoder = storing == null ? physical : new MappingEncoder(storing, physical);
         dictionary = switch (column.element().type) {
-            case BOOLEAN, FIXED_LEN_BYTE_ARRAY -> null;
+            case BOOLEAN -> null;
+            case FIXED_LEN_BYTE_ARRAY -> Layout.of(type) == Layout.LONG ? new NumberDictionary(type, width) : null;
             case BYTE_ARRAY -> new BytesDictionary();
             default -> new NumberDictionary(type, width);
         };

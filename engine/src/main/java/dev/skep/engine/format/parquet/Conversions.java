@@ -5,15 +5,20 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.format.LegacyCalendar;
+import dev.skep.engine.format.CorruptFileException;
 import dev.skep.engine.format.parquet.StoredType.Meaning;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
+import dev.skep.engine.vector.LongValues;
 import dev.skep.engine.vector.LongVector;
+import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.WideDecimalVector;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.format.Type;
@@ -53,6 +58,12 @@ final class Conversions {
     private @Nullable UnaryOperator<FlatVector> choose() {
         Type physical = stored.physical();
         Meaning meaning = stored.meaning();
+        if (meaning == Meaning.NULL) {
+            return values -> {
+                CorruptFileException.check(values.size() == 0, "a column of NULLs has values");
+                return Vector.of(wanted, List.of());
+            };
+        }
         boolean integer = (physical == Type.INT32 || physical == Type.INT64)
                 && (meaning == Meaning.NONE || meaning == Meaning.SIGNED || meaning == Meaning.UNSIGNED);
         boolean unsigned = meaning == Meaning.UNSIGNED && stored.precision() >= Integer.SIZE;
@@ -111,8 +122,8 @@ final class Conversions {
     }
 
     private UnaryOperator<FlatVector> dates() {
-        Optional<LegacyCalendar> calendar = footer.legacyCalendar(false);
-        return calendar.isPresent() ? mapping(calendar.get()::rebaseDays) : this::retype;
+        LongUnaryOperator rebase = footer.rebase(DataType.DATE, false);
+        return rebase == null ? this::retype : mapping(rebase);
     }
 
     private @Nullable UnaryOperator<FlatVector> timestamps() {
@@ -122,16 +133,40 @@ final class Conversions {
             UnaryOperator<FlatVector> toMicros = mapping(days -> Math.multiplyExact(days, PlainDecoder.MICROS_PER_DAY));
             return values -> toMicros.apply(dates.apply(values));
         }
-        if ((stored.meaning() != Meaning.TIMESTAMP && stored.meaning() != Meaning.TIMESTAMP_NTZ)
-                || stored.scale() > 6) {
+        if (stored.meaning() != Meaning.TIMESTAMP && stored.meaning() != Meaning.TIMESTAMP_NTZ) {
             return null;
         }
-        long factor = stored.scale() == 3 ? 1000 : 1;
-        Optional<LegacyCalendar> calendar = footer.legacyCalendar(stored.physical() == Type.INT96);
-        if (calendar.isPresent() && !local) {
-            return mapping(value -> calendar.get().rebaseMicros(Math.multiplyExact(value, factor)));
+        boolean int96 = stored.physical() == Type.INT96;
+        List<LongUnaryOperator> steps = new ArrayList<>();
+        if (stored.scale() != 6) {
+            steps.add(stored.isNanoseconds() ? this::wholeMicros : millis -> Math.multiplyExact(millis, 1000));
         }
-        return factor == 1 ? this::retype : mapping(value -> Math.multiplyExact(value, factor));
+        LongUnaryOperator rebase = local ? null : footer.rebase(wanted, int96);
+        if (rebase != null) {
+            steps.add(rebase);
+        }
+        if (int96 && !local && footer.hasInt96OnClock()) {
+            steps.add(micros -> LongValues.toMicros(LongValues.toInstant(micros)
+                    .atOffset(ZoneOffset.UTC)
+                    .atZoneSimilarLocal(footer.options().zone())
+                    .toInstant()));
+        }
+        return steps.stream()
+                .reduce(LongUnaryOperator::andThen)
+                .map(this::mapping)
+                .orElse(this::retype);
+    }
+
+    private long wholeMicros(long nanos) {
+        if (nanos % 1000 != 0) {
+            throw Condition.FAILED_READ_FILE.subclassError(
+                    "PARQUET_COLUMN_DATA_TYPE_MISMATCH",
+                    "Column `" + leaf.position().path() + "` of " + footer.location() + " holds "
+                            + Instant.ofEpochSecond(0, nanos) + ", but " + wanted + " has only microseconds. To read"
+                            + " the nanoseconds as a number, declare the column BIGINT or set "
+                            + ReadOptions.NANOS_AS_LONG + " to true.");
+        }
+        return nanos / 1000;
     }
 
     private @Nullable UnaryOperator<FlatVector> decimals(DecimalType type) {
@@ -141,8 +176,8 @@ final class Conversions {
         if (shift < 0 || type.precision() - digits < shift) {
             return null;
         }
-        if (type.fitsLong() && shift == 0 && !stored.isBinary() && stored.meaning() != Meaning.UNSIGNED) {
-            return this::retype;
+        if (type.fitsLong() && shift == 0 && stored.meaning() != Meaning.UNSIGNED) {
+            return stored.isBinary() ? this::shortDecimals : this::retype;
         }
         return values -> {
             int count = values.size();
@@ -160,6 +195,19 @@ final class Conversions {
                     ? new LongVector(type, count, low, null)
                     : new WideDecimalVector(type, count, high, low, null);
         };
+    }
+
+    private FlatVector shortDecimals(FlatVector vector) {
+        BytesVector values = vector.asBytes();
+        long[] unscaled = new long[values.size()];
+        for (int i = 0; i < unscaled.length; i++) {
+            // Any bytes before the last eight only repeat the sign.
+            int length = Math.min(values.lengths()[i], Long.BYTES);
+            int start = values.starts()[i] + values.lengths()[i] - length;
+            unscaled[i] = Long.reverseBytes(LittleEndian.prefix(values.data(), start, length))
+                    >> (Long.SIZE - Byte.SIZE * length);
+        }
+        return new LongVector(wanted, unscaled.length, unscaled, null);
     }
 
     private void extend(long[] values, long[] high, long[] low) {

@@ -1,7 +1,9 @@
 package dev.skep.engine.format.parquet;
 
+import dev.skep.engine.format.FooterSeal;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 
@@ -20,9 +22,14 @@ final class FileOutput {
     }
 
     void end(FileMetaData footer) throws IOException {
+        int seal = buffer.size();
+        buffer.write(new byte[FooterSeal.BYTES]);
         int start = buffer.size();
         Util.writeFileMetaData(footer, buffer);
-        buffer.writeLittleEndian(buffer.size() - start, Integer.BYTES);
+        int length = buffer.size() - start;
+        System.arraycopy(
+                FooterSeal.of(ByteBuffer.wrap(buffer.data(), start, length)), 0, buffer.data(), seal, FooterSeal.BYTES);
+        buffer.writeLittleEndian(length, Integer.BYTES);
         buffer.writeLittleEndian(Footer.MAGIC, Integer.BYTES);
         flush();
     }

@@ -3,7 +3,6 @@ package dev.skep.engine.format.parquet;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.DecimalType;
-import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
@@ -18,6 +17,7 @@ import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.MilliSeconds;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeUnit;
@@ -33,7 +33,10 @@ final class FileSchema {
     private final List<Column> columns = new ArrayList<>();
     private final List<SchemaElement> ancestors = new ArrayList<>();
 
-    FileSchema(List<Field> fields) {
+    private final WriteOptions options;
+
+    FileSchema(List<Field> fields, WriteOptions options) {
+        this.options = options;
         elements.add(new SchemaElement("spark_schema").setNum_children(fields.size()));
         addFields(fields);
     }
@@ -58,8 +61,9 @@ final class FileSchema {
             addFields(struct.fields());
         } else if (type instanceof ArrayType array) {
             annotate(element.setNum_children(1), ConvertedType.LIST, LogicalType.LIST(new ListType()));
-            enter("list", FieldRepetitionType.REPEATED).setNum_children(1);
-            add("element", array.element(), FieldRepetitionType.OPTIONAL);
+            enter(options.legacyFormat() ? "bag" : "list", FieldRepetitionType.REPEATED)
+                    .setNum_children(1);
+            add(options.legacyFormat() ? "array" : "element", array.element(), FieldRepetitionType.OPTIONAL);
         } else if (type instanceof DataType.MapType map) {
             annotate(element.setNum_children(1), ConvertedType.MAP, LogicalType.MAP(new MapType()));
             enter("key_value", FieldRepetitionType.REPEATED).setNum_children(2);
@@ -90,7 +94,7 @@ final class FileSchema {
         columns.add(new Column(type, describe(element, type), path, repetition, definition));
     }
 
-    private static SchemaElement describe(SchemaElement element, DataType type) {
+    private SchemaElement describe(SchemaElement element, DataType type) {
         return switch (type.kind()) {
             case BOOLEAN -> element.setType(Type.BOOLEAN);
             case TINYINT ->
@@ -112,20 +116,29 @@ final class FileSchema {
                 annotate(element.setType(Type.BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
             case BINARY -> element.setType(Type.BYTE_ARRAY);
             case DATE -> annotate(element.setType(Type.INT32), ConvertedType.DATE, LogicalType.DATE(new DateType()));
-            case TIMESTAMP, TIMESTAMP_NTZ ->
-                annotate(
-                        element.setType(Type.INT64),
-                        ConvertedType.TIMESTAMP_MICROS,
-                        LogicalType.TIMESTAMP(
-                                new TimestampType(type.kind() == Kind.TIMESTAMP, TimeUnit.MICROS(new MicroSeconds()))));
+            case TIMESTAMP -> describeTimestamp(element, options.timestamps(), true);
+            case TIMESTAMP_NTZ -> describeTimestamp(element, WriteOptions.Timestamps.TIMESTAMP_MICROS, false);
             default ->
                 throw Condition.UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE.error(
                         "Parquet cannot store `" + element.name + "`, of type " + type + ".");
         };
     }
 
-    private static SchemaElement describeDecimal(SchemaElement element, DecimalType type) {
-        if (type.fitsLong()) {
+    private static SchemaElement describeTimestamp(
+            SchemaElement element, WriteOptions.Timestamps form, boolean instant) {
+        if (form == WriteOptions.Timestamps.INT96) {
+            return element.setType(Type.INT96);
+        }
+        boolean millis = form == WriteOptions.Timestamps.TIMESTAMP_MILLIS;
+        return annotate(
+                element.setType(Type.INT64),
+                millis ? ConvertedType.TIMESTAMP_MILLIS : ConvertedType.TIMESTAMP_MICROS,
+                LogicalType.TIMESTAMP(new TimestampType(
+                        instant, millis ? TimeUnit.MILLIS(new MilliSeconds()) : TimeUnit.MICROS(new MicroSeconds()))));
+    }
+
+    private SchemaElement describeDecimal(SchemaElement element, DecimalType type) {
+        if (type.fitsLong() && !options.legacyFormat()) {
             element.setType(type.precision() <= 9 ? Type.INT32 : Type.INT64);
         } else {
             element.setType(Type.FIXED_LEN_BYTE_ARRAY)

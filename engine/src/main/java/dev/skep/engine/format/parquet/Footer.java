@@ -5,7 +5,7 @@ import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CorruptFileException;
-import dev.skep.engine.format.LegacyCalendar;
+import dev.skep.engine.format.FooterSeal;
 import dev.skep.engine.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,11 +15,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /** What a file says about itself. */
 final class Footer {
@@ -27,6 +28,12 @@ final class Footer {
     static final int MAGIC = 0x31524150;
 
     static final String SPARK_VERSION = "org.apache.spark.version";
+    static final String SPARK_ZONE = "org.apache.spark.timeZone";
+    static final String LEGACY_DATETIME = "org.apache.spark.legacyDateTime";
+    static final String LEGACY_INT96 = "org.apache.spark.legacyINT96";
+    static final String HIVE_PROLEPTIC = "writer.date.proleptic";
+    static final String PARQUET_MR = "parquet-mr";
+
     private static final int ENCRYPTED_MAGIC = 0x45524150;
     private static final int TAIL_BYTES = 8;
 
@@ -38,29 +45,29 @@ final class Footer {
     private final FileMetaData metadata;
     private final StoredField.Struct root;
     private final Map<String, String> properties = new HashMap<>();
-    private final ZoneId sessionZone;
+    private final ReadOptions options;
 
-    private Footer(OpenFile file, FileMetaData metadata, ZoneId sessionZone) {
+    private Footer(OpenFile file, FileMetaData metadata, ReadOptions options) {
         location = file.location();
         length = file.length();
         this.metadata = metadata;
-        this.sessionZone = sessionZone;
+        this.options = options;
         root = SchemaParser.parse(metadata.schema);
         if (metadata.isSetKey_value_metadata()) {
             metadata.key_value_metadata.forEach(entry -> properties.put(entry.key, Objects.toString(entry.value, "")));
         }
     }
 
-    static Footer read(OpenFile file, ZoneId sessionZone) throws IOException {
-        return new Footer(file, ParsedFooters.find(readBytes(file)), sessionZone);
+    static Footer read(OpenFile file, ReadOptions options) throws IOException {
+        return new Footer(file, ParsedFooters.find(readBytes(file, options.verifiesChecksums())), options);
     }
 
     /** For a caller that changes it. */
     static FileMetaData readOwnCopy(OpenFile file) throws IOException {
-        return ParsedFooters.parse(readBytes(file));
+        return ParsedFooters.parse(readBytes(file, true));
     }
 
-    private static ByteBuffer readBytes(OpenFile file) {
+    private static ByteBuffer readBytes(OpenFile file, boolean verifies) {
         CorruptFileException.check(file.length() >= Integer.BYTES + TAIL_BYTES, "it is too short");
         byte[] tail = readTail(file, (int) Math.min(file.length(), FIRST_READ_BYTES));
         int magic = LittleEndian.getInt(tail, tail.length - Integer.BYTES);
@@ -71,8 +78,12 @@ final class Footer {
         CorruptFileException.check(magic == MAGIC, "it does not end with PAR1");
         int length = LittleEndian.getInt(tail, tail.length - TAIL_BYTES);
         CorruptFileException.check(length > 0 && length <= file.length() - TAIL_BYTES, "its footer's length is wrong");
-        if (length > tail.length - TAIL_BYTES) {
-            tail = readTail(file, length + TAIL_BYTES);
+        int sealed = (int) Math.min((long) length + FooterSeal.BYTES, file.length() - TAIL_BYTES);
+        if (sealed > tail.length - TAIL_BYTES) {
+            tail = readTail(file, sealed + TAIL_BYTES);
+        }
+        if (verifies) {
+            FooterSeal.verify(ByteBuffer.wrap(tail, tail.length - TAIL_BYTES - sealed, sealed));
         }
         return ByteBuffer.wrap(tail, tail.length - TAIL_BYTES - length, length);
     }
@@ -87,13 +98,27 @@ final class Footer {
         return location;
     }
 
-    StoredField.Struct root() {
-        return root;
+    ReadOptions options() {
+        return options;
+    }
+
+    /** The file's fields, under the names by which a table of these columns finds them. */
+    StoredField.Struct fieldsFor(List<Field> columns) {
+        return options.byPosition() ? root.namedAs(root.position().name(), new StructType(columns)) : root;
+    }
+
+    /** Spark takes the types of its own files from their footers, whatever its settings. */
+    boolean hasSparkSchema() {
+        return properties.containsKey(SparkSchema.KEY);
+    }
+
+    /** Whether INT96 values are times on the session's clock, as Impala writes them, and not instants. */
+    boolean hasInt96OnClock() {
+        return options.int96OnClock() && !Objects.toString(metadata.created_by).startsWith(PARQUET_MR);
     }
 
     List<Field> columns() {
-        DataType row =
-                SparkSchema.withIntervals(root.inferType(location), properties.getOrDefault(SparkSchema.KEY, ""));
+        DataType row = SparkSchema.withIntervals(root.inferType(this), properties.getOrDefault(SparkSchema.KEY, ""));
         return ((StructType) row).fields();
     }
 
@@ -124,14 +149,19 @@ final class Footer {
         return dictionary > 0 && dictionary < chunk.data_page_offset ? dictionary : chunk.data_page_offset;
     }
 
-    /** Present if Spark wrote the column's dates or timestamps in its old calendar. */
-    Optional<LegacyCalendar> legacyCalendar(boolean int96) {
+    /** Turns stored days or microseconds into Skep's, by the calendar that the file names or else the options give. */
+    @Nullable
+    LongUnaryOperator rebase(DataType type, boolean int96) {
         String version = properties.get(SPARK_VERSION);
-        String mark = int96 ? "org.apache.spark.legacyINT96" : "org.apache.spark.legacyDateTime";
-        if (version == null || (version.compareTo(int96 ? "3.1.0" : "3.0.0") >= 0 && !properties.containsKey(mark))) {
-            return Optional.empty();
+        RebaseMode mode = int96 ? options.int96Mode() : options.datetimeMode();
+        if (version != null) {
+            boolean legacy = version.compareTo(int96 ? "3.1.0" : "3.0.0") < 0
+                    || properties.containsKey(int96 ? LEGACY_INT96 : LEGACY_DATETIME);
+            mode = legacy ? RebaseMode.LEGACY : RebaseMode.CORRECTED;
+        } else if (type.equals(DataType.DATE) && properties.containsKey(HIVE_PROLEPTIC)) {
+            mode = Boolean.parseBoolean(properties.get(HIVE_PROLEPTIC)) ? RebaseMode.CORRECTED : RebaseMode.LEGACY;
         }
-        String zone = properties.get("org.apache.spark.timeZone");
-        return Optional.of(new LegacyCalendar(zone == null ? sessionZone : ZoneId.of(zone, ZoneId.SHORT_IDS)));
+        String zone = mode == RebaseMode.LEGACY ? properties.get(SPARK_ZONE) : null;
+        return mode.reading(type, zone == null ? options.zone() : ZoneId.of(zone, ZoneId.SHORT_IDS), location);
     }
 }

@@ -1,6 +1,8 @@
 package dev.skep.engine.format.parquet;
 
+import dev.skep.engine.format.FooterSeal;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -8,11 +10,13 @@ import org.apache.parquet.format.Util;
 /** Turns a page's bytes into a header and a compressed body. All the columns of an encoder share its buffers. */
 final class PageCompressor {
     private final Codec codec;
+    private final boolean writesChecksums;
     private final ByteSink body = new ByteSink();
     private final ByteSink compressed = new ByteSink();
 
-    PageCompressor(Codec codec) {
+    PageCompressor(Codec codec, boolean writesChecksums) {
         this.codec = codec;
+        this.writesChecksums = writesChecksums;
     }
 
     CompressionCodec codec() {
@@ -34,6 +38,9 @@ final class PageCompressor {
     int finishPage(PageHeader header, ByteSink out) throws IOException {
         compressed.setSize(0);
         codec.compress(body.data(), body.size(), compressed);
+        if (writesChecksums) {
+            header.setCrc(FooterSeal.checksum(ByteBuffer.wrap(compressed.data(), 0, compressed.size())));
+        }
         int start = out.size();
         Util.writePageHeader(
                 header.setUncompressed_page_size(body.size()).setCompressed_page_size(compressed.size()), out);

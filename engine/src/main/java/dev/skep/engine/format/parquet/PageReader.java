@@ -2,9 +2,11 @@ package dev.skep.engine.format.parquet;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CorruptFileException;
+import dev.skep.engine.format.FooterSeal;
 import dev.skep.engine.format.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -19,6 +21,7 @@ final class PageReader extends InputStream {
 
     private final OpenFile file;
     private final int readAhead;
+    private final boolean verifiesChecksums;
     private final ByteSink buffer = new ByteSink();
     private final ByteSink decompressed = new ByteSink();
     private int consumed;
@@ -28,7 +31,8 @@ final class PageReader extends InputStream {
     private boolean holdsLongs;
     private Codec codec = Codec.UNCOMPRESSED;
 
-    PageReader(OpenFile file, int readAhead) {
+    PageReader(OpenFile file, int readAhead, boolean verifiesChecksums) {
+        this.verifiesChecksums = verifiesChecksums;
         this.file = file;
         this.readAhead = readAhead;
     }
@@ -55,6 +59,12 @@ final class PageReader extends InputStream {
 
     ByteSource body(PageHeader header) {
         int start = take(header.compressed_page_size);
+        if (verifiesChecksums && header.isSetCrc()) {
+            CorruptFileException.check(
+                    FooterSeal.checksum(ByteBuffer.wrap(buffer.data(), start, header.compressed_page_size))
+                            == header.crc,
+                    "a page does not match its checksum");
+        }
         return new ByteSource(buffer.data(), start, header.compressed_page_size);
     }
 

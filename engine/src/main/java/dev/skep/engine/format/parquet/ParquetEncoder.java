@@ -19,6 +19,7 @@ import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.TypeDefinedOrder;
 
 /** Writes Parquet files: version 1 pages in the PLAIN and dictionary encodings, which every engine reads. */
@@ -27,6 +28,9 @@ final class ParquetEncoder implements FileEncoder {
 
     /** Readers trust the statistics of binary columns only from a writer whose name has this form. */
     private static final String CREATED_BY = "skep version 0.1.0 (build skep)";
+
+    /** Hive shows INT96 on its own clock only if the writer's name starts so. Otherwise it shows the time in UTC. */
+    private static final String INT96_CREATED_BY = Footer.PARQUET_MR + "-" + CREATED_BY;
 
     private static final Set<DataType.Kind> KINDS_IN_CALENDAR =
             Set.of(DataType.Kind.DATE, DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMP_NTZ);
@@ -44,24 +48,49 @@ final class ParquetEncoder implements FileEncoder {
     private long fileRows;
     private int groupRows;
 
-    ParquetEncoder(List<Field> columns, Codec codec, long rowGroupBytes) {
+    ParquetEncoder(List<Field> columns, Codec codec, WriteOptions options, long rowGroupBytes) {
         this.rowGroupBytes = rowGroupBytes;
-        FileSchema schema = new FileSchema(columns);
-        PageCompressor compressor = new PageCompressor(codec);
+        FileSchema schema = new FileSchema(columns, options);
+        PageCompressor compressor = new PageCompressor(codec, options.writesChecksums());
         for (FileSchema.Column column : schema.columns()) {
-            leaves.add(new ColumnWriter(column, compressor));
+            leaves.add(new ColumnWriter(column, compressor, options));
         }
+        boolean int96 = schema.elements().stream().anyMatch(element -> element.type == Type.INT96);
         footer = new FileMetaData(1, schema.elements(), 0, rowGroups)
-                .setCreated_by(CREATED_BY)
+                .setCreated_by(int96 ? INT96_CREATED_BY : CREATED_BY)
                 .setColumn_orders(Collections.nCopies(leaves.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         StructType row = new StructType(columns);
         if (holdsAny(row, KINDS_IN_CALENDAR)) {
-            // By this version Spark knows that dates are in the proleptic Gregorian calendar.
-            footer.addToKey_value_metadata(new KeyValue(Footer.SPARK_VERSION).setValue("4.0.0"));
+            describeCalendar(options, int96);
         }
         if (holdsAny(row, KINDS_ONLY_SPARK_NAMES)) {
-            footer.addToKey_value_metadata(new KeyValue(SparkSchema.KEY).setValue(SparkTypes.toJson(row)));
+            put(SparkSchema.KEY, SparkTypes.toJson(row));
         }
+    }
+
+    private void describeCalendar(WriteOptions options, boolean int96) {
+        // By this version Spark knows that dates are in the proleptic Gregorian calendar, unless they are marked.
+        put(Footer.SPARK_VERSION, "4.0.0");
+        boolean legacyDates = options.datetimeMode() == RebaseMode.LEGACY;
+        boolean legacyInt96 = options.int96Mode() == RebaseMode.LEGACY;
+        put(Footer.HIVE_PROLEPTIC, String.valueOf(!legacyDates));
+        if (int96) {
+            // Whether Hive 4 is to apply the zone offsets of Java's old classes.
+            put("writer.zone.conversion.legacy", String.valueOf(legacyInt96));
+        }
+        if (legacyDates) {
+            put(Footer.LEGACY_DATETIME, "");
+        }
+        if (legacyInt96) {
+            put(Footer.LEGACY_INT96, "");
+        }
+        if (legacyDates || legacyInt96) {
+            put(Footer.SPARK_ZONE, options.zone().getId());
+        }
+    }
+
+    private void put(String key, String value) {
+        footer.addToKey_value_metadata(new KeyValue(key).setValue(value));
     }
 
     private static boolean holdsAny(DataType type, Set<DataType.Kind> kinds) {

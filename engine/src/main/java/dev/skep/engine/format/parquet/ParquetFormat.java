@@ -2,8 +2,10 @@ package dev.skep.engine.format.parquet;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
+import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
+import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
@@ -11,10 +13,10 @@ import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.OpenFile;
+import dev.skep.engine.format.UntypedColumns;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.Layout;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +25,16 @@ import org.apache.parquet.format.RowGroup;
 
 /** Parquet files, with Spark's types and options. */
 public final class ParquetFormat implements FileFormat {
+    public static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
+    public static final String TIMESTAMP_TYPE = "spark.sql.parquet.outputTimestampType";
+
     private static final String BLOCK_SIZE = "parquet.block.size";
     private static final long DEFAULT_BLOCK_BYTES = 128L << 20;
 
     private final Codec codec;
     private final long blockBytes;
-    private final ZoneId zone;
+    private final ReadOptions reading;
+    private final WriteOptions writing;
 
     public ParquetFormat(FormatContext context) {
         Map<String, String> options = context.options();
@@ -37,7 +43,15 @@ public final class ParquetFormat implements FileFormat {
                 options.getOrDefault("compression", options.getOrDefault("parquet.compression", sessionCodec)));
         String blockSize = options.get(BLOCK_SIZE);
         blockBytes = blockSize == null ? DEFAULT_BLOCK_BYTES : parseBlockSize(blockSize);
-        zone = context.zone();
+        reading = ReadOptions.of(context);
+        writing = WriteOptions.of(context);
+    }
+
+    /** The options for copying rows that are stored already, whose timestamps must not be cut to milliseconds. */
+    public static Map<String, String> keepingDigits(Map<String, String> options) {
+        return options.getOrDefault(TIMESTAMP_TYPE, "").strip().equalsIgnoreCase("TIMESTAMP_MILLIS")
+                ? SessionSettings.ignoringCase(options, Map.of(TIMESTAMP_TYPE, "TIMESTAMP_MICROS"))
+                : options;
     }
 
     private static long parseBlockSize(String text) {
@@ -63,20 +77,36 @@ public final class ParquetFormat implements FileFormat {
                 || (!children.isEmpty() && children.stream().allMatch(this::supports));
     }
 
-    /** The columns of the first file, as in Spark. */
+    /** The columns of the first file, as in Spark. Later files give the types that it lacks. */
     @Override
     public List<Field> inferColumns(List<InputFile> files) {
-        try (OpenFile file = OpenFile.open(files.get(0), "Parquet")) {
-            return file.guard(() -> Footer.read(file, zone).columns());
+        DataType row = new StructType(columnsOf(files.get(0)));
+        for (int i = 1; i < files.size() && UntypedColumns.anyIn(row); i++) {
+            row = UntypedColumns.fill(row, new StructType(columnsOf(files.get(i))));
         }
+        return UntypedColumns.settle(((StructType) row).fields());
+    }
+
+    @Override
+    public List<Field> columnsOf(InputFile input) {
+        try (OpenFile file = OpenFile.open(input, "Parquet")) {
+            return file.guard(() -> Footer.read(file, reading).columns());
+        }
+    }
+
+    @Override
+    public boolean ignoresNames(InputFile file) {
+        return reading.byPosition();
     }
 
     @Override
     public FileStatistics statistics(InputFile input, List<Field> columns) {
         try (OpenFile file = OpenFile.open(input, "Parquet")) {
             return file.guard(() -> {
-                Footer footer = Footer.read(file, zone);
-                return new RowGroupPruner(footer, columns).statistics(footer.rowGroups(0, input.length()));
+                Footer footer = Footer.read(file, reading);
+                // These may be only some of the table's columns, which says nothing of their positions.
+                return new RowGroupPruner(footer, reading.byPosition() ? List.of() : columns)
+                        .statistics(footer.rowGroups(0, input.length()));
             });
         }
     }
@@ -92,11 +122,11 @@ public final class ParquetFormat implements FileFormat {
         OpenFile file = OpenFile.open(input, "Parquet");
         try {
             return file.guard(() -> {
-                Footer footer = Footer.read(file, zone);
+                Footer footer = Footer.read(file, reading);
                 RowGroupPruner pruner = new RowGroupPruner(footer, stored);
                 List<RowGroup> groups = new ArrayList<>(footer.rowGroups(start, end));
                 groups.removeIf(group -> !pruner.mayMatchAll(group, filters));
-                return new ParquetReader(file, footer, groups, wanted);
+                return new ParquetReader(file, footer, groups, stored, wanted);
             });
         } catch (RuntimeException e) {
             file.close();
@@ -111,6 +141,6 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
-        return new ParquetEncoder(columns, codec, Math.min(blockBytes, bufferBytes));
+        return new ParquetEncoder(columns, codec, writing, Math.min(blockBytes, bufferBytes));
     }
 }

@@ -4,6 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
+import dev.skep.engine.format.CutDigits;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
@@ -31,13 +32,13 @@ final class ParquetReader implements BatchStream {
     private final List<FieldReader> fields;
     private long rowsLeft;
 
-    ParquetReader(OpenFile file, Footer footer, List<RowGroup> groups, List<Field> wanted) {
+    ParquetReader(OpenFile file, Footer footer, List<RowGroup> groups, List<Field> stored, List<Field> wanted) {
         this.file = file;
         this.footer = footer;
         this.groups = groups.iterator();
         readAhead = Math.max(
                 MIN_COLUMN_READ_BYTES, Math.min(MAX_COLUMN_READ_BYTES, READ_AHEAD_BYTES / Math.max(1, wanted.size())));
-        fields = match(footer.root(), wanted, false);
+        fields = match(footer.fieldsFor(stored), wanted, false);
     }
 
     private List<FieldReader> match(StoredField.Struct struct, List<Field> wanted, boolean nested) {
@@ -69,7 +70,7 @@ final class ParquetReader implements BatchStream {
                 children.add(reader(child, childTypes.get(children.size()), true));
             }
         } else {
-            throw Conversions.mismatch(footer, stored, stored.inferType(file.location()), type);
+            throw Conversions.mismatch(footer, stored, stored.inferType(footer), type);
         }
         return new FieldReader.Nested(type, stored.position(), children, columns.get(first));
     }
@@ -87,7 +88,14 @@ final class ParquetReader implements BatchStream {
 
     private ColumnReader addColumn(
             StoredField.Leaf leaf, DataType type, UnaryOperator<FlatVector> conversion, boolean nested) {
-        ColumnReader column = new ColumnReader(leaf, type, conversion, new PageReader(file, readAhead), nested);
+        CutDigits cut =
+                new CutDigits(footer.options().warnings(), leaf.position().path(), file.location());
+        ColumnReader column = new ColumnReader(
+                leaf,
+                type,
+                new ValueReader(leaf.element(), type, conversion, cut::reportNanoseconds),
+                new PageReader(file, readAhead, footer.options().verifiesChecksums()),
+                nested);
         columns.add(column);
         return column;
     }

@@ -8,6 +8,7 @@ import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.LongVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.IntConsumer;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads PLAIN values into vectors of longs, doubles or bytes, whose arrays the next read overwrites. */
 final class PlainDecoder {
     static final long MICROS_PER_DAY = 86_400_000_000L;
-    private static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
+    static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
 
     private final Type type;
     private final int width;
+    private final IntConsumer cutNanoseconds;
     private long[] longs = {};
     private double[] doubles = {};
     private int[] starts = {};
@@ -28,6 +30,12 @@ final class PlainDecoder {
     private int bit;
 
     PlainDecoder(SchemaElement element) {
+        this(element, count -> {});
+    }
+
+    /** {@code cutNanoseconds} is told how many INT96 values of each read had them. */
+    PlainDecoder(SchemaElement element, IntConsumer cutNanoseconds) {
+        this.cutNanoseconds = cutNanoseconds;
         type = element.type;
         width = width(element);
     }
@@ -124,11 +132,15 @@ final class PlainDecoder {
     /** INT96 is the nanoseconds of the day, then the Julian day. */
     private FlatVector readTimestamps(byte[] data, int start, int count) {
         long[] values = longs(count);
+        int cut = 0;
         for (int i = 0; i < count; i++) {
             int at = start + 12 * i;
             long days = (long) LittleEndian.getInt(data, at + 8) - JULIAN_DAY_OF_EPOCH;
-            values[i] = days * MICROS_PER_DAY + LittleEndian.getLong(data, at) / 1000;
+            long nanos = LittleEndian.getLong(data, at);
+            values[i] = days * MICROS_PER_DAY + nanos / 1000;
+            cut += nanos % 1000 == 0 ? 0 : 1;
         }
+        cutNanoseconds.accept(cut);
         return new LongVector(DataType.BIGINT, count, values, null);
     }
 

@@ -27,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class RowGroupPruner {
     private final Footer footer;
     private final List<Field> columns;
+    private final StoredField.Struct fields;
 
     RowGroupPruner(Footer footer, List<Field> columns) {
         this.footer = footer;
         this.columns = columns;
+        fields = footer.fieldsFor(columns);
     }
 
     boolean mayMatchAll(RowGroup group, List<Filter> filters) {
@@ -123,7 +125,7 @@ final class RowGroupPruner {
         if (index < 0) {
             return Summary.UNKNOWN;
         }
-        StoredField field = footer.root().field(columns.get(index).name());
+        StoredField field = fields.field(columns.get(index).name());
         if (field == null) {
             return new Summary(true, false, false, null, null);
         }
@@ -151,7 +153,10 @@ final class RowGroupPruner {
     /** Takes the footer's own buffer, since Thrift's getters write to what other threads share. */
     private @Nullable Object decode(StoredField.Leaf leaf, DataType type, @Nullable ByteBuffer buffer) {
         StoredType stored = StoredType.of(leaf.element());
-        if (buffer == null || stored.physical() == Type.INT96 || stored.meaning() == StoredType.Meaning.OTHER) {
+        if (buffer == null
+                || stored.physical() == Type.INT96
+                || stored.meaning() == StoredType.Meaning.NULL
+                || stored.meaning() == StoredType.Meaning.OTHER) {
             return null;
         }
         byte[] bound = new byte[buffer.remaining()];

@@ -13,6 +13,8 @@ import org.apache.parquet.format.Type;
 record StoredType(Type physical, Meaning meaning, int precision, int scale) {
     enum Meaning {
         NONE,
+        /** The column has no type, and only NULLs. */
+        NULL,
         STRING,
         DECIMAL,
         DATE,
@@ -51,7 +53,8 @@ record StoredType(Type physical, Meaning meaning, int precision, int scale) {
                 yield new StoredType(
                         physical, timestamp.isAdjustedToUTC ? Meaning.TIMESTAMP : Meaning.TIMESTAMP_NTZ, 0, digits);
             }
-            case BSON, UNKNOWN -> new StoredType(physical, Meaning.NONE, 0, 0);
+            case BSON -> new StoredType(physical, Meaning.NONE, 0, 0);
+            case UNKNOWN -> new StoredType(physical, Meaning.NULL, 0, 0);
             default -> new StoredType(physical, Meaning.OTHER, 0, 0);
         };
     }
@@ -79,11 +82,12 @@ record StoredType(Type physical, Meaning meaning, int precision, int scale) {
         return Integer.parseInt(integer.name().substring(integer.name().indexOf('_') + 1));
     }
 
-    /** The type that Spark infers, if it has one. */
+    /** The type that is inferred, if it has one. */
     Optional<DataType> sqlType() {
         return Optional.ofNullable(
                 switch (meaning) {
                     case NONE -> unannotatedType();
+                    case NULL -> DataType.VOID;
                     case STRING -> isBinary() ? DataType.STRING : null;
                     case DECIMAL ->
                         scale >= 0 && precision >= Math.max(1, scale) && precision <= DecimalType.MAX_PRECISION
@@ -92,10 +96,14 @@ record StoredType(Type physical, Meaning meaning, int precision, int scale) {
                     case DATE -> physical == Type.INT32 ? DataType.DATE : null;
                     case SIGNED -> integerType(precision);
                     case UNSIGNED -> integerType(precision * 2);
-                    case TIMESTAMP -> scale <= 6 ? DataType.TIMESTAMP : null;
-                    case TIMESTAMP_NTZ -> scale <= 6 ? DataType.TIMESTAMP_NTZ : null;
+                    case TIMESTAMP -> DataType.TIMESTAMP;
+                    case TIMESTAMP_NTZ -> DataType.TIMESTAMP_NTZ;
                     case OTHER -> null;
                 });
+    }
+
+    boolean isNanoseconds() {
+        return scale == 9 && meaning != Meaning.DECIMAL;
     }
 
     boolean isBinary() {
@@ -126,10 +134,7 @@ record StoredType(Type physical, Meaning meaning, int precision, int scale) {
 
     @Override
     public String toString() {
-        boolean nanos = scale == 9 && meaning != Meaning.DECIMAL;
         return physical
-                + sqlType()
-                        .map(type -> " (" + type + ")")
-                        .orElse(nanos ? " (timestamp in nanoseconds)" : " with an annotation that SQL has no type for");
+                + sqlType().map(type -> " (" + type + ")").orElse(" with an annotation that SQL has no type for");
     }
 }

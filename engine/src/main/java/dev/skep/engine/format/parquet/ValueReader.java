@@ -9,6 +9,7 @@ import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
+import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.SchemaElement;
@@ -23,6 +24,7 @@ final class ValueReader {
     private final SchemaElement element;
     private final DataType type;
     private final UnaryOperator<FlatVector> conversion;
+    private final IntConsumer cutNanoseconds;
     private final PlainDecoder plain;
     private final ByteSink rewritten = new ByteSink();
     private int[] ids = {};
@@ -32,11 +34,13 @@ final class ValueReader {
     /** Present if the page holds ids into the dictionary. */
     private @Nullable HybridDecoder idDecoder;
 
-    ValueReader(SchemaElement element, DataType type, UnaryOperator<FlatVector> conversion) {
+    ValueReader(
+            SchemaElement element, DataType type, UnaryOperator<FlatVector> conversion, IntConsumer cutNanoseconds) {
+        this.cutNanoseconds = cutNanoseconds;
         this.element = element;
         this.type = type;
         this.conversion = conversion;
-        plain = new PlainDecoder(element);
+        plain = new PlainDecoder(element, cutNanoseconds);
     }
 
     void startChunk() {
@@ -45,8 +49,8 @@ final class ValueReader {
 
     /** The dictionary gets memory of its own, since vectors that point into it may be kept. */
     void readDictionary(ByteSource in, int entries) {
-        dictionary = conversion.apply(
-                new PlainDecoder(element).read(Layout.of(type) == Layout.BYTES ? in.copy() : in, entries));
+        dictionary = conversion.apply(new PlainDecoder(element, cutNanoseconds)
+                .read(Layout.of(type) == Layout.BYTES ? in.copy() : in, entries));
     }
 
     void startPage(Encoding encoding, ByteSource in, int maxValues) {

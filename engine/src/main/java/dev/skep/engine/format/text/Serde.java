@@ -25,6 +25,11 @@ public enum Serde {
         return name == null ? DELIMITED : named(name);
     }
 
+    /** Whether the serde is HCatalog's for JSON, whose readers take a BINARY value for text and not for Base64. */
+    public static boolean isHCatalogs(Map<String, String> options) {
+        return JSON.classNames.get(1).equals(options.get(KEY));
+    }
+
     public static boolean isKnown(String className) {
         return Arrays.stream(values()).anyMatch(serde -> serde.classNames.contains(className));
     }

@@ -24,8 +24,10 @@ import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,6 +39,18 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.vector.DateColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.Writer;
+import org.apache.orc.impl.PhysicalFsWriter;
+import org.apache.orc.impl.WriterImpl;
+import org.apache.orc.impl.writer.WriterEncryptionVariant;
 import org.junit.jupiter.api.Test;
 
 class OrcFormatTest {
@@ -78,7 +92,11 @@ class OrcFormatTest {
         for (int seed = 0; seed < 12; seed++) {
             RandomData data = new RandomData(seed);
             List<Field> columns = data.fields(6, 3);
-            FileFormat format = format("orc.compress", CODECS.get(seed % CODECS.size()));
+            FileFormat format = format(
+                    "orc.compress",
+                    CODECS.get(seed % CODECS.size()),
+                    "orc.proleptic.gregorian",
+                    String.valueOf(seed < 8));
             FileEncoder encoder = format.newEncoder(columns, seed % 2 == 1 ? 50_000 : WHOLE);
             for (int rows : new int[] {seed < 4 ? 6000 : 700, 1, 300}) {
                 Batch first = data.batch(columns, rows);
@@ -286,7 +304,7 @@ class OrcFormatTest {
     }
 
     @Test
-    void warnsOfValuesThatTheFormatCannotHold() throws IOException {
+    void refusesValuesThatTheFormatCannotHold() throws IOException {
         List<Instant> exact = Stream.of(
                         "1969-12-31T23:59:58.5Z",
                         "1969-12-31T23:59:59Z",
@@ -297,11 +315,55 @@ class OrcFormatTest {
         assertThat(values(file(c(DataType.TIMESTAMP), exact), DataType.TIMESTAMP))
                 .isEqualTo(exact);
         assertThat(warnings.list()).isEmpty();
-        assertThat(values(file(c(DataType.DATE), List.of(LocalDate.of(1582, 10, 10))), DataType.DATE))
-                .containsExactly(LocalDate.of(1582, 10, 15));
-        assertThat(values(file(c(DataType.TIMESTAMP), List.of(Instant.ofEpochMilli(-500))), DataType.TIMESTAMP))
-                .containsExactly(Instant.ofEpochMilli(500));
-        assertThat(warnings.list().get(0).message()).contains("1582-10-10", "1582-10-15", "first of 2");
+        List<LocalDate> skipped = List.of(LocalDate.of(1582, 10, 10));
+        assertThat(values(file(c(DataType.DATE), skipped), DataType.DATE)).isEqualTo(skipped);
+        FileEncoder legacy = format("orc.proleptic.gregorian", "false").newEncoder(c(DataType.DATE), WHOLE);
+        assertThatThrownBy(() -> write(legacy, List.of(new Batch(List.of(Vector.of(DataType.DATE, skipped)), 1))))
+                .hasMessageContainingAll("DATETIME_OVERFLOW", "1582-10-10");
+        assertThatThrownBy(() -> file(c(DataType.TIMESTAMP), List.of(Instant.ofEpochMilli(-500))))
+                .hasMessageContainingAll("DATETIME_OVERFLOW", "1969-12-31T23:59:59.500Z", "`c`");
+    }
+
+    @Test
+    void theLibrarysProlepticDatesKeepTheirDayAndItsNanosecondsAreReported() throws IOException {
+        LocalDate skipped = LocalDate.of(1582, 10, 10);
+        TypeDescription schema = TypeDescription.fromString("struct<c:date,t:timestamp>");
+        VectorizedRowBatch rows = schema.createRowBatch();
+        ((DateColumnVector) rows.cols[0]).setUsingProlepticCalendar(true).vector[0] = skipped.toEpochDay();
+        ((TimestampColumnVector) rows.cols[1]).set(0, Timestamp.from(Instant.ofEpochSecond(5, 1001)));
+        rows.size = 1;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        OrcFile.WriterOptions options = OrcFile.writerOptions(new Configuration(false))
+                .setSchema(schema)
+                .setProlepticGregorian(true);
+        options.physicalWriter(
+                new PhysicalFsWriter(new FSDataOutputStream(bytes, null), options, new WriterEncryptionVariant[0]));
+        try (Writer writer = new WriterImpl(null, new Path("file"), options)) {
+            writer.addRowBatch(rows);
+        }
+        InputFile file = new MemoryFile("theirs.orc", bytes.toByteArray());
+        assertThat(read(orc, file, WHOLE, orc.inferColumns(List.of(file))))
+                .containsExactly(List.of(skipped, Instant.ofEpochSecond(5, 1000)));
+        assertThat(warnings.list().get(0).message()).contains("`t`", "theirs.orc", "nanoseconds");
+    }
+
+    @Test
+    void aBitFlippedInAnyBlockIsSeen() throws IOException {
+        Random random = new Random(2);
+        List<Field> columns = List.of(new Field("a", DataType.BIGINT), new Field("b", DataType.BIGINT));
+        List<Batch> batches = Stream.generate(() ->
+                        Vector.of(DataType.BIGINT, random.longs(4000).boxed().toList()))
+                .map(values -> new Batch(List.of(values, values), 4000))
+                .limit(8)
+                .toList();
+        byte[] bytes = write(format("compression", "none").newEncoder(columns, 200_000), batches);
+        assertThat(read(orc, new MemoryFile("whole", bytes), 100_000, columns)).hasSize(32_000);
+        for (int at = 1000; at < bytes.length - 1000; at += 30_011) {
+            byte[] changed = bytes.clone();
+            changed[at] ^= 4;
+            assertThatThrownBy(() -> read(orc, new MemoryFile("changed.orc", changed), WHOLE, columns))
+                    .hasMessageContainingAll("changed.orc", "checksum");
+        }
     }
 
     @Test
@@ -338,12 +400,13 @@ class OrcFormatTest {
                                 read(orc, new MemoryFile("cut.orc", Arrays.copyOf(bytes, length)), WHOLE, columns))
                         .hasMessageContainingAll("FAILED_READ_FILE", "cut.orc");
             }
-            // ORC has no checksums, so a changed byte may also go unnoticed.
+            List<List<Object>> rows = read(orc, new MemoryFile("whole.orc", bytes), WHOLE, columns);
             for (int trial = 0; trial < 60; trial++) {
                 byte[] changed = bytes.clone();
                 changed[random.nextInt(changed.length)] ^= (byte) (1 + random.nextInt(255));
                 try {
-                    read(orc, new MemoryFile("changed.orc", changed), WHOLE, columns);
+                    assertThat(read(orc, new MemoryFile("changed.orc", changed), WHOLE, columns))
+                            .isEqualTo(rows);
                 } catch (SkepException e) {
                     assertThat(e).hasMessageContaining("changed.orc");
                 }

@@ -34,6 +34,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -75,7 +76,13 @@ class ParquetFormatTest {
         for (int seed = 0; seed < 12; seed++) {
             RandomData data = new RandomData(seed);
             List<Field> columns = data.fields(6, 3);
-            FileFormat format = format("compression", CODECS.get(seed % CODECS.size()));
+            FileFormat format = format(
+                    "compression",
+                    CODECS.get(seed % CODECS.size()),
+                    ParquetFormat.LEGACY_FORMAT,
+                    String.valueOf(seed % 2 == 0),
+                    ParquetFormat.TIMESTAMP_TYPE,
+                    seed % 3 == 0 ? "INT96" : "TIMESTAMP_MICROS");
             FileEncoder encoder = format.newEncoder(columns, seed % 4 == 1 ? 50_000 : WHOLE);
             for (int rows : new int[] {seed < 3 ? 25_000 : 1500, 1, 300}) {
                 Batch first = data.batch(columns, rows);
@@ -290,6 +297,63 @@ class ParquetFormatTest {
     void rebasesJulianDates() {
         assertThat(new LegacyCalendar(ZoneOffset.UTC).rebaseDays(-719_164))
                 .isEqualTo(LocalDate.of(1, 1, 1).toEpochDay());
+    }
+
+    @Test
+    void noFlippedBitGivesOtherRowsEvenInAJoinedFile() throws IOException {
+        List<Field> columns = List.of(new Field("n", DataType.BIGINT), new Field("s", DataType.STRING));
+        Batch batch = new Batch(
+                List.of(
+                        Vector.of(
+                                DataType.BIGINT, new Random(1).longs(20).boxed().toList()),
+                        Vector.of(
+                                DataType.STRING,
+                                IntStream.range(0, 20)
+                                        .mapToObj(i -> i % 5 == 0 ? null : "word" + i % 3)
+                                        .toList())),
+                20);
+        byte[] whole = joined(parquet.newEncoder(columns, WHOLE), batch, batch);
+        List<List<Object>> rows = read(parquet, new MemoryFile("whole", whole), WHOLE, columns);
+        assertThat(rows).hasSize(40);
+        for (int bit = 0; bit < whole.length * 8; bit++) {
+            byte[] damaged = whole.clone();
+            damaged[bit / 8] ^= (byte) (1 << bit % 8);
+            try {
+                assertThat(read(parquet, new MemoryFile("damaged.parquet", damaged), WHOLE, columns))
+                        .as("bit %d", bit)
+                        .isEqualTo(rows);
+            } catch (SkepException e) {
+                assertThat(e).hasMessageContaining("damaged.parquet");
+            }
+        }
+    }
+
+    @Test
+    void theNanosecondsOfInt96AreReported() throws IOException {
+        List<Field> columns = List.of(new Field("c", DataType.TIMESTAMP));
+        Warnings warnings = new Warnings();
+        FileFormat int96 = FormatFixture.format(
+                "parquet",
+                warnings,
+                ParquetFormat.TIMESTAMP_TYPE,
+                "INT96",
+                "compression",
+                "none",
+                "parquet.page.write-checksum.enabled",
+                "false");
+        Instant time = Instant.ofEpochSecond(1);
+        byte[] bytes = write(
+                int96.newEncoder(columns, WHOLE),
+                List.of(new Batch(List.of(Vector.of(DataType.TIMESTAMP, List.of(time))), 1)));
+        InputFile file = new MemoryFile("fine.parquet", bytes);
+        assertThat(read(int96, file, WHOLE, columns)).containsExactly(List.of(time));
+        assertThat(warnings.list()).isEmpty();
+        bytes[
+                text(file)
+                        .indexOf(new String(
+                                LongEncoder.bytes(1_000_000_000, Long.BYTES), StandardCharsets.ISO_8859_1))]++;
+        assertThat(read(int96, file, WHOLE, columns)).containsExactly(List.of(time));
+        assertThat(warnings.list().get(0).message()).contains("`c`", "fine.parquet", "nanoseconds");
     }
 
     @Test
