@@ -14,10 +14,12 @@
 
   <modules>
     <module>hdfs</module>
+    <module>hive</module>
     <module>metastore2</module>
     <module>metastore4</module>
     <module>s3</module>
     <module>spark-connect</module>
+    <module>trino</module>
   </modules>
 
   <properties>

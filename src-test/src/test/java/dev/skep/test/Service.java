@@ -29,11 +29,15 @@ final class Service implements AutoCloseable {
 
     /** {@code command} holds any JVM options, the main class and its arguments. */
     Service(String module, String... command) {
+        this(Path.of(System.getProperty("java.home")), module, command);
+    }
+
+    Service(Path jdk, String module, String... command) {
         Path target = Path.of(System.getProperty(HOME), module, "target");
         try {
             directory = Files.createTempDirectory(target, "run");
             List<String> arguments = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    jdk.resolve("bin/java").toString(),
                     "-Xmx1g",
                     "-XX:TieredStopAtLevel=1",
                     "-XX:+UseSerialGC",

@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.skep</groupId>
+    <artifactId>skep-service-hive</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>skep-service-hive3</artifactId>
+  <name>The readers of Hive 3.1.3</name>
+
+  <properties>
+    <hive.version>3.1.3</hive.version>
+  </properties>
+</project>
