@@ -192,6 +192,21 @@ class MetastoreTest extends MetastoreCase {
     }
 
     @Test
+    void honoursOrRefusesThePropertiesOfAnothersTable() throws Exception {
+        Table table = hiveTable("t", new FieldSchema("p", "string", null));
+        table.getSd().getSerdeInfo().putToParameters("serialization.null.format", "1");
+        table.putToParameters("serialization.null.format", "2");
+        table.putToParameters("serialization.use.json.object", "true");
+        hive.createTable(table);
+        addPartition("t", "a", HiveFormat.TEXTFILE, "db/t/p=a");
+        write("db/t/p=a/000000_0", "1\n2\n");
+
+        assertFails("SELECT n FROM t", "serialization.use.json.object=true for " + database + ".t");
+        skep.run("ALTER TABLE t UNSET TBLPROPERTIES ('serialization.use.json.object')");
+        assertThat(rows("SELECT n FROM t")).isEqualTo("[[1], [null]]");
+    }
+
+    @Test
     void usesAMetastoreOnlyWhenTheUrlNamesOne() throws Exception {
         skep.run("CREATE TABLE t (n INT)");
         assertThatThrownBy(() -> new Warehouse(directory, directory + ";hive.metastore.uris=" + metastore.address))

@@ -51,6 +51,12 @@ class PathTablesTest extends WarehouseCase {
     }
 
     @Test
+    void aLongNumberInADirectorysNameKeepsItsDigits() throws Exception {
+        file("a/id=12345678901234567890123/1", "a\n");
+        assertThat(run("SELECT id FROM text.`$DIR/a`")).isEqualTo("12345678901234567890123");
+    }
+
+    @Test
     void noDirectoryIsPassedOverInSilence() throws Exception {
         file("a/p=1/1", "1\n");
         file("a/p=1/HIVE_UNION_SUBDIR_1/1", "2\n");

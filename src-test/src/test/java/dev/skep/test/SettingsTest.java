@@ -96,6 +96,21 @@ class SettingsTest extends WarehouseCase {
     }
 
     @Test
+    void theFunctionsOfJsonFollowTheSameKeys() throws SQLException {
+        run("SET spark.sql.jsonGenerator.ignoreNullFields=false", "SET spark.sql.columnNameOfCorruptRecord=bad");
+        assertThat(run("SELECT to_json(named_struct('a', int(NULL))), from_json('x', 'a INT, bad STRING').bad"))
+                .isEqualTo("{\"a\":null}|x");
+        assertRefused(
+                "SELECT from_json('{}', 'a DATE', map('enableDateTimeParsingFallback', 'true'))",
+                "would change results");
+    }
+
+    @Test
+    void refusesToCallAManagedTableExternal() {
+        assertRefused("CREATE TABLE t (n INT) TBLPROPERTIES ('EXTERNAL' = 'TRUE')", "give a LOCATION");
+    }
+
+    @Test
     void hivesDefaultFormatServesTablesThatNameNone() throws SQLException {
         run("SET hive.default.fileformat=Orc", "CREATE TABLE t (n INT)", "CREATE TABLE u (n INT) USING json");
         assertThat(run("SHOW CREATE TABLE t")).containsIgnoringCase("orc");

@@ -73,7 +73,11 @@ final class Relations implements AnalysisContext {
         this.parameters = parameters;
         database = session.database();
         functions = new FunctionContext(
-                hive.zone(), Instant.now(), database, session.rights().user());
+                hive.zone(),
+                Instant.now(),
+                database,
+                session.rights().user(),
+                session.settings().withoutVariables());
         enclosingViews = Set.of();
         seesTemporaryViews = true;
     }

@@ -75,7 +75,7 @@ public final class KnownKeys {
     public static boolean describesText(String format, String key) {
         return key.equalsIgnoreCase("textinputformat.record.delimiter")
                 ? format.equals("textfile")
-                : find(Options.ENTRIES, format, key)
+                : option(format, false, key)
                         .filter(entry -> entry.treatment == Treatment.LAYOUT)
                         .isPresent();
     }
@@ -117,10 +117,18 @@ public final class KnownKeys {
     }
 
     private static Optional<Entry> option(String format, boolean ofTable, String key) {
+        if (isSessionKey(key)) {
+            return Optional.empty();
+        }
         return find(Options.ENTRIES, format, key)
                 .or(() -> ofTable ? find(Options.ENTRIES, "table", key) : Optional.empty())
                 .or(() -> find(Options.ENTRIES, "files", key))
                 .or(() -> find(Options.ENTRIES, "hadoop", key));
+    }
+
+    /** Most statements have no other key, and then need not read the list. */
+    private static boolean isSessionKey(String key) {
+        return key.startsWith("spark.") || key.startsWith("skep.");
     }
 
     private static Optional<Entry> find(Map<String, Entry> entries, String scope, String key) {

@@ -91,6 +91,7 @@ public final class SessionSettings {
     public void set(String key, String value) {
         if (restricted) {
             refuseOperatorKey(key);
+            refuseOperatorKey(canonical(key));
         }
         if (DEFAULT_FILE_SYSTEM.matcher(key).matches()) {
             throw Condition.CANNOT_MODIFY_CONFIG.error(
@@ -123,7 +124,9 @@ public final class SessionSettings {
     /** The name under which a setting is kept. Only one that Skep acts on loses its other spellings. */
     private static String canonical(String key) {
         String plain = ALIAS.matcher(key).replaceFirst("");
-        return !plain.equals(key) && KnownKeys.ofSetting(plain).equals(Optional.of(KnownKeys.Treatment.HONOURED))
+        return !plain.equals(key)
+                        && (known(plain).isPresent()
+                                || KnownKeys.ofSetting(plain).equals(Optional.of(KnownKeys.Treatment.HONOURED)))
                 ? plain
                 : key;
     }

@@ -1,6 +1,7 @@
 package dev.skep.engine.hive;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
@@ -37,8 +38,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Files that no catalog describes, as in {@code parquet.`path`}: a file, a glob, or a tree of partition directories. */
 public final class PathTable implements FileTable {
-    private static final List<DataType> PARTITION_TYPES =
-            List.of(DataType.INT, DataType.BIGINT, DataType.DOUBLE, DataType.DATE, DataType.TIMESTAMP);
+    private static final List<DataType> PARTITION_TYPES = List.of(
+            DataType.INT,
+            DataType.BIGINT,
+            new DecimalType(DecimalType.MAX_PRECISION, 0),
+            DataType.DOUBLE,
+            DataType.DATE,
+            DataType.TIMESTAMP);
 
     private final FileFormat format;
     private final Map<String, List<InputFile>> files;
@@ -267,10 +273,11 @@ public final class PathTable implements FileTable {
         return DataType.STRING;
     }
 
-    /** A cast would also take {@code 2024-03} for a date, and cut a timestamp down to one. */
+    /** A cast would also take {@code 2024-03} for a date, cut a timestamp down to one, and round a fraction. */
     private static boolean isSpelledInFull(DataType type, @Nullable Object text) {
         int length = String.valueOf(text).length();
         return switch (type.kind()) {
+            case DECIMAL -> String.valueOf(text).matches("[+-]?\\d+");
             case DATE -> length == "yyyy-mm-dd".length();
             case TIMESTAMP -> length >= "yyyy-mm-dd".length();
             default -> true;

@@ -58,9 +58,7 @@ public final class JsonFormat implements FileFormat {
         exports = context.exports();
         writesBinary = !hive || !Serde.isHCatalogs(context.options());
         Map<String, String> given = context.options();
-        Map<String, String> defaults = hive
-                ? HIVE_OPTIONS
-                : Map.of("ignoreNullFields", given.getOrDefault("spark.sql.jsonGenerator.ignoreNullFields", "true"));
+        Map<String, String> defaults = hive ? HIVE_OPTIONS : Options.defaultsIn(given);
         options = new Options("JSON", SessionSettings.ignoringCase(defaults, given), context.zone());
         options.requireUsLocale();
         codec = hive ? TextCodec.chosenForHive(given) : TextCodec.chosen(given);

@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.STRING;
 
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.MapType;
+import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.Invocation;
@@ -12,6 +13,7 @@ import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -28,8 +30,7 @@ public final class Options {
             "positiveInf",
             "negativeInf",
             "unescapedQuoteHandling",
-            "charToEscapeQuoteEscaping",
-            "singleVariantColumn");
+            "charToEscapeQuoteEscaping");
 
     /** How a time with no pattern is written. */
     public enum Times {
@@ -54,7 +55,10 @@ public final class Options {
 
     /** The constant map that a function takes last. */
     Options(Invocation call, int index) {
-        this("`" + call.name() + "`", Map.of(), call.context().zone());
+        this(
+                "`" + call.name() + "`",
+                defaultsIn(call.context().settings()),
+                call.context().zone());
         if (index < call.count()) {
             if (call.kind(index) != Kind.MAP || call.argument(index).constant() == null) {
                 throw Condition.INVALID_OPTIONS.error(
@@ -70,6 +74,18 @@ public final class Options {
                         "The option " + key + " of `" + call.name() + "` is not supported.");
             }
         }
+        KnownKeys.checkFiles(call.name().endsWith("csv") ? "csv" : "json", values);
+    }
+
+    /** The options whose defaults the session has set. */
+    public static Map<String, String> defaultsIn(Map<String, String> settings) {
+        Map<String, String> defaults = new HashMap<>();
+        for (String key : List.of("spark.sql.jsonGenerator.ignoreNullFields", "spark.sql.columnNameOfCorruptRecord")) {
+            if (settings.containsKey(key)) {
+                defaults.put(key.substring(key.lastIndexOf('.') + 1), settings.get(key));
+            }
+        }
+        return defaults;
     }
 
     public Options writingTimes(Times how) {

@@ -1,12 +1,10 @@
 import java.lang.reflect.Field;
-import java.util.List;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.orc.OrcConf;
 import org.apache.spark.sql.catalyst.DataSourceOptions;
 import org.apache.spark.sql.internal.SQLConf$;
 
-/** Prints the keys that the Spark and Hive on the class path know, each after the scope in which it can be given. */
-public final class ListKeys {
+/** Prints the keys that Spark and its Parquet and ORC know, each after the scope in which it can be given. */
+public final class SparkKeys {
     public static void main(String[] args) throws ReflectiveOperationException {
         Class.forName("org.apache.spark.sql.hive.HiveUtils$");
         Class.forName("org.apache.spark.sql.internal.StaticSQLConf$");
@@ -14,9 +12,6 @@ public final class ListKeys {
             print("setting", entry.key());
             entry.alternatives().foreach(key -> print("setting", key));
         });
-        for (HiveConf.ConfVars setting : HiveConf.ConfVars.values()) {
-            print("setting", setting.varname);
-        }
         for (OrcConf option : OrcConf.values()) {
             print("orc", option.getAttribute());
         }
@@ -29,10 +24,6 @@ public final class ListKeys {
         printConstants("parquet", "org.apache.spark.sql.catalyst.FileSourceOptions");
         printConstants("parquet", "org.apache.parquet.hadoop.ParquetInputFormat");
         printConstants("parquet", "org.apache.parquet.hadoop.ParquetOutputFormat");
-        printConstants("textfile", "org.apache.hadoop.hive.metastore.api.hive_metastoreConstants");
-        printConstants("textfile", "org.apache.hadoop.hive.serde.serdeConstants");
-        printConstants("textfile", "org.apache.hadoop.hive.serde2.lazy.LazySerDeParameters");
-        printConstants("textfile", "org.apache.hadoop.hive.serde2.OpenCSVSerde");
     }
 
     private static void printOptions(String format, String name) throws ReflectiveOperationException {
@@ -44,9 +35,8 @@ public final class ListKeys {
 
     private static void printConstants(String format, String name) throws ReflectiveOperationException {
         for (Field field : Class.forName(name).getFields()) {
-            boolean isOther =
-                    List.of("_TYPE_NAME", "HIVE_FILTER_FIELD").stream().anyMatch(field.getName()::contains);
-            if (field.getType() == String.class && !isOther) {
+            List.of("_TYPE_NAME", "HIVE_FILTER_FIELD").stream().anyMatch(field.getName()::contains);
+            if (field.getType() == String.class) {
                 print(format, (String) field.get(null));
             }
         }
