@@ -4,10 +4,8 @@ import org.apache.hadoop.hive.conf.HiveConf;
 
 /** Prints the keys that the Hive on the class path knows, each after the scope in which it can be given. */
 public final class HiveKeys {
-    private static final List<String> HOLDERS = List.of(
-            "metastore.api.hive_metastoreConstants",
-            "serde.serdeConstants",
-            "serde2.lazy.LazySerDeParameters");
+    private static final List<String> HOLDERS =
+            List.of("metastore.api.hive_metastoreConstants", "serde.serdeConstants", "serde2.lazy.LazySerDeParameters");
 
     public static void main(String[] args) throws ReflectiveOperationException {
         for (HiveConf.ConfVars setting : HiveConf.ConfVars.values()) {

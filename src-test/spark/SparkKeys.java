@@ -35,7 +35,6 @@ public final class SparkKeys {
 
     private static void printConstants(String format, String name) throws ReflectiveOperationException {
         for (Field field : Class.forName(name).getFields()) {
-            List.of("_TYPE_NAME", "HIVE_FILTER_FIELD").stream().anyMatch(field.getName()::contains);
             if (field.getType() == String.class) {
                 print(format, (String) field.get(null));
             }

@@ -20,6 +20,12 @@ class PathTablesTest extends WarehouseCase {
         assertThat(run("SELECT * FROM csv.`$DIR/a/*/m=3/a.csv` WITH (basePath = '$DIR/a/')"))
                 .isEqualTo("8|2|3");
         assertRefused("SELECT * FROM csv.`$DIR/a/y=1` WITH (basePath = '$DIR/a/y=2')", "does not hold");
+        assertRefused("CREATE TABLE t USING csv OPTIONS (path '$DIR/a/y=1', basePath '$DIR/a')", "temporary view");
+        assertThat(run(
+                        "CREATE TABLE t USING csv OPTIONS (path '$DIR/a', basePath '$DIR/a')",
+                        "MSCK REPAIR TABLE t",
+                        "SELECT * FROM t"))
+                .isEqualTo("7|1|2; 8|2|3");
     }
 
     @Test

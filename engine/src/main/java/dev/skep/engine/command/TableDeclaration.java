@@ -150,6 +150,13 @@ final class TableDeclaration {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error(
                     name + " needs columns, a query, or a LOCATION that holds files.");
         }
+        Storage storage = warehouse.storage();
+        if (options.containsKey("basePath")
+                && !storage.locate(options.get("basePath"), storage.workingDirectory())
+                        .equals(location)) {
+            throw Condition.INVALID_OPTIONS.error(
+                    "A table's partitions lie below its location. Make that the basePath, or use a temporary view.");
+        }
         return PathTable.open(context.hive(), provider, location, options, List.of());
     }
 
