@@ -153,6 +153,71 @@ class HdfsTest extends RemoteStorageCase {
         }
     }
 
+    @Test
+    void whatIsFinallyRemovedGoesToTheTrashUnlessItIsPurged() throws Exception {
+        String url = "jdbc:skep:" + hdfs.address + "/trashed;hadoop.fs.trash.interval=60";
+        try (DistributedFileSystem files = superuser()) {
+            as(
+                    "alice",
+                    url,
+                    "CREATE TABLE kept PARTITIONED BY (p) AS SELECT 1 n, 2 p",
+                    "CREATE TABLE purged AS SELECT 3 n",
+                    "DROP TABLE purged PURGE",
+                    "DROP TABLE kept",
+                    "VACUUM kept RETAIN 0 HOURS");
+
+            assertThat(files.listStatus(at("/trashed"))).hasSize(1);
+            String trash = hdfs.address + "/user/alice/.Trash/Current/trashed/.skep-retired";
+            FileStatus[] trashed = files.globStatus(at(trash + "/*/*"));
+            assertThat(trashed).hasSize(1);
+            assertThat(as("alice", url, "SELECT * FROM parquet.`" + trashed[0].getPath() + "`"))
+                    .containsExactly(List.of("1", "2"));
+        }
+    }
+
+    @Test
+    void aMoveThatAZoneOrAStickyBitForbidsIsRefusedBeforeTheCommit() throws Exception {
+        String url = "jdbc:skep:" + hdfs.address + "/guarded;hadoop.fs.permissions.umask-mode=000";
+        try (DistributedFileSystem files = superuser()) {
+            as("alice", url, "CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 n, 'open' p");
+            for (String zone : List.of("/guarded/t/p=secret", "/guarded/whole")) {
+                files.mkdirs(at(zone));
+                files.setOwner(at(zone), "alice", "staff");
+                files.createEncryptionZone(at(zone), "zone");
+            }
+            files.setPermission(at("/guarded/t/p=open"), new FsPermission("1777"));
+
+            assertThatThrownBy(() -> as("alice", url, "INSERT INTO t VALUES (2, 'secret')"))
+                    .hasMessageContainingAll("INVALID_LOCATION", "encryption zone");
+            assertThatThrownBy(() -> as("bob", url, "INSERT OVERWRITE t VALUES (2, 'open')"))
+                    .hasMessageContainingAll("INSUFFICIENT_PRIVILEGE", "sticky");
+            assertThat(as("alice", url, "UPDATE t SET n = n + 2", "SELECT n FROM t"))
+                    .containsExactly(List.of("3"));
+
+            as("alice", url, "CREATE TABLE whole AS SELECT 4 n", "INSERT OVERWRITE whole VALUES (5)");
+            assertThatThrownBy(() -> as("alice", url, "ALTER TABLE whole RENAME TO outside"))
+                    .hasMessageContaining("encryption zone");
+            assertThat(as("alice", url, "DROP TABLE whole", "UNDROP TABLE whole", "SELECT n FROM whole"))
+                    .containsExactly(List.of("5"));
+        }
+    }
+
+    @Test
+    void replacedFilesAreNoMoreReadableThanTheyWere() throws Exception {
+        String url = "jdbc:skep:" + hdfs.address + "/private";
+        try (DistributedFileSystem files = superuser()) {
+            as("alice", url, "CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 n, 2 p");
+            files.setPermission(at("/private/t/p=2"), new FsPermission("700"));
+
+            as("alice", url, "DELETE FROM t", "DROP TABLE t", "UNDROP TABLE t");
+
+            assertThat(files.globStatus(at("/private/{.skep-retired/*,t/p=2}")))
+                    .hasSize(2)
+                    .allSatisfy(
+                            directory -> assertThat(directory.getPermission()).hasToString("rwx------"));
+        }
+    }
+
     /** Returns the last statement's rows. */
     private static List<List<String>> as(String user, String url, String... statements) throws Exception {
         return UserGroupInformation.createRemoteUser(user).doAs((PrivilegedExceptionAction<List<List<String>>>) () -> {

@@ -80,7 +80,7 @@ abstract class RemoteStorageCase {
                 .isEqualTo("[[2@2], [3@3], [4@4], [5@2], [10@1]]");
         assertThat(skep.run("SELECT s, sum(n) FROM orc.`" + root + "/o` GROUP BY s"))
                 .containsExactly(List.of("a b/c:%", "48"));
-        assertThat(names("")).containsExactlyInAnyOrder(".skep", "o", "out", "u");
+        assertThat(names("")).containsExactlyInAnyOrder(".skep", ".skep-retired", "o", "out", "u");
         assertThat(names("out")).containsExactly("_SUCCESS");
     }
 

@@ -59,9 +59,7 @@ final class ChangeRowsCommand implements Command {
         if (changes.count() > 0) {
             List<? extends Slice> added =
                     changes.added().balancedSlices(new Splitting(rewrite.targetFileSize(), false), execution);
-            // An updated row that was read with a fault would lose its other values unnoticed.
-            boolean doubtful = !added.isEmpty() && !context.warnings().list().isEmpty();
-            RemainingRows remaining = new RemainingRows(target, changes.removed(), doubtful);
+            RemainingRows remaining = new RemainingRows(target, changes.removed(), emptied(changes));
             List<Split> kept = remaining
                     .scan(rewrite.oldFiles(), rewrite.allColumns(execution.threads()))
                     .splits();
@@ -71,6 +69,16 @@ final class ChangeRowsCommand implements Command {
             }
         }
         return new Output(null, changes.count());
+    }
+
+    /** An updated row that was read with a fault, or only in part, would lose its other values unnoticed. */
+    private RemainingRows.Emptied emptied(RowChanges changes) {
+        if (!changes.hasUpdates()) {
+            return RemainingRows.Emptied.SKIPPED;
+        }
+        return context.warnings().list().isEmpty() && rewrite.oldFiles().isColumnar()
+                ? RemainingRows.Emptied.OPENED
+                : RemainingRows.Emptied.READ;
     }
 
     /** A task writes files of its own, so new rows that ride with old ones make no more small files. */

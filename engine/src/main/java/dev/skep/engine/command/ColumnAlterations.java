@@ -68,6 +68,13 @@ final class ColumnAlterations {
                 : Optional.empty();
     }
 
+    /** The columns that were dropped while the table had files. */
+    static Stream<String> droppedColumns(TableDefinition table) {
+        return table.properties().keySet().stream()
+                .filter(key -> key.startsWith(DROPPED))
+                .map(key -> key.substring(DROPPED.length()));
+    }
+
     TableDefinition apply(Alteration.OfColumns action) {
         if (action instanceof Alteration.AddColumns add) {
             add.columns().forEach(this::add);

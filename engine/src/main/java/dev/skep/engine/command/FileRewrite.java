@@ -13,6 +13,7 @@ import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.Rewrite;
 import dev.skep.engine.hive.TableFile;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes rows in the place of some of a table's files, as UPDATE, DELETE, MERGE and OPTIMIZE do. */
 final class FileRewrite {
@@ -45,7 +47,16 @@ final class FileRewrite {
         this.context = context;
         Relations.requireFiles(context.relations().forWriting(definition), operation);
         context.writesDirectly(definition);
-        oldFiles = new HiveTable(definition, context.hive().reportingTo(lostValues), Map.of()).forReading();
+        oldFiles = new HiveTable(definition, context.hive().reportingTo(lostValues), CopiedFile.options(spareColumns()))
+                .forReading();
+    }
+
+    /** Those whose values were given up by DROP COLUMN, and those that the directories' names hold anyway. */
+    private List<String> spareColumns() {
+        return Stream.concat(
+                        ColumnAlterations.droppedColumns(definition),
+                        Field.names(definition.partitionFields()).stream())
+                .toList();
     }
 
     /** The table to copy rows from. What its format reads as NULL, or drops, fails the statement. */

@@ -30,6 +30,7 @@ final class RowChanges {
         final RowAddresses matched = new RowAddresses();
         final RowAddresses removed = new RowAddresses();
         long inserted;
+        boolean updates;
     }
 
     /** Runs the query, whose columns {@code RowChangeAnalyzer} describes. */
@@ -56,6 +57,7 @@ final class RowChanges {
                 requireOneMatch(total.matched.addAll(tallies.get(i).matched));
                 total.removed.addAll(tallies.get(i).removed);
                 total.inserted += tallies.get(i).inserted;
+                total.updates |= tallies.get(i).updates;
             }
         }
     }
@@ -68,6 +70,10 @@ final class RowChanges {
     /** The updated and inserted rows. */
     GroupedRows added() {
         return added;
+    }
+
+    boolean hasUpdates() {
+        return total.updates;
     }
 
     long count() {
@@ -122,7 +128,9 @@ final class RowChanges {
                 return false;
             }
             tally.removed.add(addresses.getLong(row));
-            return written.getLong(row) != 0;
+            boolean isUpdate = written.getLong(row) != 0;
+            tally.updates |= isUpdate;
+            return isUpdate;
         }
 
         @Override

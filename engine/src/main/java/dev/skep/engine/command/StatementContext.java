@@ -243,6 +243,7 @@ public final class StatementContext {
                 settings.get(Setting.LOCK_TIMEOUT),
                 // The id itself is for the transaction that follows.
                 !id.isEmpty() && interruptsTransaction() ? id + " (DDL)" : id,
+                settings,
                 cancellation,
                 profile);
     }

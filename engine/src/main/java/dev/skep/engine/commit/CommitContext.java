@@ -1,5 +1,6 @@
 package dev.skep.engine.commit;
 
+import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.profile.Profile;
 import java.time.Duration;
@@ -8,5 +9,7 @@ import java.time.Duration;
  * What a commit needs from its statement.
  *
  * @param writeId the user's name for the commit, or empty
+ * @param settings the session's
  */
-public record CommitContext(Duration lockTimeout, String writeId, Cancellation cancellation, Profile profile) {}
+public record CommitContext(
+        Duration lockTimeout, String writeId, SessionSettings settings, Cancellation cancellation, Profile profile) {}

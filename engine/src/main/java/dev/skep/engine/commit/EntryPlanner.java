@@ -2,6 +2,7 @@ package dev.skep.engine.commit;
 
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.commit.LogEntry.CatalogChange;
+import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,7 +26,8 @@ final class EntryPlanner {
      * @param leaving the tables that give up their names, at any of the commit's locations
      * @param earlier in a rehearsal, the changes that will have been committed first
      */
-    record Circumstances(Set<TableId> leaving, List<ReadSet> reads, List<TableChange> earlier) {}
+    record Circumstances(
+            Set<TableId> leaving, List<ReadSet> reads, List<TableChange> earlier, SessionSettings settings) {}
 
     EntryPlanner(Tables tables, TableLog log, long version, Circumstances circumstances) {
         this.tables = tables;

@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileSelection(
         Predicate<String> names, @Nullable Boolean recursive) {
+    public static final String ABOUT_SUBDIRECTORIES = "If the files in its subdirectories are its rows, SET"
+            + " mapreduce.input.fileinputformat.input.dir.recursive=true. If not, move them, or give the table the"
+            + " property 'recursiveFileLookup'='false'.";
+
     public static FileSelection of(TableDefinition table) {
-        return of(SessionSettings.ignoringCase(table.properties(), table.options()));
+        return of(table.formatOptions());
     }
 
     public static FileSelection of(Map<String, String> options) {
@@ -46,6 +50,19 @@ public record FileSelection(
     /** Hive on Tez writes each branch of a UNION ALL into a subdirectory of such a name. */
     public static boolean isUnionBranch(String directory) {
         return FileMove.nameOf(directory).startsWith("HIVE_UNION_SUBDIR_");
+    }
+
+    /** Whether Hadoop's setting, among these, asks for the files in subdirectories. */
+    public static boolean recursesAsHadoop(Map<String, String> settings) {
+        Options options = new Options("a file source", settings, ZoneOffset.UTC);
+        return options.flag("mapreduce.input.fileinputformat.input.dir.recursive", false)
+                || options.flag("mapred.input.dir.recursive", false);
+    }
+
+    /** Whether a file lies directly in a directory, or only in subdirectories that Hive has made for it. */
+    static boolean plainlyBelongs(DataFile file, String directory) {
+        return FileMove.upFrom(FileMove.directoryOf(file.path()), directory).stream()
+                .allMatch(FileSelection::isUnionBranch);
     }
 
     public boolean includes(DataFile file) {

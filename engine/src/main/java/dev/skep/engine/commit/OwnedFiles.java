@@ -39,8 +39,7 @@ final class OwnedFiles {
         this.leaving = leaving;
         log = tables.log(table.location());
         Storage storage = tables.storage();
-        boolean madeForIt =
-                log.location().getName().equalsIgnoreCase(table.name().table()) && storage.isDirectory(log.location());
+        boolean madeForIt = hasOwnDirectory(table, log) && storage.isDirectory(log.location());
         DirectoryTree tree = madeForIt ? new DirectoryTree(storage, log.location()) : null;
         if (tree != null) {
             spared.addAll(tree.links());
@@ -62,6 +61,12 @@ final class OwnedFiles {
         if (othersAt("").isEmpty() && !spared.contains("")) {
             directories.add("");
         }
+    }
+
+    /** Whether its directory was made for it, and not given to it with whatever was there. */
+    static boolean hasOwnDirectory(TableDefinition table, TableLog log) {
+        return !table.external()
+                && log.location().getName().equalsIgnoreCase(table.name().table());
     }
 
     /** The files in the directory that was made for it. */
@@ -104,7 +109,8 @@ final class OwnedFiles {
         FileSelection selection = FileSelection.of(table);
         tables.stored(table).filesBelow(partitionDirectories).forEach((directory, files) -> {
             for (DataFile file : files) {
-                if (selection.includes(file)) {
+                if (selection.includes(file)
+                        && (!directory.isEmpty() || FileSelection.plainlyBelongs(file, directory))) {
                     elsewhere.add(file);
                     directories.addAll(FileMove.upFrom(FileMove.directoryOf(file.path()), directory));
                 }

@@ -234,7 +234,10 @@ final class Publication {
             TableLog log = tables.log(location);
             long version = log.newest() + 1;
             EntryPlanner planner = new EntryPlanner(
-                    tables, log, version, new EntryPlanner.Circumstances(leaving.keySet(), reads, earlier));
+                    tables,
+                    log,
+                    version,
+                    new EntryPlanner.Circumstances(leaving.keySet(), reads, earlier, context.settings()));
             entries.add(new Prepared(
                     location, log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
         });

@@ -1,6 +1,7 @@
 package dev.skep.engine.commit;
 
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
@@ -97,6 +99,23 @@ final class SharedPlaces {
                     .ifPresent(claim -> {
                         throw refusal("change the rows of", directory, claim.holder() + " too");
                     }));
+        }
+    }
+
+    /** A directory that a table was pointed at may hold anything. Only a table that reads its subdirectories owns them. */
+    void checkSubdirectories(SessionSettings settings) {
+        Optional<DataFile> doubtful = draft.taken().getOrDefault("", List.of()).stream()
+                .filter(file -> !FileSelection.plainlyBelongs(file, ""))
+                .findFirst();
+        if (doubtful.isPresent()
+                && !OwnedFiles.hasOwnDirectory(table, log)
+                && !FileSelection.of(table).readsSubdirectories()
+                && !FileSelection.recursesAsHadoop(
+                        SessionSettings.ignoringCase(settings.withoutVariables(), table.formatOptions()))) {
+            throw Condition.UNSUPPORTED_OVERWRITE.subclassError(
+                    "TABLE",
+                    "Cannot tell whether " + log.file(doubtful.get().path()) + " holds rows of " + table.name()
+                            + ". Nothing was changed. " + FileSelection.ABOUT_SUBDIRECTORIES);
         }
     }
 

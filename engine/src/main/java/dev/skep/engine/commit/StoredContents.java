@@ -78,7 +78,7 @@ final class StoredContents implements TableContents {
     Map<String, List<DataFile>> withoutOthers(Map<String, List<DataFile>> listed) {
         List<String> doubtful = new ArrayList<>();
         listed.forEach((directory, files) -> {
-            if (files.stream().anyMatch(file -> mayBeOthers(FileMove.directoryOf(file.path()), directory))) {
+            if (!files.stream().allMatch(file -> FileSelection.plainlyBelongs(file, directory))) {
                 doubtful.add(directory);
             }
         });
@@ -100,11 +100,6 @@ final class StoredContents implements TableContents {
             kept.put(directory, files);
         }
         return kept;
-    }
-
-    private static boolean mayBeOthers(String subdirectory, String directory) {
-        return !subdirectory.equals(directory)
-                && !FileMove.upFrom(subdirectory, directory).stream().allMatch(FileSelection::isUnionBranch);
     }
 
     private List<DataFile> allBelow(String directory) {

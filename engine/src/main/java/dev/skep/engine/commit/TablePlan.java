@@ -58,6 +58,7 @@ final class TablePlan {
         for (TableChange next : changes) {
             skippedAll &= !apply(next);
         }
+        shared.checkSubdirectories(circumstances.settings());
         circumstances.reads().forEach(read -> read.checkSeen(table, draft.taken()));
         planMoves(earlier.isEmpty());
         Map<Boolean, List<String>> partitions = draft.partitionChanges();

@@ -161,7 +161,13 @@ public final class Tables {
                         "Cannot drop the schema `" + name + "`, which has tables. Use DROP SCHEMA ... CASCADE.");
             }
             catalog.dropDatabase(name);
-            quietly(() -> storage().delete(warehouse.toPath(database.location())));
+            Path directory = warehouse.toPath(database.location());
+            quietly(() -> {
+                // A link would go whatever lies behind it.
+                if (!storage().isLink(directory)) {
+                    storage().delete(directory);
+                }
+            });
         }
     }
 

@@ -34,6 +34,11 @@ public interface FileFormat {
         return FileStatistics.guess(file);
     }
 
+    /** Whether each file has a footer with its own columns. */
+    default boolean isColumnar() {
+        return false;
+    }
+
     /** Whether parts of the file can be read apart from each other. */
     boolean isSplittable(InputFile file);
 

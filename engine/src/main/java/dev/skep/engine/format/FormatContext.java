@@ -2,8 +2,10 @@ package dev.skep.engine.format;
 
 import dev.skep.engine.config.Quantities;
 import dev.skep.engine.error.Warnings;
+import dev.skep.engine.storage.InputFile;
 import java.time.ZoneId;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a format needs from its statement.
@@ -14,6 +16,11 @@ import java.util.Map;
 public record FormatContext(Map<String, String> options, ZoneId zone, Warnings warnings) {
     /** The option that marks a write to a directory, whose files no table has to read back. */
     public static final String EXPORT = "skep.export";
+
+    /** Null unless the file is read for a copy. */
+    public @Nullable CopiedFile copied(InputFile file) {
+        return CopiedFile.of(file, options);
+    }
 
     public boolean exports() {
         return options.containsKey(EXPORT);

@@ -46,7 +46,7 @@ final class FileListing {
         FileSelection selection = FileSelection.of(options.asMap());
         wanted = selection.names();
         recursive = selection.readsSubdirectories();
-        entersSubdirectories = recursesAsHadoop(options);
+        entersSubdirectories = FileSelection.recursesAsHadoop(options.asMap());
         after = time(options, "modifiedAfter", Instant.MIN);
         before = time(options, "modifiedBefore", Instant.MAX);
         List<FileStatus> roots = matches(storage, path);
@@ -95,12 +95,6 @@ final class FileListing {
 
     private static boolean namesPartition(Path directory) {
         return directory.getName().indexOf('=') > 0;
-    }
-
-    /** Whether Hadoop's setting asks for the files in a partition's subdirectories. */
-    static boolean recursesAsHadoop(Options options) {
-        return options.flag("mapreduce.input.fileinputformat.input.dir.recursive", false)
-                || options.flag("mapred.input.dir.recursive", false);
     }
 
     /** The files that are not empty, by the name of their partition. */

@@ -236,6 +236,11 @@ public final class HiveTable implements FileTable {
         return new HiveWrite(definition, scheme, layout, request, rewrite, context);
     }
 
+    /** Whether its files say what columns they hold. */
+    public boolean isColumnar() {
+        return format(readOptions).isColumnar();
+    }
+
     /** Absent for buckets, which may be sorted, and where the user has limited a file's rows. */
     public Optional<FileJoiner> joiner(Map<String, String> writeOptions) {
         return definition.buckets() == null && Setting.MAX_ROWS_PER_FILE.fromOptions(options(writeOptions)) <= 0

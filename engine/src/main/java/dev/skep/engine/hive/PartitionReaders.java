@@ -6,6 +6,7 @@ import dev.skep.engine.catalog.PartitionFormat;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
@@ -69,10 +70,18 @@ final class PartitionReaders implements RangeReader {
                 .filter(column -> column.missingSql() != null)
                 .forEach(column ->
                         values.put(column.name(), context.missingValues().apply(column)));
-        return new Source(
-                format,
-                values.isEmpty()
-                        ? format::read
-                        : new MissingColumns(format, HiveTable.readsByPosition(stored), values));
+        RangeReader reader =
+                values.isEmpty() ? format::read : new MissingColumns(format, HiveTable.readsByPosition(stored), values);
+        return new Source(format, format.isColumnar() ? checkingCopies(reader, format) : reader);
+    }
+
+    private RangeReader checkingCopies(RangeReader reader, FileFormat format) {
+        return (file, start, end, stored, wanted, filters) -> {
+            CopiedFile copied = CopiedFile.of(file, options);
+            if (copied != null) {
+                copied.checkColumns(format, stored);
+            }
+            return reader.read(file, start, end, stored, wanted, filters);
+        };
     }
 }

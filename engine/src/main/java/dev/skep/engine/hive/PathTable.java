@@ -12,8 +12,6 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.loose.LooseFormat;
-import dev.skep.engine.format.orc.OrcFormat;
-import dev.skep.engine.format.parquet.ParquetFormat;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
@@ -91,7 +89,7 @@ public final class PathTable implements FileTable {
                     + " holds files, but is not named name=value. To read them, add "
                     + "WITH (recursiveFileLookup = 'true'), or that option; to leave them out, give it as 'false'.");
         }
-        boolean merges = (format instanceof ParquetFormat || format instanceof OrcFormat)
+        boolean merges = format.isColumnar()
                 && options.flag("mergeSchema", options.flag("spark.sql." + provider + ".mergeSchema", false));
         return new PathTable(
                 listing,

@@ -2,6 +2,7 @@ package dev.skep.engine.hive;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
 import dev.skep.engine.vector.Batch;
@@ -23,17 +24,26 @@ public final class RemainingRows {
     private final Map<String, List<TableFile>> files = new TreeMap<>();
     private final Map<TableFile, NavigableMap<Long, Cut>> cuts = new LinkedHashMap<>();
 
+    private final Emptied emptied;
+
     /** The rows to leave out of a range of a file, which ends at {@code end}. */
     private record Cut(long end, BitSet rows, boolean all) {}
 
-    /** @param readsEmptied whether to read even a range of which no row remains, so that its faults are reported */
-    public RemainingRows(AddressedRows table, RowAddresses removed, boolean readsEmptied) {
+    /** How far a range of which no row remains is read. Its updated rows, if any, carry its values on. */
+    public enum Emptied {
+        SKIPPED,
+        /** For what its file's own schema shows to be lost. */
+        OPENED,
+        /** For what only its values show. */
+        READ
+    }
+
+    public RemainingRows(AddressedRows table, RowAddresses removed, Emptied emptied) {
+        this.emptied = emptied;
         removed.byRange().forEach((number, rows) -> {
             AddressedRows.Range range = table.range(number);
             cuts.computeIfAbsent(range.file(), file -> new TreeMap<>())
-                    .put(
-                            range.start(),
-                            new Cut(range.end(), rows, !readsEmptied && rows.cardinality() == table.rowCount(number)));
+                    .put(range.start(), new Cut(range.end(), rows, rows.cardinality() == table.rowCount(number)));
         });
         cuts.keySet().stream()
                 .sorted(Comparator.comparing(TableFile::location))
@@ -60,9 +70,10 @@ public final class RemainingRows {
                         if (gap < start) {
                             parts.add(() -> format.read(file, gap, start, stored, wanted, List.of()));
                         }
-                        if (!cut.all) {
+                        if (!cut.all || emptied != Emptied.SKIPPED) {
+                            List<Field> columns = cut.all && emptied == Emptied.OPENED ? List.of() : wanted;
                             parts.add(() -> new Without(
-                                    format.read(file, start, cut.end, stored, wanted, List.of()), cut.rows));
+                                    format.read(file, start, cut.end, stored, columns, List.of()), cut.rows));
                         }
                         covered = cut.end;
                     }

@@ -7,7 +7,6 @@ import dev.skep.engine.commit.FileSelection;
 import dev.skep.engine.commit.Snapshot;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.StreamLog;
 import java.util.LinkedHashMap;
@@ -30,7 +29,7 @@ final class TableListing {
         this.context = context;
         storage = context.warehouse().storage();
         selection = FileSelection.of(options);
-        readsSubdirectories = FileListing.recursesAsHadoop(new Options("a file source", options, context.zone()));
+        readsSubdirectories = FileSelection.recursesAsHadoop(options);
     }
 
     /** {@code wanted} is the test that chose the partitions, and that those which do not exist yet would have to pass. */
@@ -71,8 +70,7 @@ final class TableListing {
         String parent = FileMove.directoryOf(file.path());
         if (!readsSubdirectories && !parent.equals(directory) && file.bytes() > 0) {
             throw Condition.FAILED_READ_FILE.error(table.name() + " has files in the subdirectory " + view.path(parent)
-                    + ". To read them, SET mapreduce.input.fileinputformat.input.dir.recursive=true. If they are not its"
-                    + " rows, move them, or give the table the property 'recursiveFileLookup'='false'.");
+                    + ". " + FileSelection.ABOUT_SUBDIRECTORIES);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.skep.engine.storage;
 import dev.skep.engine.error.Condition;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -38,6 +39,8 @@ public final class Reserve {
                 for (long left = size; left > 0; left -= zeros.length) {
                     out.write(zeros, 0, (int) Math.min(left, zeros.length));
                 }
+            } catch (FileAlreadyExistsException e) {
+                // Another process is making it.
             } catch (IOException e) {
                 throw Condition.io("write", file, e);
             }

@@ -73,6 +73,19 @@ class ForeignLayoutTest extends WarehouseCase {
     }
 
     @Test
+    void anOverwriteTakesTheSubdirectoriesOfAGivenLocationOnlyIfTheTableReadsThem() {
+        Path union = write("e/HIVE_UNION_SUBDIR_1/000000_0", "1\n");
+        Path archived = write("e/archive/a.csv", "2\n");
+        me.run("CREATE TABLE e (x INT) USING csv LOCATION 'e'");
+
+        assertFails(Condition.UNSUPPORTED_OVERWRITE, () -> me.run("INSERT OVERWRITE e VALUES (3)"))
+                .hasMessageContaining("archive/a.csv");
+        assertThat(List.of(union, archived)).allMatch(Files::exists);
+        me.run(RECURSE, "INSERT OVERWRITE e VALUES (3)");
+        assertThat(rival.rows("FROM e")).containsExactly("3");
+    }
+
+    @Test
     void percentEncodedUtf8IsText() {
         write("e/city=S%C3%A3o%20Paulo/a.csv", "1\n");
         write("e/city=K%F6ln/a.csv", "2\n");

@@ -224,12 +224,9 @@ public final class MetastoreCatalog implements Catalog {
     @Override
     public void noteWrite(TableId table, Collection<String> partitions, Set<String> reformatted) {
         metastore.change("clear the statistics of " + table.name(), client -> {
-            Found found = tables(client).find(table).orElse(null);
-            if (found != null) {
-                tables(client).clearStatistics(found);
-                if (found.table().partitionColumnCount() > 0) {
-                    tables(client).partitionsOf(found).noteWrite(partitions, reformatted);
-                }
+            Found found = tables(client).clearStatistics(table).orElse(null);
+            if (found != null && found.table().partitionColumnCount() > 0) {
+                tables(client).partitionsOf(found).noteWrite(partitions, reformatted);
             }
         });
     }

@@ -11,6 +11,7 @@ import io.trino.hive.thrift.metastore.ClientCapability;
 import io.trino.hive.thrift.metastore.EnvironmentContext;
 import io.trino.hive.thrift.metastore.GetTableRequest;
 import io.trino.hive.thrift.metastore.GetTablesRequest;
+import io.trino.hive.thrift.metastore.MetaException;
 import io.trino.hive.thrift.metastore.NoSuchObjectException;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StoredTables(Client client, Warehouse warehouse) {
     private static final int PAGE = 100;
+    private static final int MOST_ATTEMPTS = 10;
 
     record Found(Table record, TableDefinition table) {}
 
@@ -96,11 +99,10 @@ record StoredTables(Client client, Warehouse warehouse) {
 
     /** Does nothing if the table has been dropped since. */
     void alter(TableDefinition before, TableDefinition after) throws TException {
-        Found found = find(before.id()).orElse(null);
-        if (found != null) {
-            new TableWriter(warehouse, found.record).alter(before, after);
-            save(found);
-        }
+        change(before.id(), record -> {
+            new TableWriter(warehouse, record).alter(before, after);
+            return true;
+        });
     }
 
     /** Gives a table its new name or location. The old record is gone if recovery finished that side first. */
@@ -126,11 +128,9 @@ record StoredTables(Client client, Warehouse warehouse) {
         }
     }
 
-    void clearStatistics(Found found) throws TException {
-        if (Parameters.clearStatistics(found.record.getParameters())) {
-            found.record.getParameters().remove(Parameters.CHANGE_TIME);
-            save(found);
-        }
+    /** Returns the table, unless it is gone. */
+    Optional<Found> clearStatistics(TableId id) throws TException {
+        return change(id, record -> Parameters.clearStatistics(record.getParameters()));
     }
 
     private void create(TableDefinition table, Table record) throws TException {
@@ -147,8 +147,29 @@ record StoredTables(Client client, Warehouse warehouse) {
         }
     }
 
-    private void save(Found found) throws TException {
-        client.alterTableWithEnvironmentContext(
-                found.record.getDbName(), found.record.getTableName(), found.record, keepingStatistics());
+    /** Stores the record if {@code edit} says that it has changed it, and starts again if another engine has meanwhile. */
+    private Optional<Found> change(TableId id, Predicate<Table> edit) throws TException {
+        for (int attempt = 1; ; attempt++) {
+            Optional<Found> found = find(id);
+            Table record = found.map(Found::record).orElse(null);
+            String changed = record == null ? null : record.getParameters().remove(Parameters.CHANGE_TIME);
+            if (record == null || !edit.test(record)) {
+                return found;
+            }
+            Map<String, String> conditions = new HashMap<>(keepingStatistics().getProperties());
+            if (changed != null) {
+                conditions.put("expected_parameter_key", Parameters.CHANGE_TIME);
+                conditions.put("expected_parameter_value", changed);
+            }
+            try {
+                client.alterTableWithEnvironmentContext(
+                        record.getDbName(), record.getTableName(), record, new EnvironmentContext(conditions));
+                return found;
+            } catch (MetaException e) {
+                if (attempt == MOST_ATTEMPTS || !String.valueOf(e.getMessage()).contains("has been modified")) {
+                    throw e;
+                }
+            }
+        }
     }
 }

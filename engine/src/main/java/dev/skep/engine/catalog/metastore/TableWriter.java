@@ -102,7 +102,7 @@ final class TableWriter {
     /** Makes only the changes from {@code before} to {@code after}, so that all else in the record stays. */
     void alter(TableDefinition before, TableDefinition after) {
         TableDefinition now = new TableReader(warehouse, record).read();
-        parameters.remove(Parameters.CHANGE_TIME);
+
         Parameters.patch(parameters, before.properties(), after.properties());
         StoredFormats.storeOptions(before.options(), after.options(), storage);
         if (!before.id().equals(after.id())) {

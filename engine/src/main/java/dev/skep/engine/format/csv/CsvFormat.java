@@ -4,7 +4,6 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
-import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
@@ -16,11 +15,11 @@ import java.util.List;
 /** CSV files, whose fields match columns by position. */
 public final class CsvFormat implements FileFormat {
     private final CsvOptions options;
-    private final Warnings warnings;
+    private final FormatContext context;
 
     public CsvFormat(FormatContext context) {
         options = new CsvOptions(context);
-        warnings = context.warnings();
+        this.context = context;
     }
 
     @Override
@@ -53,7 +52,7 @@ public final class CsvFormat implements FileFormat {
                         options.textColumn,
                         stored,
                         wanted,
-                        columns -> new CsvReader(file, start, end, stored, columns, options, warnings));
+                        columns -> new CsvReader(file, start, end, stored, columns, options, context));
     }
 
     @Override

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.error.Warnings;
+import dev.skep.engine.format.CopiedFile;
+import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.format.text.RecordBatches;
 import dev.skep.engine.function.value.TextParser;
@@ -27,6 +28,7 @@ final class CsvReader extends RecordBatches {
     private final @Nullable VectorBuilder corruptText;
     private final byte[] nullValue;
     private final MalformedRows miscounted;
+    private final @Nullable CopiedFile copied;
     private boolean headerAhead;
 
     CsvReader(
@@ -36,10 +38,12 @@ final class CsvReader extends RecordBatches {
             List<Field> stored,
             List<Field> requested,
             CsvOptions options,
-            Warnings warnings) {
-        super(requested, new MalformedRows(options.mode, warnings));
+            FormatContext context) {
+        super(requested, new MalformedRows(options.mode, context.warnings()));
+        CopiedFile copy = context.copied(file);
+        copied = copy;
         this.options = options;
-        miscounted = new MalformedRows(MalformedRows.Mode.PERMISSIVE, warnings);
+        miscounted = new MalformedRows(MalformedRows.Mode.PERMISSIVE, context.warnings());
         fields = stored.stream()
                 .filter(field -> !field.equals(options.textColumn))
                 .toList();
@@ -50,7 +54,10 @@ final class CsvReader extends RecordBatches {
                 .mapToInt(field -> Field.indexOf(fields, field.name()))
                 .toArray();
         parsers = wanted.stream()
-                .map(field -> FieldParsers.of(field.type(), options))
+                .map(field -> {
+                    TextParser parser = FieldParsers.of(field.type(), options);
+                    return copy == null ? parser : copy.exactly(parser, field.name(), field.type());
+                })
                 .toArray(TextParser[]::new);
         builders = wanted.stream()
                 .map(field -> columns.get(requested.indexOf(field)))
@@ -118,8 +125,14 @@ final class CsvReader extends RecordBatches {
         }
         // As in Spark, the mode does not apply to a wrong number of fields if the query reads only some columns.
         boolean wrongCount = records.count != fields.size() && (positions.length == fields.size() || options.multiLine);
-        boolean whole = badColumn < 0 && !wrongCount;
-        if (whole && records.count != fields.size()) {
+        if (copied != null && IntStream.range(fields.size(), records.count).anyMatch(i -> records.lengths[i] > 0)) {
+            throw copied.extraFields();
+        }
+        // A copy loses nothing by a record from before a column was added, unless the mode would drop that.
+        boolean whole = badColumn < 0
+                && (!wrongCount
+                        || (copied != null && options.mode == MalformedRows.Mode.PERMISSIVE && corruptText == null));
+        if (whole && copied == null && records.count != fields.size()) {
             miscounted.keeps(this::describeCount);
         }
         if (corruptText != null) {

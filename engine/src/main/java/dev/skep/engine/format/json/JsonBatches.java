@@ -1,6 +1,7 @@
 package dev.skep.engine.format.json;
 
 import dev.skep.connector.Field;
+import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.format.text.RecordBatches;
 import dev.skep.engine.storage.InputFile;
@@ -18,13 +19,22 @@ final class JsonBatches extends RecordBatches {
     private final @Nullable VectorBuilder corruptText;
 
     JsonBatches(
-            InputFile file, long start, long end, List<Field> stored, List<Field> wanted, JsonFormat.Reading reading) {
+            InputFile file,
+            long start,
+            long end,
+            List<Field> stored,
+            List<Field> wanted,
+            JsonFormat.Reading reading,
+            @Nullable CopiedFile copied) {
         super(wanted, new MalformedRows(reading.mode(), reading.warnings()));
         List<Field> fields = new ArrayList<>(wanted);
         int textColumn = wanted.indexOf(reading.textColumn());
         corruptText = textColumn < 0 ? null : parsed.remove(textColumn);
         fields.remove(reading.textColumn());
-        rows = new JsonRows(reading.dialect(), Field.names(stored), fields);
+        rows = new JsonRows(
+                copied == null ? reading.dialect() : new CopyingDialect(reading.dialect(), copied),
+                Field.names(stored),
+                fields);
         records = new JsonRecords(file, start, end, reading);
     }
 

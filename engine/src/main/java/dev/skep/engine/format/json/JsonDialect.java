@@ -27,6 +27,9 @@ public interface JsonDialect {
         return false;
     }
 
+    /** Hears of a key, with a value, that names no field of the struct at this path, or no column. */
+    default void noteUndeclared(List<String> path, String key) {}
+
     /** A sentence, with its leading space, on what to do about a value that does not fit. */
     default String advice(DataType type, List<String> path, String value) {
         return "";

@@ -37,7 +37,7 @@ public final class JsonFormat implements FileFormat {
     private final boolean hive;
     private final Reading reading;
     private final TextCodec codec;
-    private final boolean exports;
+    private final FormatContext context;
     private final boolean writesBinary;
 
     record Reading(
@@ -55,7 +55,7 @@ public final class JsonFormat implements FileFormat {
 
     private JsonFormat(FormatContext context, boolean hive) {
         this.hive = hive;
-        exports = context.exports();
+        this.context = context;
         writesBinary = !hive || !Serde.isHCatalogs(context.options());
         Map<String, String> given = context.options();
         Map<String, String> defaults = hive ? HIVE_OPTIONS : Options.defaultsIn(given);
@@ -159,7 +159,7 @@ public final class JsonFormat implements FileFormat {
                         reading.textColumn,
                         stored,
                         wanted,
-                        columns -> new JsonBatches(file, start, end, stored, columns, reading));
+                        columns -> new JsonBatches(file, start, end, stored, columns, reading, context.copied(file)));
     }
 
     private static boolean holdsBinary(DataType type) {
@@ -181,8 +181,10 @@ public final class JsonFormat implements FileFormat {
                 new JsonEncoder(
                         columns,
                         options.writingTimes(hive ? Options.Times.AS_CAST : Options.Times.EXACT),
-                        hive && !exports),
+                        hive && !context.exports()),
                 // A file of a multiLine table is one document.
-                reading.multiLine && !exports ? new LineEncoder.Frame("[", ",", "]") : LineEncoder.Frame.NONE);
+                reading.multiLine && !context.exports()
+                        ? new LineEncoder.Frame("[", ",", "]")
+                        : LineEncoder.Frame.NONE);
     }
 }

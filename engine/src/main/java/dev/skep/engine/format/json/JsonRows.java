@@ -160,6 +160,9 @@ public final class JsonRows {
             for (int part = object + 1; part < tape.end(object); part = tape.end(part)) {
                 String key = tape.key(part);
                 int position = position(key);
+                if (position < 0 && tape.token(part) != JsonToken.VALUE_NULL) {
+                    dialect.noteUndeclared(path, key);
+                }
                 if (dialect.keepsEveryKey() && (position < 0 ? !path.isEmpty() : found[position] >= 0)) {
                     note(() -> "the key " + name(below(key))
                             + (position < 0 ? " is not a field of its column." : " is given twice."));

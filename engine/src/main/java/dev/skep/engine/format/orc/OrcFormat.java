@@ -79,6 +79,11 @@ public final class OrcFormat implements FileFormat {
     }
 
     @Override
+    public boolean isColumnar() {
+        return true;
+    }
+
+    @Override
     public boolean isSplittable(InputFile file) {
         return true;
     }

@@ -112,6 +112,11 @@ public final class ParquetFormat implements FileFormat {
     }
 
     @Override
+    public boolean isColumnar() {
+        return true;
+    }
+
+    @Override
     public boolean isSplittable(InputFile file) {
         return true;
     }

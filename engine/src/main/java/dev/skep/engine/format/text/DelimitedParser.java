@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
+import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.RangeBuilder;
@@ -33,6 +34,8 @@ final class DelimitedParser implements LineBatches.RowParser {
     /** Where each field starts, and then where a field after the last wanted one would. */
     private final int[] starts;
 
+    private final @Nullable CopiedFile copied;
+
     private byte[] unescaped = {};
 
     private interface ValueParser {
@@ -40,7 +43,13 @@ final class DelimitedParser implements LineBatches.RowParser {
         boolean append(byte[] data, int start, int end, VectorBuilder out);
     }
 
-    DelimitedParser(Delimiters delimiters, List<Field> stored, List<Field> wanted, boolean countsFields) {
+    DelimitedParser(
+            Delimiters delimiters,
+            List<Field> stored,
+            List<Field> wanted,
+            boolean countsFields,
+            @Nullable CopiedFile copied) {
+        this.copied = copied;
         this.delimiters = delimiters;
         this.wanted = wanted;
         this.countsFields = countsFields;
@@ -48,7 +57,9 @@ final class DelimitedParser implements LineBatches.RowParser {
         positions = wanted.stream()
                 .mapToInt(field -> Field.indexOf(stored, field.name()))
                 .toArray();
-        parsers = wanted.stream().map(field -> parser(field.type(), 1)).toList();
+        parsers = wanted.stream()
+                .map(field -> parser(field.name(), field.type(), 1))
+                .toList();
         starts = new int[Arrays.stream(positions).max().orElse(-1) + 2];
     }
 
@@ -69,6 +80,9 @@ final class DelimitedParser implements LineBatches.RowParser {
                         + wanted.get(i).type() + ". What could not be read is NULL.";
             }
         }
+        if (restField < 0) {
+            refuseExtraFields(data, starts[starts.length - 1], line.end(), 0);
+        }
         if (countsFields && problem == null) {
             int last = starts.length - 1;
             if (starts[last - 1] > line.end()) {
@@ -77,6 +91,15 @@ final class DelimitedParser implements LineBatches.RowParser {
             return restField < 0 && starts[last] < line.end() ? MalformedRows.TOO_MANY_FIELDS : null;
         }
         return problem;
+    }
+
+    /** In a copy, for which all columns are wanted, nothing but separators may follow the declared fields. */
+    private void refuseExtraFields(byte[] data, int start, int end, int level) {
+        for (int at = start; copied != null && at < end; at++) {
+            if (data[at] != delimiters.separators[level]) {
+                throw copied.extraFields();
+            }
+        }
     }
 
     /** The next separator of a level, or the end. A part that starts past the end is missing, and has a negative length. */
@@ -89,17 +112,17 @@ final class DelimitedParser implements LineBatches.RowParser {
         return Math.min(at, end);
     }
 
-    private ValueParser parser(DataType type, int level) {
+    private ValueParser parser(String column, DataType type, int level) {
         int childLevel = level + (type.kind() == DataType.Kind.MAP ? 2 : 1);
         List<ValueParser> children = Layout.childTypes(type).stream()
-                .map(child -> parser(child, childLevel))
+                .map(child -> parser(column, child, childLevel))
                 .toList();
         ValueParser present = switch (type.kind()) {
             case ARRAY, MAP ->
                 (data, start, end, out) -> appendEntries(data, start, end, level, children, (RangeBuilder) out);
             case STRUCT ->
                 (data, start, end, out) -> appendStruct(data, start, end, level, children, (StructBuilder) out);
-            default -> scalar(type);
+            default -> scalar(column, type);
         };
         return (data, start, end, out) -> {
             if (isNull(data, start, end)) {
@@ -145,17 +168,22 @@ final class DelimitedParser implements LineBatches.RowParser {
     private boolean appendStruct(
             byte[] data, int start, int end, int level, List<ValueParser> fields, StructBuilder out) {
         boolean valid = true;
-        for (int i = 0, from = start; i < fields.size(); i++) {
+        int from = start;
+        for (int i = 0; i < fields.size(); i++) {
             int to = find(data, from, end, level);
             valid &= fields.get(i).append(data, from, to, out.field(i));
             from = to + 1;
         }
+        refuseExtraFields(data, from, end, level);
         out.endRow();
         return valid;
     }
 
-    private ValueParser scalar(DataType type) {
-        TextParser parser = delimiters.timestamps.before(usualParser(type), type, zone);
+    private ValueParser scalar(String column, DataType type) {
+        TextParser lenient = delimiters.timestamps.before(usualParser(type), type, zone);
+        // A string's bytes are copied as they are, whatever their encoding.
+        TextParser parser =
+                copied == null || type.kind() == DataType.Kind.STRING ? lenient : copied.exactly(lenient, column, type);
         boolean escapable = delimiters.escape != Delimiters.NO_ESCAPE;
         return (data, start, end, out) -> {
             int length = escapable ? unescape(data, start, end) : end - start;

@@ -80,9 +80,9 @@ public final class HiveTextFormat implements FileFormat {
     public BatchStream read(
             InputFile file, long start, long end, List<Field> stored, List<Field> wanted, List<Filter> filters) {
         LineBatches.RowParser parser = quoted != null
-                ? quoted.parser(stored, wanted)
+                ? quoted.parser(stored, wanted, context.copied(file))
                 : new DelimitedParser(
-                        delimiters, stored, wanted, context.options().containsKey(COUNT_FIELDS));
+                        delimiters, stored, wanted, context.options().containsKey(COUNT_FIELDS), context.copied(file));
         long rows = footerLines == 0 ? Long.MAX_VALUE : countLines(file) - headerLines - footerLines;
         return new LineBatches(
                 new LineReader(file, start, end, syntax),

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.function.value.ValueText;
@@ -12,6 +13,7 @@ import dev.skep.engine.function.value.WallClock;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The lines of Hive's OpenCSVSerde, which quotes every field and knows no NULL. For one thread. */
 final class QuotedFields {
@@ -42,13 +44,16 @@ final class QuotedFields {
         return value.isEmpty() ? otherwise : value.charAt(0);
     }
 
-    LineBatches.RowParser parser(List<Field> stored, List<Field> wanted) {
+    LineBatches.RowParser parser(List<Field> stored, List<Field> wanted, @Nullable CopiedFile copied) {
         int[] positions = wanted.stream()
                 .mapToInt(field -> Field.indexOf(stored, field.name()))
                 .toArray();
         List<TextParser> parsers = wanted.stream()
-                .map(field -> new TimestampFormats(context.options())
-                        .before(TextParser.ofField(field.type(), context.zone()), field.type(), context.zone()))
+                .map(field -> {
+                    TextParser parser = new TimestampFormats(context.options())
+                            .before(TextParser.ofField(field.type(), context.zone()), field.type(), context.zone());
+                    return copied == null ? parser : copied.exactly(parser, field.name(), field.type());
+                })
                 .toList();
         boolean countsFields = context.options().containsKey(HiveTextFormat.COUNT_FIELDS);
         return (line, columns) -> {
@@ -67,6 +72,9 @@ final class QuotedFields {
                                 + ". What could not be read is NULL.";
                     }
                 }
+            }
+            if (copied != null && fields.stream().skip(stored.size()).anyMatch(field -> !field.isEmpty())) {
+                throw copied.extraFields();
             }
             if (countsFields && problem == null && fields.size() != stored.size()) {
                 return fields.size() < stored.size() ? MalformedRows.TOO_FEW_FIELDS : MalformedRows.TOO_MANY_FIELDS;

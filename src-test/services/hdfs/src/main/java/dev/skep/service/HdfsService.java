@@ -7,8 +7,11 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.crypto.key.KeyProviderFactory;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -26,7 +29,7 @@ public final class HdfsService {
 
     private HdfsService() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, NoSuchAlgorithmException {
         PrintStream answers = System.out;
         System.setOut(System.err);
         Configuration settings = new HdfsConfiguration();
@@ -35,6 +38,8 @@ public final class HdfsService {
         settings.set("dfs.namenode.ec.system.default.policy", ERASURE_CODING);
         if (arguments.length > 0) {
             askForKerberos(settings, arguments[0], arguments[1]);
+        } else {
+            provideKey(settings);
         }
         MiniDFSCluster cluster = new MiniDFSCluster.Builder(settings, new File("cluster").getAbsoluteFile())
                 .numDataNodes(arguments.length > 0 ? 1 : ERASURE_CODED_NODES)
@@ -54,6 +59,15 @@ public final class HdfsService {
             answers.println("READY");
         }
         Runtime.getRuntime().halt(0);
+    }
+
+    /** The key {@code zone}, for encryption zones. Clients read the same file. */
+    private static void provideKey(Configuration settings) throws IOException, NoSuchAlgorithmException {
+        settings.set("hadoop.security.key.provider.path", "jceks://file" + new File("keys.jceks").getAbsolutePath());
+        try (KeyProvider keys = KeyProviderFactory.getProviders(settings).get(0)) {
+            keys.createKey("zone", KeyProvider.options(settings));
+            keys.flush();
+        }
     }
 
     private static void askForKerberos(Configuration settings, String principal, String keytab) {

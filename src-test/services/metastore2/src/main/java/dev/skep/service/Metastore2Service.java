@@ -19,11 +19,13 @@ import org.apache.hadoop.hive.metastore.IHMSHandler;
 import org.apache.hadoop.hive.metastore.MetaStoreUtils;
 import org.apache.hadoop.hive.metastore.RetryingHMSHandler;
 import org.apache.hadoop.hive.metastore.TUGIBasedProcessor;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.shims.ShimLoader;
 import org.apache.hadoop.hive.thrift.HadoopThriftAuthBridge;
 import org.apache.hadoop.hive.thrift.TUGIContainingTransport;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.thrift.TException;
 import org.apache.thrift.server.TThreadPoolServer;
 import org.apache.thrift.transport.TServerSocket;
 import org.apache.thrift.transport.TTransportException;
@@ -32,7 +34,8 @@ import org.apache.thrift.transport.TTransportException;
  * Hive Metastore 2.3.10 on loopback. Its arguments are a port, or 0, and Hive's settings as KEY=VALUE. It prints its
  * URI, and ends with its input, whose lines are commands: {@code calls} does nothing more than every command does, which is to end
  * the one before it and print the calls since. {@code die before CALL} or {@code die after CALL} halts the process at that
- * call; with {@code hang up} for {@code die}, it closes the connection then and at every later call.
+ * call; with {@code hang up} for {@code die}, it closes the connection then and at every later call. {@code meddle} changes
+ * the record of the next table that is altered, just before that.
  */
 public final class Metastore2Service {
     private static final List<String> CALLS = new ArrayList<>();
@@ -95,6 +98,10 @@ public final class Metastore2Service {
                         CALLS.add(method.getName());
                     }
                     failIfAsked("before " + method.getName());
+                    if (fault.equals("meddle") && method.getName().startsWith("alter_table")) {
+                        fault = "";
+                        meddle(handler, (String) arguments[0], (String) arguments[1]);
+                    }
                     Object result;
                     try {
                         result = method.invoke(handler, arguments);
@@ -104,6 +111,13 @@ public final class Metastore2Service {
                     failIfAsked("after " + method.getName());
                     return result;
                 });
+    }
+
+    private static void meddle(IHMSHandler handler, String database, String name) throws TException {
+        Table table = handler.get_table(database, name);
+        table.putToParameters("meddled", "true");
+        table.putToParameters("transient_lastDdlTime", "1");
+        handler.alter_table(database, name, table);
     }
 
     private static void failIfAsked(String moment) throws TTransportException {
