@@ -44,7 +44,7 @@ public record SkepUrl(String warehouse, Map<String, String> settings) {
             Map.entry("database", "The database in which the session starts"),
             Map.entry("threads", "How many tasks run at once; by default one for each core"),
             Map.entry("memory", "The budget for buffers, such as 512m; by default 40% of the heap"),
-            Map.entry("retain", "How long replaced files are kept for readers and RESTORE; by default 1h"),
+            Map.entry("retain", "How long replaced files are kept for readers, RESTORE and UNDROP; by default 1h"),
             Map.entry("sync", "Whether a commit waits for the disk; by default true")));
 
     public static SkepUrl parse(String url, @Nullable Properties properties) {
