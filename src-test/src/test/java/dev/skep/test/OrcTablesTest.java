@@ -9,6 +9,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** ORC files under tables that declare other columns, and changes of columns that would misread them. */
 class OrcTablesTest extends WarehouseCase {
@@ -22,6 +23,21 @@ class OrcTablesTest extends WarehouseCase {
     void aFilterMayRuleOutAWholeFile() throws SQLException {
         run("CREATE TABLE t STORED AS ORC AS SELECT id, 'a' s FROM range(3)");
         assertThat(run("SELECT * FROM t WHERE id = 5")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'orc.create.index' = 'false'",
+                "'orc.row.index.stride' = '0'",
+                "'orc.write.format' = '0.11'",
+                "'orc.bloom.filter.columns' = '*'"
+            })
+    void filtersWorkWithAnyKindOfIndex(String property) throws SQLException {
+        run("CREATE TABLE t STORED AS ORC TBLPROPERTIES (" + property
+                + ") AS SELECT id * 2 AS id, 'a' AS s FROM range(25000)");
+        assertThat(run("SELECT * FROM t WHERE id IN (5, 30000)")).isEqualTo("30000|a");
+        assertThat(run("SELECT * FROM t WHERE id = 5 OR s = 'b' OR s IS NULL")).isEmpty();
     }
 
     @ParameterizedTest

@@ -17,7 +17,6 @@ import dev.skep.engine.storage.Warehouse;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -72,12 +71,11 @@ record AlterCommands(StatementContext context) {
             return new PartitionAlterations(table, context).plan(partitions);
         } else if (action instanceof Alteration.OfColumns columns) {
             Relations.requireFiles(context.relations().forWriting(table), "A change of columns");
-            Optional<String> orderMatters = ColumnAlterations.whyOrderMatters(table, columns, context);
+            ColumnMatching matching = ColumnMatching.before(columns, table, context);
             return new TableChange.Alter(
                     table,
                     "ALTER COLUMNS",
-                    (now, hasFiles) ->
-                            checked(new ColumnAlterations(now, hasFiles, orderMatters, context).apply(columns)));
+                    (now, hasFiles) -> checked(new ColumnAlterations(now, hasFiles, matching, context).apply(columns)));
         } else if (action instanceof Alteration.SetQuery query) {
             return new ViewCommands(context).setQuery(table, query);
         } else if (action instanceof Alteration.SetSerde serde) {

@@ -9,7 +9,6 @@ import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.error.Suggestions;
-import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Statement;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,37 +33,18 @@ final class ColumnAlterations {
     private final StatementContext context;
     private final TableDefinition table;
     private final BooleanSupplier hasFiles;
-    private final Optional<String> orderMatters;
+    private final ColumnMatching matching;
     private final List<ColumnDefinition> columns;
     private final Map<String, String> properties;
 
     ColumnAlterations(
-            TableDefinition table, BooleanSupplier hasFiles, Optional<String> orderMatters, StatementContext context) {
-        this.orderMatters = orderMatters;
+            TableDefinition table, BooleanSupplier hasFiles, ColumnMatching matching, StatementContext context) {
+        this.matching = matching;
         this.context = context;
         this.table = table;
         this.hasFiles = hasFiles;
         columns = new ArrayList<>(table.columns());
         properties = new HashMap<>(table.properties());
-    }
-
-    /**
-     * Says who takes the columns of the table's files by position, if anyone does and the action might shift them. It
-     * may open every file, and so is asked before the table is locked.
-     */
-    static Optional<String> whyOrderMatters(
-            TableDefinition table, Alteration.OfColumns action, StatementContext context) {
-        if (action instanceof Alteration.AddColumns || action instanceof Alteration.ChangeColumns) {
-            return Optional.empty();
-        }
-        if (table.provider().equals("orc")
-                && (table.storedAs() || context.tables().catalog().isShared())) {
-            return Optional.of("Trino reads the columns of its ORC files by position");
-        }
-        return HiveTable.readsByPosition(table)
-                        || new HiveTable(table, context.hive(), Map.of()).hasFilesWhoseNamesAreIgnored()
-                ? Optional.of("its files hold their columns by position")
-                : Optional.empty();
     }
 
     /** The columns that were dropped while the table had files. */
@@ -113,8 +92,8 @@ final class ColumnAlterations {
     private void drop(String name) {
         int index = requireFree(name, "drop");
         if (hasFiles.getAsBoolean()) {
-            if (orderMatters.isPresent()) {
-                throw refusal("drop `" + name + "` of", orderMatters.get());
+            if (matching.byPosition() != null) {
+                throw refusal("drop `" + name + "` of", matching.byPosition());
             }
             properties.put(DROPPED + name.toLowerCase(Locale.ROOT), "true");
         }
@@ -128,7 +107,7 @@ final class ColumnAlterations {
         DataType type = Objects.requireNonNullElse(change.type(), old.type());
         if (!name.equals(old.name())) {
             requireFree(old.name(), "rename");
-            if (!name.equalsIgnoreCase(old.name()) && !HiveTable.readsByPosition(table) && hasFiles.getAsBoolean()) {
+            if (!name.equalsIgnoreCase(old.name()) && matching.byName() && hasFiles.getAsBoolean()) {
                 throw refusal("rename `" + old.name() + "` of", "its files hold the column under that name");
             }
         }
@@ -162,7 +141,7 @@ final class ColumnAlterations {
         TableDeclaration.requireDistinct(
                 replacements.stream().map(Statement.Column::name).toList());
         List<ColumnDefinition> old = table.dataColumns();
-        boolean byPosition = HiveTable.readsByPosition(table);
+        boolean byPosition = !matching.byName();
         List<String> names = replacements.stream().map(Statement.Column::name).toList();
         for (int i = old.size() - 1; i >= 0; i--) {
             String name = old.get(i).name();
@@ -179,8 +158,8 @@ final class ColumnAlterations {
             } else {
                 change(index, column);
             }
-            if (index != i && orderMatters.isPresent() && hasFiles.getAsBoolean()) {
-                throw refusal("move `" + column.name() + "` in", orderMatters.get());
+            if (index != i && matching.byPosition() != null && hasFiles.getAsBoolean()) {
+                throw refusal("move `" + column.name() + "` in", matching.byPosition());
             }
             columns.add(i, columns.remove(index));
         }

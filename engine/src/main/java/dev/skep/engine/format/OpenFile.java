@@ -64,9 +64,12 @@ public final class OpenFile implements AutoCloseable {
                 }
             }
             // An IOException as the cause would have the task retried in vain.
-            String problem = e instanceof CorruptFileException ? e.getMessage() : "its content cannot be decoded";
             SkepException error = Condition.FAILED_READ_FILE.error(
-                    location() + " is not a valid " + format + " file: " + problem + ". Replace or remove it.");
+                    e instanceof CorruptFileException
+                            ? location() + " is not a valid " + format + " file: " + e.getMessage()
+                                    + ". Replace or remove it."
+                            : location() + " cannot be decoded as " + format
+                                    + ". If no other tool can read it either, it is damaged: replace it.");
             error.addSuppressed(e);
             throw error;
         }

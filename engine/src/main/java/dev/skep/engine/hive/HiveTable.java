@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -292,6 +293,17 @@ public final class HiveTable implements FileTable {
         return table.provider().equals("csv")
                 || table.provider().equals("text")
                 || (table.provider().equals("textfile") && Serde.of(table.options()) != Serde.JSON);
+    }
+
+    /** The table, and the table as it would be in each other format that a partition has right now. */
+    public List<TableDefinition> formatsInUse() {
+        Snapshot.View now = context.transaction().current(definition);
+        return Stream.concat(
+                        Stream.of(definition),
+                        now.ownFormats(now.contents().partitions()).values().stream()
+                                .distinct()
+                                .map(own -> definition.withFormat(own.provider(), own.options())))
+                .toList();
     }
 
     /** Whether any of its files right now names its columns, and yet gives them to the table's in order. */

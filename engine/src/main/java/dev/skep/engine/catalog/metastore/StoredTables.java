@@ -9,6 +9,7 @@ import io.trino.hive.thrift.metastore.AlreadyExistsException;
 import io.trino.hive.thrift.metastore.ClientCapabilities;
 import io.trino.hive.thrift.metastore.ClientCapability;
 import io.trino.hive.thrift.metastore.EnvironmentContext;
+import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.GetTableRequest;
 import io.trino.hive.thrift.metastore.GetTablesRequest;
 import io.trino.hive.thrift.metastore.MetaException;
@@ -16,6 +17,7 @@ import io.trino.hive.thrift.metastore.NoSuchObjectException;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore.Client;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,10 +155,15 @@ record StoredTables(Client client, Warehouse warehouse) {
             Optional<Found> found = find(id);
             Table record = found.map(Found::record).orElse(null);
             String changed = record == null ? null : record.getParameters().remove(Parameters.CHANGE_TIME);
+            List<String> columns = record == null ? List.of() : columnNames(record);
             if (record == null || !edit.test(record)) {
                 return found;
             }
             Map<String, String> conditions = new HashMap<>(keepingStatistics().getProperties());
+            if (Collections.indexOfSubList(columnNames(record), columns) != 0) {
+                // Hive gives a partition's columns to its table's in order, so they must move together.
+                conditions.put("CASCADE", "true");
+            }
             if (changed != null) {
                 conditions.put("expected_parameter_key", Parameters.CHANGE_TIME);
                 conditions.put("expected_parameter_value", changed);
@@ -171,5 +178,9 @@ record StoredTables(Client client, Warehouse warehouse) {
                 }
             }
         }
+    }
+
+    private static List<String> columnNames(Table record) {
+        return record.getSd().getCols().stream().map(FieldSchema::getName).toList();
     }
 }

@@ -135,7 +135,8 @@ record StoredColumn(
         int cut = 0;
         for (int row = 0; row < size; row++) {
             if (nulls == null || !nulls[row]) {
-                long seconds = Math.floorDiv(source.time[row], 1000);
+                // Before 1970, Arrow counts the nanoseconds back from the next second.
+                long seconds = Math.floorDiv(source.time[row] - source.nanos[row] / 1_000_000, 1000);
                 long value = LongValues.toMicros(Instant.ofEpochSecond(seconds, source.nanos[row]));
                 micros[row] = column.proleptic ? calendar.rebaseOffset(value) : calendar.rebaseMicros(value);
                 cut += source.nanos[row] % 1000 == 0 ? 0 : 1;

@@ -325,12 +325,14 @@ class OrcFormatTest {
     }
 
     @Test
-    void theLibrarysProlepticDatesKeepTheirDayAndItsNanosecondsAreReported() throws IOException {
+    void readsOtherWritersDatesAndTimes() throws IOException {
         LocalDate skipped = LocalDate.of(1582, 10, 10);
-        TypeDescription schema = TypeDescription.fromString("struct<c:date,t:timestamp>");
+        TypeDescription schema = TypeDescription.fromString("struct<c:date,t:timestamp,arrow:timestamp>");
         VectorizedRowBatch rows = schema.createRowBatch();
         ((DateColumnVector) rows.cols[0]).setUsingProlepticCalendar(true).vector[0] = skipped.toEpochDay();
         ((TimestampColumnVector) rows.cols[1]).set(0, Timestamp.from(Instant.ofEpochSecond(5, 1001)));
+        ((TimestampColumnVector) rows.cols[2]).time[0] = -1000;
+        ((TimestampColumnVector) rows.cols[2]).nanos[0] = -500_000_000;
         rows.size = 1;
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         OrcFile.WriterOptions options = OrcFile.writerOptions(new Configuration(false))
@@ -343,7 +345,7 @@ class OrcFormatTest {
         }
         InputFile file = new MemoryFile("theirs.orc", bytes.toByteArray());
         assertThat(read(orc, file, WHOLE, orc.inferColumns(List.of(file))))
-                .containsExactly(List.of(skipped, Instant.ofEpochSecond(5, 1000)));
+                .containsExactly(List.of(skipped, Instant.ofEpochSecond(5, 1000), Instant.ofEpochMilli(-1500)));
         assertThat(warnings.list().get(0).message()).contains("`t`", "theirs.orc", "nanoseconds");
     }
 

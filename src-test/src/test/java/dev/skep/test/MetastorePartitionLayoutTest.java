@@ -1,0 +1,58 @@
+package dev.skep.test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skep.engine.catalog.HiveFormat;
+import io.trino.hive.thrift.metastore.FieldSchema;
+import io.trino.hive.thrift.metastore.Table;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A partition's record has buckets, columns and a format of its own, which need not be its table's. */
+@NeedsServices
+class MetastorePartitionLayoutTest extends MetastoreCase {
+    @Test
+    void aPartitionWithItsOwnBucketCountTakesOnlyAnOverwrite() throws Exception {
+        skep.run("CREATE TABLE t (id INT) PARTITIONED BY (p INT) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC");
+        skep.run("INSERT INTO t SELECT id, 1 FROM range(8)");
+        Table table = hive.getTable(database, "t");
+        table.getSd().setNumBuckets(4);
+        hive.alterTable(database, "t", table);
+
+        assertFails("INSERT INTO t VALUES (3, 1)", "p=1", "other buckets", "INSERT OVERWRITE");
+        assertFails("DELETE FROM t WHERE id = 2", "other buckets");
+        skep.run("INSERT INTO t VALUES (3, 2)");
+        assertThat(rows("SELECT count(*) FROM t")).isEqualTo("[[9]]");
+
+        skep.run("INSERT OVERWRITE t PARTITION (p = 1) SELECT id FROM t WHERE p = 1");
+        assertThat(hive.getPartition(database, "t", List.of("1")).getSd().getNumBuckets())
+                .isEqualTo(4);
+        skep.run("INSERT INTO t VALUES (3, 1)");
+        assertThat(rows("SELECT count(*) FROM t WHERE input_file_name() LIKE concat('%/0000', id % 4, '_0_%')"))
+                .isEqualTo("[[10]]");
+    }
+
+    @Test
+    void aDroppedColumnLeavesThePartitionsRecordsToo() throws Exception {
+        skep.run("CREATE TABLE t (a INT, b INT) PARTITIONED BY (p INT) STORED AS PARQUET");
+        skep.run("INSERT INTO t VALUES (1, 2, 1)");
+        skep.run("ALTER TABLE t DROP COLUMN a");
+        assertThat(hive.getPartition(database, "t", List.of("1")).getSd().getCols())
+                .map(FieldSchema::getName)
+                .containsExactly("b");
+        assertThat(rows("SELECT * FROM t")).isEqualTo("[[2, 1]]");
+    }
+
+    @Test
+    void aChangeOfColumnsMustSuitEveryPartitionsFormat() throws Exception {
+        skep.run("CREATE TABLE named (n INT, m INT) PARTITIONED BY (p STRING) STORED AS PARQUET");
+        write("text/a", "1\u00012\n");
+        addPartition("named", "old", HiveFormat.TEXTFILE, "text");
+        assertFails("ALTER TABLE named DROP COLUMN n", "by position");
+
+        skep.run("CREATE TABLE ordered (n INT) PARTITIONED BY (p STRING) STORED AS TEXTFILE");
+        skep.run("INSERT OVERWRITE DIRECTORY '" + directory.resolve("parquet") + "' USING parquet SELECT 1 AS n");
+        addPartition("ordered", "old", HiveFormat.PARQUET, "parquet");
+        assertFails("ALTER TABLE ordered RENAME COLUMN n TO m", "under that name");
+    }
+}
