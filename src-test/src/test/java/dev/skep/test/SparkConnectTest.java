@@ -111,6 +111,7 @@ class SparkConnectTest extends SparkConnectCase {
         onSpark.run("CREATE TEMPORARY VIEW mine AS SELECT 1");
         onSpark.run("CREATE TABLE headed (n INT) STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count' = '1')");
         onSpark.run("CREATE TABLE words (s STRING) USING csv");
+        onSpark.run("CREATE TABLE hashed (k VARCHAR(3)) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS ORC");
         String files = directory.resolve(database + ".db/source").toString();
         Map<String, String> obstacles = Map.of(
                 "INSERT INTO t SELECT * FROM mine",
@@ -123,6 +124,8 @@ class SparkConnectTest extends SparkConnectCase {
                 "skip.header.line.count",
                 "INSERT INTO words VALUES ('a')",
                 "a line break",
+                "INSERT INTO hashed VALUES ('a')",
+                "other buckets",
                 "INSERT INTO t SELECT length(current_user())",
                 "current_user",
                 "INSERT OVERWRITE DIRECTORY '" + directory.resolve("out") + "' USING csv SELECT 1",

@@ -102,7 +102,7 @@ class SparkFormatsTest {
 
     @Test
     void hiveOrc() throws IOException, SQLException {
-        write(concat(SCALARS, NESTED), "STORED AS ORC");
+        write(concat(SCALARS, NESTED), "STORED AS ORC TBLPROPERTIES ('orc.compress' = 'SNAPPY')");
         write(concat(SCALARS, NESTED), "STORED AS ORC TBLPROPERTIES ('orc.compress' = 'ZLIB')");
         compare(concat(SCALARS, NESTED), "STORED AS ORC", 6);
     }

@@ -48,7 +48,8 @@ final class TableScan {
         ColumnProjectionUtils.appendReadColumns(
                 job, IntStream.range(0, names.size()).boxed().collect(Collectors.toList()));
         job.set(ColumnProjectionUtils.READ_COLUMN_NAMES_CONF_STR, String.join(",", names));
-        serde = (Deserializer) Class.forName(table.getProperty("serialization.lib"))
+        serde = Class.forName(table.getProperty("serialization.lib"))
+                .asSubclass(Deserializer.class)
                 .getConstructor()
                 .newInstance();
         // The one way to start a serde that all versions share.
