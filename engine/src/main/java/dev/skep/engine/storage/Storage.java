@@ -378,7 +378,7 @@ public final class Storage implements AutoCloseable {
     }
 
     public boolean isInReach(Path path) {
-        return reach.includes(resolve(path));
+        return !reach.isBounded() || reach.includes(resolve(path));
     }
 
     Store store(Path path) throws IOException {

@@ -86,6 +86,8 @@ class EveryStepTest {
             "restore", List.of("RESTORE TABLE flat TO VERSION AS OF 2")));
 
     static {
+        STATEMENTS.put("purge", List.of("DROP TABLE p PURGE"));
+        STATEMENTS.put("undrop", List.of("UNDROP TABLE p"));
         STATEMENTS.putAll(Map.of(
                 "update", List.of("UPDATE p SET day = 'wed' WHERE id = 1"),
                 "delete", List.of("DELETE FROM p WHERE id = 1"),
@@ -96,10 +98,6 @@ class EveryStepTest {
                 "load data", List.of("LOAD DATA INPATH '{dir}/out' OVERWRITE INTO TABLE flat"),
                 "directory", List.of(EXPORT.formatted(6))));
         STATEMENTS.putAll(Map.of(
-                "purge",
-                List.of("DROP TABLE p PURGE"),
-                "undrop",
-                List.of("UNDROP TABLE p"),
                 "alter",
                 List.of("ALTER TABLE flat SET TBLPROPERTIES (a = 1)"),
                 "own location",
@@ -220,8 +218,10 @@ class EveryStepTest {
         Optional<Boolean> committed = Optional.of(true);
         try (TestSession writer = new TestSession(warehouse, "threads=1")) {
             writer.files.setHook(operation -> {
-                int number = operations.getAndIncrement();
-                if (point >= 0 && (fault == Fault.CRASH ? number >= point : number == point)) {
+                // A crash at a read leaves what one at the next change does.
+                boolean counts = fault == Fault.IO_ERROR || operation.changesFiles();
+                int seen = counts ? operations.incrementAndGet() : operations.get();
+                if (point >= 0 && (fault == Fault.CRASH ? seen > point : seen == point + 1)) {
                     throw new IOException("injected");
                 }
             });
@@ -229,7 +229,8 @@ class EveryStepTest {
                     .map(sql -> sql.replace("{dir}", warehouse.toString()))
                     .toArray(String[]::new));
         } catch (SkepException e) {
-            assertThat(e).hasMessageContaining("injected").hasMessageContaining(warehouse.toString());
+            // The path may lie above the warehouse, where a commit looks for others.
+            assertThat(e).hasMessageMatching("(?s).* file:/.*injected.*");
             committed = e.is(Condition.COMMIT_STATE_UNKNOWN)
                     ? Optional.empty()
                     : Optional.of(e.is(Condition.COMMIT_INCOMPLETE));
