@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Claims {
     private final Storage storage;
+    private final Predicate<TableDefinition> counts;
     private final Set<String> places = new HashSet<>();
     private final Set<String> above = new HashSet<>();
     private final NavigableMap<String, List<Claim>> byPlace = new TreeMap<>();
@@ -47,6 +49,12 @@ final class Claims {
     }
 
     Claims(Tables tables, Collection<Path> near) {
+        this(tables, near, table -> true);
+    }
+
+    /** Only the tables that pass the test have claims. */
+    Claims(Tables tables, Collection<Path> near, Predicate<TableDefinition> counts) {
+        this.counts = counts;
         storage = tables.storage();
         Set<Path> surroundings = new HashSet<>();
         for (Path path : near) {
@@ -64,7 +72,9 @@ final class Claims {
         include(tables, "");
         surroundings.remove(storage.resolve(tables.warehouse().root()));
         for (Path root : surroundings) {
-            if (storage.isInReach(root) && unlessBarred(() -> storage.isDirectory(Warehouse.stateOf(root)), false)) {
+            if (storage.isInReach(root)
+                    && unlessBarred(
+                            () -> storage.isDirectory(root) && storage.isDirectory(Warehouse.stateOf(root)), false)) {
                 unlessBarred(() -> Warehouse.at(storage, root), Optional.<Warehouse>empty())
                         .ifPresent(other -> include(
                                 new Tables(other, new FileCatalog(other), tables.retain()),
@@ -105,7 +115,7 @@ final class Claims {
                             new Claim("the database " + database + whose, null, null)));
             List<TableDefinition> all = new ArrayList<>(tables.arriving(database));
             all.addAll(unlessBarred(() -> catalog.tables(database), List.of()));
-            all.removeIf(table -> table.view() != null);
+            all.removeIf(table -> table.view() != null || !counts.test(table));
             storage.forEach(catalog.isShared(), all, table -> include(tables, table, whose));
         }
     }

@@ -21,7 +21,7 @@ final class OwnedFiles {
     private final Tables tables;
     private final TableLog log;
     private final TableDefinition table;
-    private final Set<TableId> leaving;
+
     private final Claims claims;
     private final boolean ownsTree;
     private final Set<String> spared = new HashSet<>();
@@ -36,7 +36,7 @@ final class OwnedFiles {
     OwnedFiles(Tables tables, TableDefinition table, Collection<String> partitionDirectories, Set<TableId> leaving) {
         this.tables = tables;
         this.table = table;
-        this.leaving = leaving;
+
         log = tables.log(table.location());
         Storage storage = tables.storage();
         boolean madeForIt = hasOwnDirectory(table, log) && storage.isDirectory(log.location());
@@ -49,7 +49,14 @@ final class OwnedFiles {
         partitionDirectories.stream()
                 .filter(directory -> tree == null || TableLog.isOutside(directory) || isSpared(directory))
                 .forEach(directory -> places.add(log.file(directory)));
-        claims = new Claims(tables, places);
+        // Managed tables that share a location and go together leave nobody to keep the files for.
+        claims = new Claims(
+                tables,
+                places,
+                other -> !other.id().equals(table.id())
+                        && !(leaving.contains(other.id())
+                                && !other.external()
+                                && other.location().equals(table.location())));
         ownsTree = tree != null && !spared.contains("") && othersAt("").isEmpty();
         if (tree != null && ownsTree) {
             takeTree(tree);
@@ -96,7 +103,11 @@ final class OwnedFiles {
     }
 
     private void takeTree(DirectoryTree tree) {
-        tree.directories().stream().filter(name -> !othersAt(name).isEmpty()).forEach(spared::add);
+        if (!claims.within(log.location()).isEmpty()) {
+            tree.directories().stream()
+                    .filter(name -> !othersAt(name).isEmpty())
+                    .forEach(spared::add);
+        }
         FileSelection selection = FileSelection.of(table);
         tree.files().stream()
                 .filter(file -> !isSpared(FileMove.directoryOf(file.path())))
@@ -126,17 +137,7 @@ final class OwnedFiles {
         return FileMove.upFrom(directory, "").stream().anyMatch(spared::contains);
     }
 
-    /** Managed tables that share a location and go together leave nobody to keep the files for. */
     private List<Claims.Claim> othersAt(String directory) {
-        return claims.at(log.file(directory)).stream()
-                .filter(claim -> {
-                    TableDefinition other = claim.table();
-                    return other == null
-                            || !(claim.isBy(table.id())
-                                    || (leaving.contains(other.id())
-                                            && !other.external()
-                                            && other.location().equals(table.location())));
-                })
-                .toList();
+        return claims.at(log.file(directory));
     }
 }

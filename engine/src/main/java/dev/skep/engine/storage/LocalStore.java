@@ -40,9 +40,15 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
     public List<FileStatus> children(Path directory, Predicate<String> names) throws IOException {
         List<FileStatus> children = new ArrayList<>();
         for (String name : names(directory)) {
-            FileStatus status = names.test(name) ? statusOrNull(Storage.child(directory, name)) : null;
+            if (!names.test(name)) {
+                continue;
+            }
+            Path child = Storage.child(directory, name);
+            FileStatus status = statusOrNull(child);
             if (status != null) {
                 children.add(status);
+            } else if (files.isLink(child)) {
+                throw new IOException(name + " is a link to nothing; bring back its target, or remove it");
             }
         }
         return children;

@@ -147,6 +147,15 @@ class ForeignLayoutTest extends WarehouseCase {
     }
 
     @Test
+    void aLinkToAMissingFileIsAnError() throws IOException {
+        Files.createSymbolicLink(warehouse.resolve("t/day=mon/000000_0"), warehouse.resolve("unmounted/000000_0"));
+
+        assertFails(Condition.IO_ERROR, () -> me.rows("FROM t")).hasMessageContaining("000000_0 is a link to nothing");
+        me.run("DROP TABLE t");
+        assertThat(warehouse.resolve("t")).doesNotExist();
+    }
+
+    @Test
     void aMissingDirectoryIsAWarning() throws IOException {
         Files.delete(dataFiles().get(0));
         Files.delete(warehouse.resolve("t/day=mon"));
