@@ -15,6 +15,7 @@ import dev.skep.jdbc.internal.Backend;
 import dev.skep.jdbc.internal.CatalogRequest;
 import dev.skep.jdbc.internal.CatalogRequest.Kind;
 import dev.skep.jdbc.remote.Writes;
+import java.lang.ref.SoftReference;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,11 +54,8 @@ final class AvaticaSession {
     private ConnectionPropertiesImpl clientsProperties;
     private boolean mayHaveWritten;
 
-    private record Frame(long offset, boolean done, List<Object> rows) {
-        Meta.Frame forClient() {
-            return new Meta.Frame(offset, done, rows);
-        }
-    }
+    /** Its rows are needed again only if a response is lost, so the heap may take them back. */
+    private record Frame(long offset, int size, SoftReference<Meta.Frame> sent) {}
 
     AvaticaSession(ServedConnection connection, String id, AtomicInteger lastStatement) {
         this.connection = connection;
@@ -232,10 +230,11 @@ final class AvaticaSession {
     private Meta.Frame fetch(int number, long offset, int asked, AvaticaColumns format) {
         ServedRows rows = connection.statement(number).rows();
         Frame last = lastFrames.get(number);
-        if (last != null && last.offset == offset) {
-            return last.forClient();
+        Meta.Frame again = last != null && last.offset == offset ? last.sent.get() : null;
+        if (again != null) {
+            return again;
         }
-        if (offset != (last == null ? 0 : last.offset + last.rows.size())) {
+        if (offset != (last == null ? 0 : last.offset + last.size)) {
             throw Condition.INVALID_CURSOR_STATE.error(
                     "The result is not at row " + offset + ", and only goes forward.");
         }
@@ -249,9 +248,9 @@ final class AvaticaSession {
                                 rows.result().zone()));
                     }
                 });
-        Frame frame = new Frame(offset, done, values);
-        lastFrames.put(number, frame);
-        return frame.forClient();
+        Meta.Frame frame = new Meta.Frame(offset, done, values);
+        lastFrames.put(number, new Frame(offset, values.size(), new SoftReference<>(frame)));
+        return frame;
     }
 
     /** The client sends every property each time. Those that it has not changed must not undo a USE or a BEGIN. */

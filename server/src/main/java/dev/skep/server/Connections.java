@@ -11,7 +11,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +23,7 @@ final class Connections implements AutoCloseable {
     private final ServedWarehouse warehouse;
     private final Limits limits;
     private final Map<Key, ServedConnection> open = new ConcurrentHashMap<>();
-    private final AtomicLong pieceBytes = new AtomicLong();
+    private final ClientBytes kept = new ClientBytes();
     private final ScheduledExecutorService expiry =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "skep-expiry"));
     private volatile boolean stopping;
@@ -54,8 +53,7 @@ final class Connections implements AutoCloseable {
                 throw Condition.CONNECTION_REFUSED.error("The server has " + limits.connections()
                         + " connections, the most allowed. Close some, or raise --max-connections.");
             }
-            return new ServedConnection(
-                    new EmbeddedBackend(warehouse.open(user, settings)), limits.statements(), pieceBytes);
+            return new ServedConnection(new EmbeddedBackend(warehouse.open(user, settings)), limits.statements(), kept);
         });
     }
 

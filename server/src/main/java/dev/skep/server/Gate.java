@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,11 @@ final class Gate implements HttpHandler {
             "Cache-Control", "no-store",
             "Referrer-Policy", "no-referrer");
 
+    private static final int SMALL_REQUEST_BYTES = 256 << 10;
+    private static final int LARGE_REQUESTS_BYTES =
+            (int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE);
+
+    private final Semaphore largeRequests = new Semaphore(LARGE_REQUESTS_BYTES);
     private final Map<String, Route> routes;
     private final @Nullable Logins logins;
     private final int requestBytes;
@@ -87,11 +93,26 @@ final class Gate implements HttpHandler {
         if (route == null) {
             return refuse(exchange, 404, "There is no such page.");
         }
-        String length = Objects.requireNonNullElse(headers.getFirst("Content-Length"), "0");
-        byte[] body = !exchange.getRequestMethod().equals("POST") || Long.parseLong(length) > requestBytes
+        long length = Long.parseLong(Objects.requireNonNullElse(headers.getFirst("Content-Length"), "0"));
+        // Large requests take turns, since each is held whole, and several times over, while it runs.
+        int weight = length <= SMALL_REQUEST_BYTES || length > requestBytes
+                ? 0
+                : (int) Math.min(length, LARGE_REQUESTS_BYTES);
+        largeRequests.acquireUninterruptibly(weight);
+        try {
+            return pass(exchange, route, user, length, caller);
+        } finally {
+            largeRequests.release(weight);
+        }
+    }
+
+    private Response pass(HttpExchange exchange, Route route, User user, long length, Caller caller)
+            throws IOException {
+        Headers headers = exchange.getRequestHeaders();
+        byte[] body = !exchange.getRequestMethod().equals("POST") || length > requestBytes
                 ? new byte[0]
                 : exchange.getRequestBody().readNBytes(requestBytes + 1);
-        if (Math.max(body.length, Long.parseLong(length)) > requestBytes) {
+        if (Math.max(body.length, length) > requestBytes) {
             return refuse(
                     exchange,
                     413,

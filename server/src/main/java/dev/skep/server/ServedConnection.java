@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ServedConnection {
     private final EmbeddedBackend backend;
     private final int mostStatements;
-    private final AtomicLong allPieceBytes;
+    private final ClientBytes kept;
     private final Map<Integer, ServedStatement> statements = new ConcurrentHashMap<>();
     private final ReentrantLock turn = new ReentrantLock(true);
     private volatile long lastUsed = System.nanoTime();
@@ -30,10 +29,10 @@ final class ServedConnection {
     /** The number that Skep's driver gave the call whose turn it is. */
     private long runningCall;
 
-    ServedConnection(EmbeddedBackend backend, int mostStatements, AtomicLong allPieceBytes) {
+    ServedConnection(EmbeddedBackend backend, int mostStatements, ClientBytes kept) {
         this.backend = backend;
         this.mostStatements = mostStatements;
-        this.allPieceBytes = allPieceBytes;
+        this.kept = kept;
     }
 
     EmbeddedBackend backend() {
@@ -69,7 +68,7 @@ final class ServedConnection {
             throw Condition.LIMIT_EXCEEDED.error("The connection has " + mostStatements
                     + " open statements, the most allowed. Close some, or raise --max-statements.");
         }
-        ServedStatement statement = new ServedStatement(prepared, allPieceBytes);
+        ServedStatement statement = new ServedStatement(prepared, kept);
         statements.put(number, statement);
         return statement;
     }
@@ -93,7 +92,7 @@ final class ServedConnection {
     void free(int number) {
         ServedStatement statement = statements.remove(number);
         if (statement != null) {
-            statement.endRun();
+            statement.close();
         }
     }
 

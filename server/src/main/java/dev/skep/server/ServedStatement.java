@@ -6,23 +6,22 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.session.Result;
 import dev.skep.engine.session.RunControl;
 import dev.skep.jdbc.internal.Backend;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What the server keeps for one of a client's statements. Only {@link #cancel} is called without the connection's turn. */
 final class ServedStatement {
-    /** The pieces of all clients' batches share this, which leaves room to unpack them. */
-    private static final long MOST_PIECE_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 8, Integer.MAX_VALUE / 2);
-
-    private final AtomicLong allPieceBytes;
+    private final ClientBytes kept;
     private final Backend.@Nullable Prepared prepared;
     private volatile RunControl control = RunControl.unattended();
     private @Nullable ServedRows rows;
     private ByteString pieces = ByteString.EMPTY;
 
-    ServedStatement(Backend.@Nullable Prepared prepared, AtomicLong allPieceBytes) {
+    ServedStatement(Backend.@Nullable Prepared prepared, ClientBytes kept) {
         this.prepared = prepared;
-        this.allPieceBytes = allPieceBytes;
+        this.kept = kept;
+        if (prepared != null) {
+            kept.addPrepared(prepared.text());
+        }
     }
 
     Backend.Prepared prepared() {
@@ -67,19 +66,26 @@ final class ServedStatement {
 
     void addPiece(ByteString piece) {
         pieces = pieces.concat(piece);
-        if (allPieceBytes.addAndGet(piece.size()) > MOST_PIECE_BYTES) {
+        try {
+            kept.addPiece(piece.size());
+        } catch (SkepException e) {
             takePieces();
-            throw Condition.LIMIT_EXCEEDED.error(
-                    "The batches on their way to the server exceed " + (MOST_PIECE_BYTES >> 20)
-                            + " MB. Nothing of this one was written. Send smaller batches in one transaction, or give the server more heap.");
+            throw e;
         }
     }
 
     ByteString takePieces() {
         ByteString taken = pieces;
         pieces = ByteString.EMPTY;
-        allPieceBytes.addAndGet(-taken.size());
+        kept.removePieces(taken.size());
         return taken;
+    }
+
+    void close() {
+        if (prepared != null) {
+            kept.removePrepared(prepared.text());
+        }
+        endRun();
     }
 
     void endRun() {

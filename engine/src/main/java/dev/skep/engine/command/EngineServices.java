@@ -9,6 +9,6 @@ public record EngineServices(
         Tables tables, TaskPool pool, MemoryBudget memory, Connectors connectors, TemporaryViews globalViews) {
     /** How much one task's file encoder may buffer: together they take what buffered rows leave of the budget. */
     long encoderBytes() {
-        return memory.limit() / 4 / pool.threads();
+        return memory.limit() / 4 / pool.workers();
     }
 }

@@ -82,7 +82,7 @@ public final class StatementContext {
                 session.settings(),
                 staged,
                 snapshot,
-                engine.encoderBytes(),
+                engine::encoderBytes,
                 warnings,
                 profile,
                 this::missingValue);

@@ -15,6 +15,9 @@ public record EngineSettings(int threads, long memory, Duration retain, boolean 
 
     private static final int MAX_THREADS = 1024;
 
+    /** Each thread has buffers that cannot spill. */
+    private static final long HEAP_PER_THREAD = 60 << 20;
+
     /** The rest of the heap is left for the host application and for buffers too small to count. */
     private static final double DEFAULT_SHARE_OF_HEAP = 0.4;
 
@@ -25,7 +28,8 @@ public record EngineSettings(int threads, long memory, Duration retain, boolean 
         String memory = settings.get("memory");
         return new EngineSettings(
                 threads == null
-                        ? runtime.availableProcessors()
+                        ? Math.min(
+                                runtime.availableProcessors(), (int) Math.max(2, runtime.maxMemory() / HEAP_PER_THREAD))
                         : (int) Quantities.count("threads", threads, 1, MAX_THREADS),
                 memory == null
                         ? (long) (runtime.maxMemory() * DEFAULT_SHARE_OF_HEAP)

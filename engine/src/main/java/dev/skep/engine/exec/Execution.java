@@ -38,7 +38,7 @@ public final class Execution implements AutoCloseable {
 
     public Execution(TaskPool pool, MemoryBudget memory, Cancellation cancellation) {
         this.pool = pool;
-        this.memory = memory;
+        this.memory = memory.newAccount();
         this.cancellation = cancellation;
         parent = null;
         abandoned = new AtomicBoolean();
@@ -74,6 +74,11 @@ public final class Execution implements AutoCloseable {
         return pool.threads();
     }
 
+    /** How many tasks share the budget: more than {@link #threads} when many statements run at once. */
+    public int workers() {
+        return pool.workers();
+    }
+
     public MemoryBudget memory() {
         return memory;
     }
@@ -87,7 +92,7 @@ public final class Execution implements AutoCloseable {
 
     /** What a task may hold even when others have used up the budget. */
     public long assuredBytes() {
-        return memory.limit() / ASSURED_PART / threads();
+        return memory.limit() / ASSURED_PART / workers();
     }
 
     /** Changes a task's share to this total, or says that the task must spill. */
@@ -123,6 +128,11 @@ public final class Execution implements AutoCloseable {
      */
     public <T> List<T> runTasks(int count, IntFunction<T> task) {
         return pool.run(count, index -> stoppably(() -> task.apply(index)), cancellation);
+    }
+
+    /** A task takes one of these before its file's encoder grows. */
+    public Turns largeWrites() {
+        return pool.largeWrites();
     }
 
     /** Hands work to the pool, which may never get to it. */

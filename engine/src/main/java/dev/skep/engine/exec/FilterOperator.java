@@ -2,6 +2,7 @@ package dev.skep.engine.exec;
 
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.expression.Portions;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.expression.RowSelector;
 import dev.skep.engine.plan.Plan;
@@ -33,15 +34,16 @@ record FilterOperator(PhysicalPlan input, Plan.Where node, List<ColumnRef> outpu
     @Override
     public List<Slice> start(Execution execution) {
         List<ColumnRef> layout = node.input().output();
-        return Streams.mapEach(input.start(execution), () -> {
-            RowSelector selector = new RowSelector(node.condition(), layout);
+        return Streams.flatMapEach(input.start(execution), () -> {
+            Portions portions = new Portions();
+            RowSelector selector = new RowSelector(node.condition(), layout, portions);
             Projection wanted = new Projection(output, layout);
             Gatherer gatherer = new Gatherer(output.size());
-            return batch -> {
+            return whole -> portions.map(whole, batch -> {
                 int count = selector.select(batch);
                 Batch columns = wanted.evaluate(batch);
                 return count == batch.size() ? columns : gatherer.take(columns, selector.rows(), count);
-            };
+            });
         });
     }
 }

@@ -1,6 +1,8 @@
 package dev.skep.engine.exec;
 
+import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.expression.Portions;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.plan.Plan;
 import java.util.List;
@@ -28,8 +30,15 @@ record ProjectOperator(PhysicalPlan input, Plan.Project node) implements Physica
 
     @Override
     public List<Slice> start(Execution execution) {
-        return Streams.mapEach(
-                input.start(execution),
-                () -> new Projection(node.expressions(), node.input().output())::evaluate);
+        // A constant or a repeated column costs nothing here, and its full size to whoever copies it.
+        return Streams.bounded(computing(node.expressions(), node.input().output(), input.start(execution)));
+    }
+
+    static List<Slice> computing(List<Expression> expressions, List<Expression.ColumnRef> layout, List<Slice> slices) {
+        return Streams.flatMapEach(slices, () -> {
+            Portions portions = new Portions();
+            Projection projection = new Projection(expressions, layout, portions);
+            return batch -> portions.map(batch, projection::evaluate);
+        });
     }
 }

@@ -33,7 +33,7 @@ final class ReadAhead implements BatchStream {
             while (rest.hasNext() && lanes.size() < execution.threads()) {
                 Lane lane = new Lane(rest.next());
                 lanes.add(lane);
-                if (lanes.size() > 1) {
+                if (lanes.size() > 1 && hasRoom()) {
                     execution.runInBackground(lane::fill);
                 }
             }
@@ -52,6 +52,12 @@ final class ReadAhead implements BatchStream {
         while (!lanes.isEmpty()) {
             lanes.remove().close();
         }
+    }
+
+    /** Reading ahead is only for speed, and gives way when other statements need the memory. */
+    private boolean hasRoom() {
+        MemoryBudget memory = execution.memory();
+        return memory.used() - memory.own() <= memory.limit() / 8;
     }
 
     private final class Lane implements BatchStream {
@@ -108,7 +114,7 @@ final class ReadAhead implements BatchStream {
                 Batch copy = batch.copy();
                 queue.add(copy);
                 reservation.resize(reservation.bytes() + Math.max(copy.size(), copy.estimatedBytes()));
-                return reservation.bytes() < Math.min(MOST_BYTES_PER_SLICE, execution.assuredBytes());
+                return reservation.bytes() < Math.min(MOST_BYTES_PER_SLICE, execution.assuredBytes()) && hasRoom();
             } catch (RuntimeException | Error e) {
                 failure = e;
                 return false;

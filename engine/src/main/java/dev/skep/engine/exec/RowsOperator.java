@@ -21,12 +21,12 @@ record RowsOperator(Plan.Rows node) implements PhysicalPlan {
 
     @Override
     public List<Slice> start(Execution execution) {
-        return List.of(() -> {
+        return Streams.bounded(List.of(() -> {
             BatchStream batches = BatchStream.of(node.batches());
             return () -> {
                 execution.checkRunning();
                 return batches.next();
             };
-        });
+        }));
     }
 }

@@ -10,6 +10,7 @@ import dev.skep.connector.ScanRequest;
 import dev.skep.connector.Split;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table, with a slice for each of its splits. */
 record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements PhysicalPlan {
+    private static final int BUFFER_BYTES = 64 << 10;
+    private static final int BATCHES_HELD = 3;
+
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of();
@@ -51,12 +55,21 @@ record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements
         Scan scan = node.table().newScan(new ScanRequest(columns, filters, execution.threads()));
         List<Slice> slices = new ArrayList<>();
         for (Split split : scan.splits()) {
-            slices.add(() -> new Reader(split.open(new LazyBuilder(columns)), node, execution));
+            slices.add(() -> new Reader(
+                    split.open(new LazyBuilder(columns)),
+                    node,
+                    execution,
+                    execution.memory().newReservation()));
         }
-        return joinFilters.isEmpty() ? slices : Streams.mapEach(slices, () -> new KeySieve(joinFilters, node.output()));
+        return Streams.bounded(
+                joinFilters.isEmpty()
+                        ? slices
+                        : Streams.mapEach(slices, () -> new KeySieve(joinFilters, node.output())));
     }
 
-    private record Reader(BatchReader reader, Plan.TableScan node, Execution execution) implements BatchStream {
+    private record Reader(
+            BatchReader reader, Plan.TableScan node, Execution execution, MemoryBudget.Reservation buffers)
+            implements BatchStream {
         @Override
         public @Nullable Batch next() {
             while (true) {
@@ -71,6 +84,15 @@ record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements
                             + " returned a batch that did not come from the BatchBuilder it was given.");
                 }
                 if (batch.size() > 0) {
+                    // A reader that does not say what it holds is taken to hold a few batches.
+                    long held = reader instanceof BatchStream files ? files.heldBytes() : 0;
+                    if (held > buffers.bytes() || buffers.bytes() == 0) {
+                        buffers.resize(
+                                held > 0
+                                        ? held
+                                        : BUFFER_BYTES
+                                                + BATCHES_HELD * Math.min(Batch.TARGET_BYTES, batch.estimatedBytes()));
+                    }
                     return batch;
                 }
             }
@@ -78,7 +100,9 @@ record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements
 
         @Override
         public void close() {
-            reader.close();
+            try (buffers) {
+                reader.close();
+            }
         }
     }
 

@@ -59,6 +59,11 @@ public final class Streams {
                 .toList();
     }
 
+    /** The same rows, in batches of bounded size however long their values are. */
+    public static List<PhysicalPlan.Slice> bounded(List<PhysicalPlan.Slice> slices) {
+        return flatMapEach(slices, () -> Batch::pieces);
+    }
+
     /** The types of the batches that hold these columns. */
     public static List<DataType> types(List<? extends Expression> columns) {
         return columns.stream().map(Expression::type).toList();

@@ -18,11 +18,22 @@ import java.util.function.IntFunction;
 public final class TaskPool implements AutoCloseable {
     private static final long IDLE_SECONDS = 10;
 
+    private static final long HEAP_PER_STAGE = 12 << 20;
+    private static final long HEAP_PER_LARGE_WRITE = 40 << 20;
+
+    /** A stage within a task takes no turn of its own, or the two could wait for each other. */
+    private static final ThreadLocal<Boolean> AT_WORK = ThreadLocal.withInitial(() -> false);
+
+    private final Turns stages;
+    private final Turns largeWrites;
     private final int threads;
     private final ThreadPoolExecutor helpers;
+    private final AtomicInteger callers = new AtomicInteger();
 
     public TaskPool(int threads) {
         this.threads = threads;
+        stages = new Turns(HEAP_PER_STAGE, threads);
+        largeWrites = new Turns(HEAP_PER_LARGE_WRITE, threads);
         AtomicInteger started = new AtomicInteger();
         int size = Math.max(1, threads - 1);
         helpers = new ThreadPoolExecutor(
@@ -38,13 +49,41 @@ public final class TaskPool implements AutoCloseable {
         return threads;
     }
 
+    /** The threads that are at work on tasks, callers included, and at least {@link #threads}. */
+    public int workers() {
+        return Math.max(threads, callers.get());
+    }
+
     <T> List<T> run(int count, IntFunction<T> task, Cancellation cancellation) {
+        boolean outermost = !AT_WORK.get();
+        if (outermost) {
+            stages.take(cancellation::check);
+        }
+        try {
+            return runStage(count, task, cancellation);
+        } finally {
+            if (outermost) {
+                stages.giveBack();
+            }
+        }
+    }
+
+    private <T> List<T> runStage(int count, IntFunction<T> task, Cancellation cancellation) {
         Stage<T> stage = new Stage<>(count, task, cancellation);
         for (int i = 1; i < Math.min(count, threads); i++) {
             helpers.execute(stage::work);
         }
-        stage.work();
-        return stage.await();
+        callers.incrementAndGet();
+        try {
+            stage.work();
+            return stage.await();
+        } finally {
+            callers.decrementAndGet();
+        }
+    }
+
+    Turns largeWrites() {
+        return largeWrites;
     }
 
     void runInBackground(Runnable work) {
@@ -71,6 +110,16 @@ public final class TaskPool implements AutoCloseable {
         }
 
         void work() {
+            boolean outer = AT_WORK.get();
+            AT_WORK.set(true);
+            try {
+                takeTasks();
+            } finally {
+                AT_WORK.set(outer);
+            }
+        }
+
+        private void takeTasks() {
             for (int index = next.getAndIncrement(); index < results.length(); index = next.getAndIncrement()) {
                 try {
                     cancellation.check();

@@ -1,7 +1,7 @@
 package dev.skep.engine.exec;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.expression.Evaluator;
+import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.ExpressionPrinter;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.ArrayVector;
@@ -29,10 +29,17 @@ record UnnestOperator(PhysicalPlan input, Plan.Unnest node) implements PhysicalP
 
     @Override
     public List<Slice> start(Execution execution) {
-        return Streams.flatMapEach(input.start(execution), () -> {
-            Evaluator arrays = Evaluator.compile(node.array(), node.input().output());
-            return batch -> new Elements(batch, arrays.evaluate(batch).asArrays(), node.outer(), execution);
-        });
+        List<Expression> withArray = new ArrayList<>(node.input().output());
+        withArray.add(node.array());
+        List<Slice> rows = ProjectOperator.computing(withArray, node.input().output(), input.start(execution));
+        return Streams.bounded(Streams.flatMapEach(rows, () -> batch -> {
+            int last = batch.columnCount() - 1;
+            return new Elements(
+                    new Batch(batch.columns().subList(0, last), batch.size()),
+                    batch.column(last).asArrays(),
+                    node.outer(),
+                    execution);
+        }));
     }
 
     private static final class Elements implements BatchStream {

@@ -18,8 +18,11 @@ import java.util.Map;
 final class Compiler {
     private final Map<Integer, Integer> positions = new HashMap<>();
 
+    private final Portions portions;
+
     /** The layout holds columns and variables. */
-    Compiler(List<? extends Expression> layout) {
+    Compiler(List<? extends Expression> layout, Portions portions) {
+        this.portions = portions;
         for (int i = 0; i < layout.size(); i++) {
             positions.putIfAbsent(key(layout.get(i)), i);
         }
@@ -46,13 +49,16 @@ final class Compiler {
         }
         if (expression instanceof Expression.Call call) {
             return new KernelCall(
-                    call.function().kernels().get(),
+                    portions.counting(call.type(), call.function().kernels().get()),
                     compileAll(children),
                     call.function().deterministic());
         }
         if (expression instanceof Expression.Cast cast) {
             return new KernelCall(
-                    Casts.kernel(cast.child().type(), cast.type(), cast.mode(), cast.zone(), cast.targetColumn()),
+                    portions.counting(
+                            cast.type(),
+                            Casts.kernel(
+                                    cast.child().type(), cast.type(), cast.mode(), cast.zone(), cast.targetColumn())),
                     compileAll(children),
                     true);
         }
@@ -75,7 +81,7 @@ final class Compiler {
 
     Branch branch(Expression expression) {
         List<Expression> read = Expressions.inputs(expression, List.of());
-        return new Branch(new Compiler(read).compile(expression), positionsOf(read));
+        return new Branch(new Compiler(read, portions).compile(expression), positionsOf(read));
     }
 
     private Evaluator higherOrder(Expression.HigherOrder call) {
@@ -102,7 +108,7 @@ final class Compiler {
         List<Expression> captured = Expressions.inputs(body, parameters);
         List<Expression> layout = new ArrayList<>(parameters);
         layout.addAll(captured);
-        return new LambdaBody(body.type(), new Compiler(layout).compile(body), positionsOf(captured));
+        return new LambdaBody(body.type(), new Compiler(layout, portions).compile(body), positionsOf(captured));
     }
 
     private Evaluator in(Expression value, List<Expression> items) {

@@ -13,7 +13,7 @@ public interface Evaluator {
 
     /** {@code inputLayout} names the columns of the batches, in their order. */
     static Evaluator compile(Expression expression, List<ColumnRef> inputLayout) {
-        return new Compiler(inputLayout).compile(expression);
+        return new Compiler(inputLayout, new Portions()).compile(expression);
     }
 
     /** The value of an expression that refers to no column, as a vector of one row. */

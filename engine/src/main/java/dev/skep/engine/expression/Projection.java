@@ -11,7 +11,12 @@ public final class Projection {
     private final List<Evaluator> evaluators;
 
     public Projection(List<? extends Expression> expressions, List<ColumnRef> inputLayout) {
-        evaluators = new Compiler(inputLayout).compileAll(expressions);
+        this(expressions, inputLayout, new Portions());
+    }
+
+    /** {@code portions} learns how large the results are. */
+    public Projection(List<? extends Expression> expressions, List<ColumnRef> inputLayout, Portions portions) {
+        evaluators = new Compiler(inputLayout, portions).compileAll(expressions);
     }
 
     public Batch evaluate(Batch batch) {

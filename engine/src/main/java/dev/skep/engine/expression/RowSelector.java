@@ -17,7 +17,12 @@ public final class RowSelector {
     private final Selection kept = new Selection();
 
     public RowSelector(Expression condition, List<ColumnRef> inputLayout) {
-        Compiler compiler = new Compiler(inputLayout);
+        this(condition, inputLayout, new Portions());
+    }
+
+    /** {@code portions} learns how large the condition's parts are. */
+    public RowSelector(Expression condition, List<ColumnRef> inputLayout, Portions portions) {
+        Compiler compiler = new Compiler(inputLayout, portions);
         for (Expression term : Expressions.conjuncts(condition)) {
             terms.add(compiler.branch(term));
             ranges.add(RangeTerm.of(term, inputLayout));

@@ -5,6 +5,7 @@ import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * How one write makes its files, and when it ends one and starts the next.
@@ -16,5 +17,5 @@ record FileLayout(
         List<Field> columns,
         long targetBytes,
         long maxRows,
-        long encoderBytes,
+        LongSupplier encoderBytes,
         Optional<FileJoiner> joiner) {}

@@ -136,6 +136,11 @@ final class FileScan implements Scan {
         }
 
         @Override
+        public long heldBytes() {
+            return open.heldBytes();
+        }
+
+        @Override
         public void close() {
             BatchStream finished = open;
             open = BatchStream.of(List.of());

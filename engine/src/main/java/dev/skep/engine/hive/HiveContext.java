@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What Hive tables need from their statement. */
@@ -24,7 +25,7 @@ public record HiveContext(
         SessionSettings settings,
         Transaction transaction,
         Snapshot snapshot,
-        long encoderBytes,
+        LongSupplier encoderBytes,
         Warnings warnings,
         Profile profile,
         Function<ColumnDefinition, @Nullable Object> missingValues) {

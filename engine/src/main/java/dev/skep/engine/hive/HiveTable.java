@@ -22,6 +22,7 @@ import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FileStatistics;
@@ -244,7 +245,9 @@ public final class HiveTable implements FileTable {
 
     /** Absent for buckets, which may be sorted, and where the user has limited a file's rows. */
     public Optional<FileJoiner> joiner(Map<String, String> writeOptions) {
-        return definition.buckets() == null && Setting.MAX_ROWS_PER_FILE.fromOptions(options(writeOptions)) <= 0
+        return definition.buckets() == null
+                        && definition.columns().size() <= FileEncoder.MANY_COLUMNS
+                        && Setting.MAX_ROWS_PER_FILE.fromOptions(options(writeOptions)) <= 0
                 ? format(writeOptions).joiner()
                 : Optional.empty();
     }

@@ -27,7 +27,8 @@ final class RollingFileWriter {
     RollingFileWriter(FileLayout layout, TaskAttempt attempt) {
         this.layout = layout;
         this.attempt = attempt;
-        encoder = layout.format().newEncoder(layout.columns(), layout.encoderBytes());
+        encoder = layout.format()
+                .newEncoder(layout.columns(), layout.encoderBytes().getAsLong());
     }
 
     void write(FileGroup toGroup, Batch batch) {
@@ -35,11 +36,13 @@ final class RollingFileWriter {
             if (out == null
                     || !toGroup.equals(group)
                     || rowsInFile == layout.maxRows()
+                    || encoder.isFull()
                     || encoder.estimatedSize() >= layout.targetBytes()) {
                 startFile(toGroup);
             }
             int count = (int) Math.min(batch.size() - from, layout.maxRows() - rowsInFile);
             try {
+                encoder.limitBuffer(layout.encoderBytes().getAsLong());
                 encoder.write(batch.slice(from, count));
             } catch (IOException e) {
                 throw failure(e);

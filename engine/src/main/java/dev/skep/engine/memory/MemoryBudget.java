@@ -5,10 +5,32 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Counts the large buffers of all an engine's statements. Whoever is refused spills, or finishes a file early. */
 public final class MemoryBudget {
     private final long limit;
-    private final AtomicLong used = new AtomicLong();
+    private final AtomicLong used;
+    private final AtomicLong own = new AtomicLong();
+    private final OpenResults openResults;
 
     public MemoryBudget(long limit) {
+        this(limit, new AtomicLong(), OpenResults.within(limit));
+    }
+
+    private MemoryBudget(long limit, AtomicLong used, OpenResults openResults) {
         this.limit = limit;
+        this.used = used;
+        this.openResults = openResults;
+    }
+
+    /** The same budget, for one statement. */
+    public MemoryBudget newAccount() {
+        return new MemoryBudget(limit, used, openResults);
+    }
+
+    /** The part of {@link #used} that was reserved through this account. */
+    public long own() {
+        return own.get();
+    }
+
+    public OpenResults openResults() {
+        return openResults;
     }
 
     public long limit() {
@@ -40,6 +62,7 @@ public final class MemoryBudget {
                 used.addAndGet(-growth);
                 return false;
             }
+            own.addAndGet(growth);
             bytes = total;
             return true;
         }
@@ -47,6 +70,7 @@ public final class MemoryBudget {
         /** Changes the share whatever the limit, for memory without which its owner cannot go on. */
         public synchronized void resize(long total) {
             used.addAndGet(total - bytes);
+            own.addAndGet(total - bytes);
             bytes = total;
         }
 

@@ -44,7 +44,7 @@ public final class ArrayVector extends FlatVector {
 
     @Override
     public long estimatedBytes() {
-        return 2L * Integer.BYTES * size() + elements.estimatedBytes();
+        return 2L * Integer.BYTES * size() + partOf(elements, lengths);
     }
 
     @Override

@@ -11,6 +11,19 @@ public record Batch(List<Vector> columns, int size) implements RowBatch {
     /** The number of rows that producers aim for. Consumers take any number. */
     public static final int TARGET_ROWS = 4096;
 
+    /** Wide rows come fewer at a time, so that a batch has about this size at most. */
+    public static final int TARGET_BYTES = 2 << 20;
+
+    /** How many rows of this size make a batch. */
+    public static int rowsOf(long bytesPerRow) {
+        return (int) Math.max(1, Math.min(TARGET_ROWS, TARGET_BYTES / Math.max(1, bytesPerRow)));
+    }
+
+    /** How many rows of so many columns make a batch, if their values are short. */
+    public static int rowsOfColumns(int columns) {
+        return rowsOf((long) Long.BYTES * columns);
+    }
+
     @Override
     public int columnCount() {
         return columns.size();
@@ -36,6 +49,22 @@ public record Batch(List<Vector> columns, int size) implements RowBatch {
         int[] rows = new int[count];
         Arrays.setAll(rows, i -> from + i);
         return take(rows, count);
+    }
+
+    /** The same rows, in several batches if a copy of them would be large. Values that repeat share their bytes here. */
+    public BatchStream pieces() {
+        long bytes = estimatedBytes();
+        int step = bytes <= 3L * TARGET_BYTES / 2 ? size : (int) Math.max(1, (long) size * TARGET_BYTES / bytes);
+        return new BatchStream() {
+            private int done;
+
+            @Override
+            public @Nullable Batch next() {
+                int count = Math.min(step, size - done);
+                done += count;
+                return count == 0 ? null : slice(done - count, count);
+            }
+        };
     }
 
     /** The columns at these positions. */

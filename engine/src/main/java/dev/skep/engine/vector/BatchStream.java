@@ -16,6 +16,11 @@ public interface BatchStream extends BatchReader {
     @Override
     default void close() {}
 
+    /** For a file's reader: roughly the size of its buffers, besides the last batch. */
+    default long heldBytes() {
+        return 0;
+    }
+
     /** One stream after another, each open only while it is read. */
     static BatchStream concat(List<Supplier<BatchStream>> streams) {
         return new Concatenation(streams.iterator());

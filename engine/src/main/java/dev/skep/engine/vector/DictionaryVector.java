@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #nulls} says which rows are NULL, and their ids are valid too.
  */
 public final class DictionaryVector extends Vector {
+    private static final int SAMPLED_FROM = 1024;
+    private static final int SAMPLING_STEP = 31;
     private final FlatVector dictionary;
     private final int[] ids;
     private final boolean @Nullable [] nulls;
@@ -79,8 +81,10 @@ public final class DictionaryVector extends Vector {
         }
         long bytes = 2L * Integer.BYTES * size();
         int[] lengths = strings.lengths();
-        for (int row = 0; row < size(); row++) {
-            bytes += lengths[ids[row]];
+        // A sample, by a step that few patterns share.
+        int step = size() < SAMPLED_FROM ? 1 : SAMPLING_STEP;
+        for (int row = 0; row < size(); row += step) {
+            bytes += (long) step * lengths[ids[row]];
         }
         return bytes;
     }

@@ -54,4 +54,13 @@ public abstract sealed class FlatVector extends Vector
     abstract FlatVector with(DataType type, boolean @Nullable [] nulls);
 
     abstract Object box(int row);
+
+    /** The bytes of those elements that these rows have, with these lengths; other rows may share the vector. */
+    final long partOf(Vector elements, int[] lengths) {
+        long count = 0;
+        for (int row = 0; row < size(); row++) {
+            count += isNull(row) ? 0 : lengths[row];
+        }
+        return count == 0 ? 0 : (long) ((double) elements.estimatedBytes() * count / elements.size());
+    }
 }

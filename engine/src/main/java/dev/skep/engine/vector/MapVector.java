@@ -57,7 +57,7 @@ public final class MapVector extends FlatVector {
 
     @Override
     public long estimatedBytes() {
-        return 2L * Integer.BYTES * size() + keys.estimatedBytes() + values.estimatedBytes();
+        return 2L * Integer.BYTES * size() + partOf(keys, lengths) + partOf(values, lengths);
     }
 
     @Override

@@ -42,7 +42,7 @@ public final class RowBuffer implements BatchBuilder {
 
     @Override
     public boolean isFull() {
-        return size >= Batch.TARGET_ROWS;
+        return size >= Batch.rowsOfColumns(columns.size());
     }
 
     public long retainedBytes() {

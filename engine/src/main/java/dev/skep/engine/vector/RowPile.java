@@ -2,6 +2,7 @@ package dev.skep.engine.vector;
 
 import dev.skep.connector.DataType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Copies of many batches, which become one in the end. Unlike a {@link RowBuffer} it never has memory to spare. */
@@ -12,9 +13,11 @@ public final class RowPile {
     private final List<List<Vector>> pieces = new ArrayList<>();
     private int size;
     private long bytes;
+    private final long[] columnBytes;
 
     public RowPile(List<DataType> types) {
         this.types = types;
+        columnBytes = new long[types.size()];
         types.forEach(type -> pieces.add(new ArrayList<>()));
     }
 
@@ -26,12 +29,18 @@ public final class RowPile {
         return bytes;
     }
 
+    /** What {@link #build} needs on top of {@link #retainedBytes}. */
+    public long largestColumnBytes() {
+        return Arrays.stream(columnBytes).max().orElse(0);
+    }
+
     public void append(Batch batch) {
         for (int i = 0; i < types.size(); i++) {
             VectorBuilder copy = VectorBuilder.of(types.get(i));
             copy.append(batch.column(i), 0, batch.size());
             pieces.get(i).add(copy.build());
             bytes += copy.retainedBytes() + BYTES_PER_VECTOR;
+            columnBytes[i] += copy.retainedBytes();
         }
         size += batch.size();
     }
@@ -41,6 +50,8 @@ public final class RowPile {
         for (int i = 0; i < types.size(); i++) {
             pieces.get(i).addAll(other.pieces.get(i));
             other.pieces.get(i).clear();
+            columnBytes[i] += other.columnBytes[i];
+            other.columnBytes[i] = 0;
         }
         size += other.size;
         bytes += other.bytes;
@@ -62,6 +73,7 @@ public final class RowPile {
             }
             parts.forEach(part -> whole.append(part, 0, part.size()));
             parts.clear();
+            columnBytes[i] = 0;
             columns.add(whole.build());
         }
         Batch batch = new Batch(columns, size);

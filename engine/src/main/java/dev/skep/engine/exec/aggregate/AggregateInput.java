@@ -1,6 +1,7 @@
 package dev.skep.engine.exec.aggregate;
 
 import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Portions;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.expression.RowSelector;
 import dev.skep.engine.function.Accumulator;
@@ -10,10 +11,12 @@ import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Computes an aggregation's keys, and each call's arguments behind its FILTER, on one thread. */
 final class AggregateInput {
+    private final Portions portions = new Portions();
     private final Projection keys;
     private final List<Call> calls = new ArrayList<>();
 
@@ -21,12 +24,17 @@ final class AggregateInput {
 
     AggregateInput(Plan.Aggregate node) {
         List<ColumnRef> layout = node.input().output();
-        keys = new Projection(node.keys(), layout);
+        keys = new Projection(node.keys(), layout, portions);
         for (Plan.AggregateCall call : node.calls()) {
             calls.add(new Call(
-                    new Projection(call.arguments(), layout),
-                    call.filter() == null ? null : new RowSelector(call.filter(), layout)));
+                    new Projection(call.arguments(), layout, portions),
+                    call.filter() == null ? null : new RowSelector(call.filter(), layout, portions)));
         }
+    }
+
+    /** Hands over as many rows at a time as the expressions should see. */
+    void inPortions(Batch batch, Consumer<Batch> consumer) {
+        portions.forEach(batch, consumer);
     }
 
     List<Vector> keys(Batch batch) {

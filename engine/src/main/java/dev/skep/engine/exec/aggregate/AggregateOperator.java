@@ -40,6 +40,10 @@ public record AggregateOperator(PhysicalPlan input, Plan.Aggregate node) impleme
 
     @Override
     public List<Slice> start(Execution execution) {
+        return Streams.bounded(aggregate(execution));
+    }
+
+    private List<Slice> aggregate(Execution execution) {
         Buckets buckets = new Buckets(GroupStates.stateTypes(node), BUCKETS, execution);
         List<Aggregator> tasks;
         try (Execution stage = execution.newStage()) {

@@ -49,7 +49,7 @@ final class Aggregator {
         try {
             if (depth == 0) {
                 AggregateInput input = new AggregateInput(node);
-                Streams.drain(slice, batch -> add(input, batch));
+                Streams.drain(slice, batch -> input.inPortions(batch, portion -> add(input, portion)));
             } else {
                 Streams.drain(slice, this::merge);
             }

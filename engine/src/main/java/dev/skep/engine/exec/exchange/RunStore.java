@@ -42,7 +42,7 @@ final class RunStore implements AutoCloseable {
 
     /** How many bytes of rows a task stages for one run. It needs about twice as much memory. */
     static long runBytes(Execution execution) {
-        return Math.max(SMALLEST_RUN, Math.min(LARGEST_RUN, execution.memory().limit() / execution.threads() / 12));
+        return Math.max(SMALLEST_RUN, Math.min(LARGEST_RUN, execution.memory().limit() / execution.workers() / 12));
     }
 
     List<DataType> types() {

@@ -52,6 +52,10 @@ public record JoinOperator(PhysicalPlan left, PhysicalPlan right, Plan.Join node
 
     @Override
     public List<Slice> start(Execution execution) {
+        return Streams.bounded(join(execution));
+    }
+
+    private List<Slice> join(Execution execution) {
         JoinSpec spec = new JoinSpec(node, output);
         PhysicalPlan probe = node.buildLeft() ? right : left;
         MemoryBudget.Reservation reservation = execution.newReservation();

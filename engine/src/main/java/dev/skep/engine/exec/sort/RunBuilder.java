@@ -4,6 +4,7 @@ import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.Streams;
 import dev.skep.engine.exec.exchange.Pages;
+import dev.skep.engine.expression.Portions;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.vector.Batch;
@@ -22,9 +23,15 @@ final class RunBuilder {
     /** A merge holds one page of every run. */
     private static final long PAGE_BYTES = 1 << 16;
 
+    private static final long PAGE_BYTES_PER_COLUMN = 128;
+
+    /** Fences stay in memory, so they must be a small part of the rows, however wide those are. */
+    private static final int LEAST_ROWS_PER_FENCE = 256;
+
     private final SortOrder order;
     private final long limit;
     private final Execution execution;
+    private final Portions portions = new Portions();
     private final Projection withKeys;
     private final MemoryBudget.Reservation reservation;
     private final Pages disk;
@@ -40,7 +47,7 @@ final class RunBuilder {
         this.order = order;
         this.limit = limit;
         this.execution = execution;
-        withKeys = order.newProjection();
+        withKeys = order.newProjection(portions);
         buffer = new RowPile(order.types());
         reservation = execution.newReservation();
         disk = new Pages(order.types(), execution);
@@ -48,7 +55,7 @@ final class RunBuilder {
 
     List<SortedRun> sort(PhysicalPlan.Slice slice) {
         try {
-            Streams.drain(slice, this::add);
+            Streams.drain(slice, batch -> portions.forEach(batch, this::add));
             endRun();
             if (spilledRuns > 0) {
                 spillRuns();
@@ -71,7 +78,7 @@ final class RunBuilder {
         long bytes = heldBytes + buffer.retainedBytes() + (long) RowSorter.BYTES_PER_ROW * buffer.size();
         if (buffer.size() / 2 >= Math.max(limit, Batch.TARGET_ROWS)) {
             keepFirstRows();
-        } else if (bytes > execution.memory().limit() / 3 * 2 / execution.threads()
+        } else if (bytes + buffer.largestColumnBytes() > execution.memory().limit() / 3 * 2 / execution.threads()
                 || !execution.tryHold(reservation, bytes)) {
             endRun();
             spillRuns();
@@ -106,13 +113,16 @@ final class RunBuilder {
         Batch rows = buffer.build();
         int[] positions = order.sort(rows);
         int size = (int) Math.min(limit, rows.size());
-        int pageRows = (int) Math.max(1, Math.min(Batch.TARGET_ROWS, PAGE_BYTES * rows.size() / bytes));
-        int[] firsts = IntStream.iterate(0, row -> row < size, row -> row + pageRows)
+        long pageBytes = Math.max(PAGE_BYTES, PAGE_BYTES_PER_COLUMN * rows.columnCount());
+        int pageRows = (int) Math.max(1, Math.min(Batch.TARGET_ROWS, pageBytes * rows.size() / bytes));
+        int pagesPerFence = Math.max(1, LEAST_ROWS_PER_FENCE / pageRows);
+        int[] firsts = IntStream.iterate(0, row -> row < size, row -> row + pageRows * pagesPerFence)
                 .map(row -> positions[row])
                 .toArray();
         runs.add(new SortedRun(
                 size,
                 rows.take(firsts, firsts.length).copy(),
+                pagesPerFence,
                 page -> () -> Streams.inChunks(
                         page * pageRows,
                         size,
@@ -127,7 +137,10 @@ final class RunBuilder {
             int first = disk.count();
             Streams.drain(run.fromPage().apply(0), disk::spill);
             int end = disk.count();
-            runs.set(spilledRuns, new SortedRun(run.size(), run.fences(), page -> disk.slice(first + page, end)));
+            runs.set(
+                    spilledRuns,
+                    new SortedRun(
+                            run.size(), run.fences(), run.pagesPerFence(), page -> disk.slice(first + page, end)));
         }
         heldBytes = 0;
         reservation.close();

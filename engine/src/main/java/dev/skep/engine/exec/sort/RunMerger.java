@@ -15,11 +15,13 @@ final class RunMerger implements BatchStream {
     private final SortOrder order;
     private final List<Cursor> cursors = new ArrayList<>();
     private final RowBuffer merged;
+    private long mergedBytes;
 
     private static final class Cursor {
         final BatchStream pages;
         Batch page = new Batch(List.of(), 0);
         int row;
+        long bytesPerRow;
 
         Cursor(BatchStream pages) {
             this.pages = pages;
@@ -29,6 +31,7 @@ final class RunMerger implements BatchStream {
             Batch next = row < page.size() ? page : pages.next();
             if (next != null && row == page.size()) {
                 page = next;
+                bytesPerRow = next.estimatedBytes() / next.size();
                 row = 0;
             }
             return next != null;
@@ -54,7 +57,8 @@ final class RunMerger implements BatchStream {
             only.row = only.page.size();
             return order.withoutKeys(only.page).slice(from, only.row - from);
         }
-        while (!cursors.isEmpty() && !merged.isFull()) {
+        mergedBytes = 0;
+        while (!cursors.isEmpty() && !merged.isFull() && mergedBytes < Batch.TARGET_BYTES) {
             takeUpToFirstEnd();
             cursors.removeIf(cursor -> !cursor.hasRows());
         }
@@ -77,6 +81,7 @@ final class RunMerger implements BatchStream {
             int end = order.search(cursor.page, cursor.row, bound.page, bound.lastRow(), i > first);
             if (end > cursor.row) {
                 merged.append(cursor.page, cursor.row, end - cursor.row);
+                mergedBytes += cursor.bytesPerRow * (end - cursor.row);
                 cursor.row = end;
             }
         }

@@ -4,6 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.engine.exec.Streams;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Portions;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plan.SortKey;
@@ -48,8 +49,8 @@ public final class SortOrder {
     }
 
     /** Adds the keys to input rows. */
-    Projection newProjection() {
-        return new Projection(columns, layout);
+    Projection newProjection(Portions portions) {
+        return new Projection(columns, layout, portions);
     }
 
     Batch withoutKeys(Batch batch) {

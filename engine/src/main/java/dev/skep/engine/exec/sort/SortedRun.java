@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sorted rows in pages, wherever they lie.
  *
- * @param fences the first row of each page
+ * @param fences the first row of every so many pages
  * @param fromPage gives the pages from a given one on
  */
-record SortedRun(int size, Batch fences, IntFunction<Slice> fromPage) {
+record SortedRun(int size, Batch fences, int pagesPerFence, IntFunction<Slice> fromPage) {
     /** The rows from bound {@code part - 1} until bound {@code part}, where there are such bounds. */
     BatchStream range(SortOrder order, Batch bounds, int part) {
-        int firstPage = part == 0 ? 0 : Math.max(0, order.search(fences, 0, bounds, part - 1, true) - 1);
-        BatchStream pages = fromPage.apply(firstPage).open();
+        int firstFence = part == 0 ? 0 : Math.max(0, order.search(fences, 0, bounds, part - 1, true) - 1);
+        BatchStream pages = fromPage.apply(firstFence * pagesPerFence).open();
         return new BatchStream() {
             private boolean ended;
 

@@ -60,7 +60,7 @@ final class FrameEnd {
             reached = Math.max(reached, places.partitionStarts[i]);
             while (reached < places.partitionEnds[i]
                     && SortOrder.compare(
-                                    key, cursor.pageOf(reached).column(keyColumn), PagedRows.offset(reached), bounds, i)
+                                    key, cursor.pageOf(reached).column(keyColumn), cursor.offset(reached), bounds, i)
                             < (start ? 0 : 1)) {
                 reached++;
             }

@@ -40,7 +40,7 @@ final class OtherRowValue implements WindowFunction {
         distance = inFrame ? offset - 1 : (call.kind() == Kind.LAG ? -offset : offset);
         counting = call.ignoreNulls() && (inFrame || distance != 0) ? new BitSet() : null;
         for (int row = 0; counting != null && row < input.rows.size(); row++) {
-            counting.set(row, !cursor.pageOf(row).column(arguments.get(0)).isNull(PagedRows.offset(row)));
+            counting.set(row, !cursor.pageOf(row).column(arguments.get(0)).isNull(cursor.offset(row)));
         }
     }
 
@@ -53,7 +53,7 @@ final class OtherRowValue implements WindowFunction {
         for (int i = 0; i < places.size(); i++) {
             long row = inFrame ? find(starts[i], distance) : findFrom(places.first + i);
             if (row >= starts[i] && row < ends[i]) {
-                out.append(cursor.pageOf((int) row).column(values), PagedRows.offset((int) row));
+                out.append(cursor.pageOf((int) row).column(values), cursor.offset((int) row));
             } else if (inFrame) {
                 out.appendNull();
             } else {

@@ -10,20 +10,21 @@ import java.util.List;
 
 /** Rows that are found by their number, in pages of one size. */
 final class PagedRows {
+    /** The most rows of a page. Wide rows get a smaller power of two, by the first batch. */
     static final int PAGE_ROWS = 1 << 10;
 
     private final Pages pages;
     private final RowBuffer unfinished;
     private int size;
+    private int pageRows = PAGE_ROWS;
 
     PagedRows(List<DataType> types, Execution execution) {
         pages = new Pages(types, execution);
         unfinished = new RowBuffer(types);
     }
 
-    /** Where a row lies in its page. */
-    static int offset(int row) {
-        return row & (PAGE_ROWS - 1);
+    int pageRows() {
+        return pageRows;
     }
 
     int size() {
@@ -34,11 +35,14 @@ final class PagedRows {
         if (batch.size() >= Integer.MAX_VALUE - PAGE_ROWS - size) {
             throw Condition.LIMIT_EXCEEDED.error("One task of a window function has more than 2 billion rows.");
         }
+        if (size == 0 && batch.size() > 0) {
+            pageRows = Integer.highestOneBit(Math.min(PAGE_ROWS, Batch.rowsOf(batch.estimatedBytes() / batch.size())));
+        }
         size += batch.size();
         for (int from = 0, count; from < batch.size(); from += count) {
-            count = Math.min(batch.size() - from, PAGE_ROWS - unfinished.size());
+            count = Math.min(batch.size() - from, pageRows - unfinished.size());
             unfinished.append(batch, from, count);
-            if (unfinished.size() == PAGE_ROWS) {
+            if (unfinished.size() == pageRows) {
                 endPage();
             }
         }
@@ -60,10 +64,16 @@ final class PagedRows {
         private Batch page = new Batch(List.of(), 0);
         private int number = -1;
 
+        /** Where a row lies in its page. */
+        int offset(int row) {
+            return row & (pageRows - 1);
+        }
+
         /** Valid until the cursor moves to another page. */
         Batch pageOf(int row) {
-            if (row / PAGE_ROWS != number) {
-                number = row / PAGE_ROWS;
+            int wanted = row >> Integer.numberOfTrailingZeros(pageRows);
+            if (wanted != number) {
+                number = wanted;
                 page = reader.read(number);
             }
             return page;

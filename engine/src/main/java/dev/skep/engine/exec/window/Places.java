@@ -28,8 +28,9 @@ final class Places {
     }
 
     private void fill(BitSet bounds, int[] starts, int[] ends, int count) {
-        int start = starts[PagedRows.PAGE_ROWS - 1];
-        int end = ends[PagedRows.PAGE_ROWS - 1];
+        int last = Math.max(0, size() - 1);
+        int start = starts[last];
+        int end = ends[last];
         for (int i = 0; i < count; i++) {
             if (first + i == end) {
                 start = end;

@@ -45,7 +45,7 @@ final class RangeFeed {
     /** The rows reach the accumulator by the next {@link #flush} at the latest. */
     void add(Accumulator accumulator, int from, int to, int group) {
         for (int row = from; row < to; row++) {
-            int offset = PagedRows.offset(row);
+            int offset = cursor.offset(row);
             if (count == rows.length || row - offset != pageStart) {
                 flush(accumulator);
                 pageStart = row - offset;

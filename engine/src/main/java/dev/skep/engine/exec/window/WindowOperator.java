@@ -40,9 +40,9 @@ public record WindowOperator(PhysicalPlan input, Plan.Window node) implements Ph
 
     @Override
     public List<Slice> start(Execution execution) {
-        return input.start(execution).stream()
+        return Streams.bounded(input.start(execution).stream()
                 .<Slice>map(slice -> () -> Streams.staged(execution, stage -> compute(slice, stage)))
-                .toList();
+                .toList());
     }
 
     private BatchStream compute(Slice slice, Execution execution) {
@@ -53,7 +53,7 @@ public record WindowOperator(PhysicalPlan input, Plan.Window node) implements Ph
         PagedRows.Cursor cursor = input.rows.newCursor();
         Places places = new Places();
         int width = node.input().output().size();
-        return Streams.inChunks(0, input.rows.size(), PagedRows.PAGE_ROWS, execution, (first, count) -> {
+        return Streams.inChunks(0, input.rows.size(), input.rows.pageRows(), execution, (first, count) -> {
             places.advance(cursor.pageOf(first), input.partitions, input.peers);
             List<Vector> columns = new ArrayList<>(places.page.columns().subList(0, width));
             functions.forEach(function -> columns.add(function.evaluate(places)));

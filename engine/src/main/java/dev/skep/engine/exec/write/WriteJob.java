@@ -7,6 +7,7 @@ import dev.skep.connector.WriterFactory;
 import dev.skep.engine.exec.Attempts;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.Streams;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.profile.Profile;
 import dev.skep.engine.profile.Stage;
@@ -20,6 +21,8 @@ import java.util.function.Supplier;
 
 /** Runs one batch write: a task for each slice of its input, and then its commit or its abort. */
 public final class WriteJob {
+    private static final long LARGE_BYTES = 256 << 10;
+
     private final String table;
     private final BatchWrite write;
     private final Execution execution;
@@ -64,11 +67,18 @@ public final class WriteJob {
     private Committed runAttempt(int task, int attempt, Slice input, WriterFactory writers, Stage stage) {
         DataWriter writer = writers.newWriter(task, attempt);
         TaskWatch watch = new TaskWatch(profile, stage, table, task, attempt);
+        long bytes = 0;
+        boolean large = false;
         try {
             try (BatchStream batches = input.open()) {
                 for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
                     execution.checkRunning();
-                    writer.write(batch);
+                    bytes += large ? 0 : batch.estimatedBytes();
+                    if (!large && bytes > LARGE_BYTES) {
+                        execution.largeWrites().take(execution::checkRunning);
+                        large = true;
+                    }
+                    Streams.drain(batch::pieces, writer::write);
                     watch.addRows(batch.size());
                 }
             }
@@ -79,6 +89,10 @@ public final class WriteJob {
             watch.fail();
             afterFailure(e, writer::abort);
             throw e;
+        } finally {
+            if (large) {
+                execution.largeWrites().giveBack();
+            }
         }
     }
 

@@ -24,7 +24,6 @@ import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.Writer;
 import org.apache.orc.impl.PhysicalFsWriter;
 import org.apache.orc.impl.WriterImpl;
 import org.apache.orc.impl.writer.WriterEncryptionVariant;
@@ -39,13 +38,18 @@ final class OrcEncoder implements FileEncoder {
     private final ColumnFiller filler;
     private @Nullable SealingOutput sealing;
     private @Nullable FSDataOutputStream output;
-    private @Nullable Writer writer;
+    private @Nullable WriterImpl writer;
+    private int stripes;
 
     OrcEncoder(List<Field> columns, String codec, long bufferBytes, FormatContext context) {
         this.columns = columns;
         TypeDescription schema = OrcTypes.describe(new DataType.StructType(columns));
         try {
-            options = OrcFile.writerOptions(configuration(context.options(), codec));
+            Configuration configuration = configuration(context.options(), codec);
+            if (!FileEncoder.affordsDictionaries(schema.getMaximumId(), bufferBytes)) {
+                OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
+            }
+            options = OrcFile.writerOptions(configuration);
         } catch (IllegalArgumentException e) {
             throw invalidOption(e);
         }
@@ -84,10 +88,19 @@ final class OrcEncoder implements FileEncoder {
     public void begin(OutputStream out) throws IOException {
         SealingOutput file = new SealingOutput(out);
         sealing = file;
+        stripes = 0;
         output = new FSDataOutputStream(file, null);
         try {
             OrcFile.WriterOptions own = options.clone();
             own.physicalWriter(new PhysicalFsWriter(output, own, new WriterEncryptionVariant[0]) {
+                @Override
+                public void finalizeStripe(
+                        OrcProto.StripeFooter.Builder footer, OrcProto.StripeInformation.Builder entry)
+                        throws IOException {
+                    stripes++;
+                    super.finalizeStripe(footer, entry);
+                }
+
                 @Override
                 public void writeFileMetadata(OrcProto.Metadata.Builder metadata) throws IOException {
                     file.startTail();
@@ -112,6 +125,16 @@ final class OrcEncoder implements FileEncoder {
     @Override
     public long estimatedSize() {
         return requireNonNull(output).getPos() + requireNonNull(writer).estimateMemory();
+    }
+
+    @Override
+    public void limitBuffer(long bytes) throws IOException {
+        requireNonNull(writer).checkMemory(Math.min(1, (double) bytes / options.getStripeSize()));
+    }
+
+    @Override
+    public boolean isFull() {
+        return stripes * options.getSchema().getMaximumId() >= MOST_CHUNKS;
     }
 
     @Override

@@ -121,6 +121,22 @@ final class OrcFooter {
                 .toList();
     }
 
+    /** Roughly what a row of the columns with these ids takes in a batch. */
+    long bytesPerRow(boolean[] included) {
+        List<OrcProto.ColumnStatistics> all = reader.getOrcProtoFileStatistics();
+        long rows = Math.max(1, reader.getNumberOfRows());
+        long bytes = 0;
+        for (int id = 1; id < Math.min(included.length, all.size()); id++) {
+            OrcProto.ColumnStatistics column = all.get(id);
+            bytes += !included[id]
+                    ? 0
+                    : Long.BYTES * Math.max(rows, column.getNumberOfValues())
+                            + column.getStringStatistics().getSum()
+                            + column.getBinaryStatistics().getSum();
+        }
+        return bytes / rows;
+    }
+
     FileStatistics statistics(List<Field> columns) {
         List<OrcProto.ColumnStatistics> all = reader.getOrcProtoFileStatistics();
         Map<String, FileStatistics.Range> ranges = new HashMap<>();

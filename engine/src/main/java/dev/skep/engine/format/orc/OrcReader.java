@@ -35,8 +35,8 @@ final class OrcReader implements BatchStream {
             return;
         }
 
-        batch = schema.root()
-                .createRowBatch(RowBatchVersion.USE_DECIMAL64, (int) Math.min(rowsLeft, Batch.TARGET_ROWS));
+        batch = schema.root().createRowBatch(RowBatchVersion.USE_DECIMAL64, (int)
+                Math.min(rowsLeft, Batch.rowsOf(footer.bytesPerRow(schema.included()))));
         records = new StripeCursor(footer, stripes, schema, new SearchArguments(schema).of(filters));
     }
 
@@ -50,6 +50,11 @@ final class OrcReader implements BatchStream {
                                 .map(column -> column.decode(batch.cols, size))
                                 .toList(),
                         size));
+    }
+
+    @Override
+    public long heldBytes() {
+        return records == null ? 0 : records.heldBytes();
     }
 
     private int readRows() throws IOException {

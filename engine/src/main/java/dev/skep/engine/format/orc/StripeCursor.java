@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.io.DiskRangeList;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.DataReader;
 import org.apache.orc.OrcProto;
 import org.apache.orc.StripeInformation;
+import org.apache.orc.impl.BufferChunkList;
 import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcCodecPool;
@@ -38,10 +40,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class StripeCursor implements Closeable {
     private static final int LARGEST_READ = 1 << 30;
+    private static final int DECODER_BYTES = 8 << 10;
 
     private final Iterator<StripeInformation> stripes;
     private final boolean[] included;
     private final int stride;
+    private final int blockBytes;
     private final DataReader data;
     private final StripePlanner planner;
     private final BatchReader columns;
@@ -51,6 +55,7 @@ final class StripeCursor implements Closeable {
     private boolean @Nullable [] chosenGroups;
     private long stripeRows;
     private long row;
+    private long heldBytes;
 
     StripeCursor(
             OrcFooter footer, List<StripeInformation> stripes, ReadSchema schema, Optional<SearchArgument> argument)
@@ -59,6 +64,7 @@ final class StripeCursor implements Closeable {
         this.stripes = stripes.iterator();
         included = schema.included();
         stride = file.getRowIndexStride();
+        blockBytes = file.getCompressionSize();
         SchemaEvolution evolution = new SchemaEvolution(
                 file.getSchema(), schema.root(), file.options().include(included));
         columns = TreeReaderFactory.createRootReader(
@@ -115,6 +121,10 @@ final class StripeCursor implements Closeable {
         return size;
     }
 
+    long heldBytes() {
+        return heldBytes;
+    }
+
     private void start(StripeInformation stripe) throws IOException {
         planner.clearStreams();
         planner.parseStripe(stripe, included);
@@ -140,7 +150,12 @@ final class StripeCursor implements Closeable {
                 return;
             }
         }
-        planner.readData(index, chosenGroups, false, ReadPhase.ALL);
+        heldBytes = 0;
+        BufferChunkList streams = planner.readData(index, chosenGroups, false, ReadPhase.ALL);
+        for (DiskRangeList stream = streams.get(); stream != null; stream = stream.next) {
+            // Each has its stored bytes, a block of them decompressed, and a decoder.
+            heldBytes += stream.getLength() + blockBytes + DECODER_BYTES;
+        }
         columns.startStripe(planner, ReadPhase.ALL);
     }
 

@@ -20,6 +20,8 @@ import org.apache.parquet.format.RowGroup;
  * <p>Outside collections a read stays within one page, so that strings can point into it.
  */
 final class ColumnReader {
+    private static final int OWN_BYTES = 1 << 10;
+
     private final StoredField.Leaf leaf;
     private final int maxRepetition;
     private final int maxDefinition;
@@ -28,6 +30,8 @@ final class ColumnReader {
     private final VectorBuilder collected;
 
     private long chunkValuesLeft;
+    private long chunkBytes;
+    private long dictionaryBytes;
     private int pageValuesLeft;
     private HybridDecoder repetitionDecoder = HybridDecoder.empty();
     private HybridDecoder definitionDecoder = HybridDecoder.empty();
@@ -61,8 +65,19 @@ final class ColumnReader {
         pages.startChunk(chunk);
         values.startChunk();
         chunkValuesLeft = chunk.num_values;
+        // Only a collection's strings are copied; others point into their page.
+        chunkBytes = Math.max(Long.BYTES * chunk.num_values, maxRepetition == 0 ? 0 : chunk.total_uncompressed_size);
         pageValuesLeft = 0;
         aheadFrom = aheadTo;
+    }
+
+    /** Roughly the size of the vectors that all of this row group would make. */
+    long chunkBytes() {
+        return chunkBytes;
+    }
+
+    long heldBytes() {
+        return OWN_BYTES + pages.heldBytes() + dictionaryBytes;
     }
 
     /** The most rows that the next read may ask for. */
@@ -154,6 +169,7 @@ final class ColumnReader {
             PageHeader header = pages.nextHeader();
             ByteSource body = pages.body(header);
             if (header.type == PageType.DICTIONARY_PAGE) {
+                dictionaryBytes = 2L * header.uncompressed_page_size;
                 values.readDictionary(
                         pages.decompress(body, header.uncompressed_page_size, Encoding.PLAIN),
                         header.dictionary_page_header.num_values);

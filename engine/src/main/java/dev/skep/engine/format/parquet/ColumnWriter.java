@@ -61,7 +61,7 @@ final class ColumnWriter {
     private boolean sampled;
     private int chunksUntilSample;
 
-    ColumnWriter(FileSchema.Column column, PageCompressor compressor, WriteOptions options) {
+    ColumnWriter(FileSchema.Column column, PageCompressor compressor, WriteOptions options, boolean mayUseDictionary) {
         this.column = column;
         this.compressor = compressor;
         repetitions = new LevelWriter(column.maxRepetition());
@@ -81,12 +81,15 @@ final class ColumnWriter {
         };
         LongUnaryOperator storing = options.storing(type, column.path().get(0));
         encoder = storing == null ? physical : new MappingEncoder(storing, physical);
-        dictionary = switch (column.element().type) {
-            case BOOLEAN -> null;
-            case FIXED_LEN_BYTE_ARRAY -> Layout.of(type) == Layout.LONG ? new NumberDictionary(type, width) : null;
-            case BYTE_ARRAY -> new BytesDictionary();
-            default -> new NumberDictionary(type, width);
-        };
+        dictionary = !mayUseDictionary
+                ? null
+                : switch (column.element().type) {
+                    case BOOLEAN -> null;
+                    case FIXED_LEN_BYTE_ARRAY ->
+                        Layout.of(type) == Layout.LONG ? new NumberDictionary(type, width) : null;
+                    case BYTE_ARRAY -> new BytesDictionary();
+                    default -> new NumberDictionary(type, width);
+                };
         active = dictionary;
         sampleValues = dictionary instanceof BytesDictionary ? STRING_SAMPLE : NUMBER_SAMPLE;
     }

@@ -53,6 +53,10 @@ final class PageReader extends InputStream {
         buffer.setSize(0);
     }
 
+    long heldBytes() {
+        return (long) buffer.data().length + decompressed.data().length;
+    }
+
     PageHeader nextHeader() throws IOException {
         return Util.readPageHeader(this);
     }

@@ -45,6 +45,7 @@ final class ParquetEncoder implements FileEncoder {
     private final List<RowGroup> rowGroups = new ArrayList<>();
     private final FileMetaData footer;
     private final long rowGroupBytes;
+    private long bufferBytes = Long.MAX_VALUE;
     private long fileRows;
     private int groupRows;
 
@@ -52,8 +53,9 @@ final class ParquetEncoder implements FileEncoder {
         this.rowGroupBytes = rowGroupBytes;
         FileSchema schema = new FileSchema(columns, options);
         PageCompressor compressor = new PageCompressor(codec, options.writesChecksums());
+        boolean dictionaries = FileEncoder.affordsDictionaries(schema.columns().size(), rowGroupBytes);
         for (FileSchema.Column column : schema.columns()) {
-            leaves.add(new ColumnWriter(column, compressor, options));
+            leaves.add(new ColumnWriter(column, compressor, options, dictionaries));
         }
         boolean int96 = schema.elements().stream().anyMatch(element -> element.type == Type.INT96);
         footer = new FileMetaData(1, schema.elements(), 0, rowGroups)
@@ -112,7 +114,7 @@ final class ParquetEncoder implements FileEncoder {
             int count = Math.min(Batch.TARGET_ROWS, batch.size() - from);
             shredder.write(batch, from, count);
             groupRows += count;
-            if (groupRows >= ROW_GROUP_ROWS || bufferedBytes() >= rowGroupBytes) {
+            if (groupRows >= ROW_GROUP_ROWS || bufferedBytes() >= Math.min(rowGroupBytes, bufferBytes)) {
                 finishRowGroup();
             }
         }
@@ -133,6 +135,16 @@ final class ParquetEncoder implements FileEncoder {
             bytes += leaf.estimatedChunkBytes();
         }
         return bytes;
+    }
+
+    @Override
+    public void limitBuffer(long bytes) {
+        bufferBytes = bytes;
+    }
+
+    @Override
+    public boolean isFull() {
+        return rowGroups.size() * leaves.size() >= MOST_CHUNKS;
     }
 
     private void finishRowGroup() throws IOException {

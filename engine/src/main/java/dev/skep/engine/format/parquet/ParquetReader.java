@@ -24,18 +24,23 @@ final class ParquetReader implements BatchStream {
     private static final int MIN_COLUMN_READ_BYTES = 4 << 10;
     private static final int MAX_COLUMN_READ_BYTES = 256 << 10;
 
+    private static final int BYTES_PER_CHUNK = 600;
+
     private final OpenFile file;
     private final Footer footer;
     private final Iterator<RowGroup> groups;
     private final int readAhead;
+    private final int footerChunks;
     private final List<ColumnReader> columns = new ArrayList<>();
     private final List<FieldReader> fields;
     private long rowsLeft;
+    private int batchRows;
 
     ParquetReader(OpenFile file, Footer footer, List<RowGroup> groups, List<Field> stored, List<Field> wanted) {
         this.file = file;
         this.footer = footer;
         this.groups = groups.iterator();
+        footerChunks = groups.stream().mapToInt(RowGroup::getColumnsSize).sum();
         readAhead = Math.max(
                 MIN_COLUMN_READ_BYTES, Math.min(MAX_COLUMN_READ_BYTES, READ_AHEAD_BYTES / Math.max(1, wanted.size())));
         fields = match(footer.fieldsFor(stored), wanted, false);
@@ -110,8 +115,10 @@ final class ParquetReader implements BatchStream {
             RowGroup group = groups.next();
             rowsLeft = group.num_rows;
             columns.forEach(column -> column.startRowGroup(group));
+            long bytes = columns.stream().mapToLong(ColumnReader::chunkBytes).sum();
+            batchRows = Batch.rowsOf(bytes / Math.max(1, rowsLeft));
         }
-        int rows = (int) Math.min(rowsLeft, Batch.TARGET_ROWS);
+        int rows = (int) Math.min(rowsLeft, batchRows);
         for (ColumnReader column : columns) {
             rows = Math.min(rows, column.readableRows());
         }
@@ -120,6 +127,15 @@ final class ParquetReader implements BatchStream {
         }
         rowsLeft -= rows;
         return new Batch(FieldReader.assemble(fields, rows), rows);
+    }
+
+    @Override
+    public long heldBytes() {
+        long bytes = (long) BYTES_PER_CHUNK * footerChunks;
+        for (ColumnReader column : columns) {
+            bytes += column.heldBytes();
+        }
+        return bytes;
     }
 
     @Override

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns lines into batches, and reports those that were read only in part. */
 public final class LineBatches implements BatchStream {
-    private static final int MAX_BATCH_BYTES = 4 << 20;
 
     private final LineReader lines;
     private final List<VectorBuilder> columns;
@@ -50,10 +49,9 @@ public final class LineBatches implements BatchStream {
             toSkip--;
         }
         columns.forEach(VectorBuilder::reset);
+        int mostRows = Batch.rowsOfColumns(columns.size());
         int rows = 0;
-        for (long bytes = 0;
-                rows < Batch.TARGET_ROWS && bytes < MAX_BATCH_BYTES && rowsLeft-- > 0 && lines.next();
-                rows++) {
+        for (long bytes = 0; rows < mostRows && bytes < Batch.TARGET_BYTES && rowsLeft-- > 0 && lines.next(); rows++) {
             String problem = parser.append(lines, columns);
             if (problem != null && malformed++ == 0) {
                 firstProblem = "At " + lines.place() + ", " + problem;

@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the records of a text format into batches, without those that its mode drops. */
 public abstract class RecordBatches implements BatchStream {
-    private static final int MAX_BATCH_BYTES = 4 << 20;
 
     protected final List<VectorBuilder> columns;
     protected final MalformedRows malformed;
-    private final int[] kept = new int[Batch.TARGET_ROWS];
+    private final int[] kept;
     private boolean exhausted;
 
     protected RecordBatches(List<Field> wanted, MalformedRows malformed) {
         columns = wanted.stream().map(field -> VectorBuilder.of(field.type())).toList();
         this.malformed = malformed;
+        kept = new int[Batch.rowsOfColumns(wanted.size())];
     }
 
     /** Asked for the text of malformed records alone, this reads all columns, since any of them may make one so. */
@@ -68,7 +68,7 @@ public abstract class RecordBatches implements BatchStream {
         columns.forEach(VectorBuilder::reset);
         int rows = 0;
         int keptRows = 0;
-        for (long bytes = 0; rows < kept.length && bytes < MAX_BATCH_BYTES; rows++) {
+        for (long bytes = 0; rows < kept.length && bytes < Batch.TARGET_BYTES; rows++) {
             int size = advance();
             if (size < 0) {
                 exhausted = true;
