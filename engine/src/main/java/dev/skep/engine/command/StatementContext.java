@@ -165,7 +165,7 @@ public final class StatementContext {
         if (effect == Effect.CHANGES_ROWS && hasWriteId()) {
             noteUnderWriteId(before);
         }
-        return !commits || transaction.commit(this) == Outcome.COMMITTED ? output : Command.Output.DONE;
+        return !commits || transaction.commit(this) != Outcome.REPEATED ? output : Command.Output.DONE;
     }
 
     /** A statement that found no rows to change is recorded too, since a rerun of it might find some. */
