@@ -53,7 +53,9 @@ final class RandomTable {
             new Column("e", "TIMESTAMP_NTZ", "make_timestamp((# * 100 + 9) * 86400000000 + abs(#) % 3 * 999999)"),
             new Column("x", "BINARY", "unhex(['', '00', '7F', '80', 'FF', 'FF00', '61'][1 + abs(#) % 7])"),
             new Column("v", "VARCHAR(9)", "(#)::STRING"),
-            new Column("t", "TIMESTAMP", "make_timestamptz((# * 3600 + 1800) * 1000000 + abs(#) % 3 * 500)"),
+            // On Wednesdays, when no clock is set back: a TEXTFILE would refuse such a time.
+            new Column(
+                    "t", "TIMESTAMP", "make_timestamptz(((# * 7 + 6) * 86400 + 43200) * 1000000 + abs(#) % 3 * 500)"),
             new Column("b", "BOOLEAN", "# % 3 = 0"));
 
     private static final List<Column> NESTED = List.of(

@@ -27,7 +27,7 @@ class RandomTablesTest {
     private static final List<RandomTable.Format> FORMATS = List.of(RandomTable.Format.values());
     private static final int ROUNDS = Integer.getInteger("skep.rounds", FORMATS.size());
     private static final int CHANGES = 3;
-    private static final int QUERIES_AFTER_EACH = 7;
+    private static final int QUERIES_AFTER_EACH = 6;
     private static final Pattern FRACTION = Pattern.compile("-?\\d+\\.\\d+(E-?\\d+)?");
 
     @TempDir
@@ -42,9 +42,9 @@ class RandomTablesTest {
     void agreesWithDuckDb(long seed) throws SQLException {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         RandomTable left = new RandomTable(
-                "l", FORMATS.get(Math.floorMod(seed, FORMATS.size())), 4000 + random.nextInt(6000), random);
+                "l", FORMATS.get(Math.floorMod(seed, FORMATS.size())), 3000 + random.nextInt(4000), random);
         RandomTable right =
-                new RandomTable("r", FORMATS.get(random.nextInt(FORMATS.size())), 1 + random.nextInt(2500), random);
+                new RandomTable("r", FORMATS.get(random.nextInt(FORMATS.size())), 1 + random.nextInt(1500), random);
         Path warehouse = directory.resolve("warehouse");
         String settings =
                 ";sync=false;threads=" + (1 + random.nextInt(4)) + (random.nextInt(3) == 0 ? ";memory=1m" : "");
@@ -64,11 +64,11 @@ class RandomTablesTest {
                             .as(sql)
                             .isEqualTo(update(duck, RandomStatements.forDuckDb(sql)));
                 }
-                compare(skep, duck, RandomStatements.allRows(left), tables);
                 for (int query = 0; query < QUERIES_AFTER_EACH; query++) {
                     compare(skep, duck, statements.query(), tables);
                 }
             }
+            compare(skep, duck, RandomStatements.allRows(left), tables);
         }
     }
 

@@ -107,6 +107,15 @@ class TextReadsTest extends WarehouseCase {
         assertThat(run("SELECT * FROM j")).isEqualTo("2024-01-31 08:30:00; 2024-01-31 09:30:00.123");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void readsEveryJsonObjectThatFollowsAnother(boolean multiLine) throws Exception {
+        file("a.json", "{\"n\": 1}{\"n\": 2} [] [{\"n\": 3}, {\"n\": 4}]\n{\"n\": 5},\n");
+        String sql = "SELECT n FROM json.`$DIR/a.json` WITH (multiLine = '" + multiLine + "')";
+        assertThat(run(sql)).isEqualTo("1; 2; 3; 4; 5");
+        assertThat(warningsOf(sql)).contains("line 2", "no record");
+    }
+
     @Test
     void honoursShortBooleans() throws Exception {
         file("a/1", "T\n0\n");

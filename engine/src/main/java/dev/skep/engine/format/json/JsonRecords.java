@@ -1,6 +1,7 @@
 package dev.skep.engine.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -13,7 +14,7 @@ import java.io.CharConversionException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a file as Spark finds them: each line, or the whole file, is an object or an array of objects. */
+/** The records of a file: each line, or the whole file, holds objects or arrays of objects. */
 final class JsonRecords implements AutoCloseable {
 
     private final InputFile file;
@@ -21,12 +22,15 @@ final class JsonRecords implements AutoCloseable {
     private final JsonFactory json;
     private final LineReader lines;
     private @Nullable JsonParser document;
-    private boolean documentIsArray;
+    private long recordsLeft;
     private boolean ended;
     private int line;
 
     /** Where the objects of the current line end on the tape. */
     private int objectsEnd;
+
+    /** Where a further value starts on the current line, or -1. */
+    private int nextValue = -1;
 
     final JsonTape tape = new JsonTape();
 
@@ -56,14 +60,16 @@ final class JsonRecords implements AutoCloseable {
     private boolean nextOfLines() throws IOException {
         object = object < objectsEnd ? tape.end(object) : objectsEnd;
         while (object >= objectsEnd) {
-            if (!lines.next()) {
+            if (nextValue < 0 && !lines.next()) {
                 return false;
             }
+            int from = nextValue < 0 ? lines.start() : nextValue;
+            nextValue = -1;
             object = 0;
             objectsEnd = 0;
-            try (JsonParser parser = json.createParser(lines.data(), lines.start(), lines.end() - lines.start())) {
+            try (JsonParser parser = json.createParser(lines.data(), from, lines.end() - from)) {
                 if (parser.nextToken() != null) {
-                    loadLine(parser);
+                    loadLine(parser, from);
                 }
             } catch (JsonProcessingException | CharConversionException e) {
                 fault = describe(e);
@@ -76,14 +82,16 @@ final class JsonRecords implements AutoCloseable {
         return true;
     }
 
-    private void loadLine(JsonParser parser) throws IOException {
-        tape.load(parser, lines.data(), lines.start());
+    private void loadLine(JsonParser parser, int from) throws IOException {
+        tape.load(parser, lines.data(), from);
         object = tape.token(0) == JsonToken.START_ARRAY ? 1 : 0;
         objectsEnd = tape.end(0);
         for (int at = object; at < objectsEnd; at = tape.end(at)) {
             requireObject(tape.token(at));
         }
-        warnOfMore(parser, "on its line");
+        if (hasMore(parser)) {
+            nextValue = from + (int) parser.currentTokenLocation().getByteOffset();
+        }
     }
 
     private boolean nextOfDocument() throws IOException {
@@ -97,15 +105,16 @@ final class JsonRecords implements AutoCloseable {
                 return true;
             }
             document = json.createParser(lines.whole());
-            documentIsArray = document.nextToken() == JsonToken.START_ARRAY;
         }
-        boolean found = (documentIsArray ? document.nextToken() : document.currentToken()) == JsonToken.START_OBJECT;
-        ended = !found || !documentIsArray;
-        if (found) {
-            line = document.currentTokenLocation().getLineNr();
-            tape.load(document, null, 0);
+        if (recordsLeft-- <= 0) {
+            return false;
         }
-        return found;
+        while (document.nextToken() != JsonToken.START_OBJECT) {
+            requireNonNull(document.currentToken(), "a record that the check had found");
+        }
+        line = document.currentTokenLocation().getLineNr();
+        tape.load(document, null, 0);
+        return true;
     }
 
     /** A fault anywhere makes the whole document one malformed record, so it is sought before any row is given. */
@@ -113,18 +122,25 @@ final class JsonRecords implements AutoCloseable {
         try (LineReader again = new LineReader(file, 0, file.length(), reading.syntax());
                 JsonParser parser = json.createParser(again.whole())) {
             try {
-                boolean array = parser.nextToken() == JsonToken.START_ARRAY;
-                boolean more = array ? parser.nextToken() != JsonToken.END_ARRAY : parser.hasCurrentToken();
-                while (more && fault == null) {
-                    requireObject(parser.currentToken());
-                    tape.load(parser, null, 0);
-                    more = array && parser.nextToken() != JsonToken.END_ARRAY;
+                for (boolean more = parser.nextToken() != null; more; more = hasMore(parser)) {
+                    checkValue(parser);
+                    line = parser.currentLocation().getLineNr();
                 }
             } catch (JsonProcessingException | CharConversionException e) {
                 fault = describe(e);
+                line = parser.currentLocation().getLineNr();
             }
-            line = parser.currentLocation().getLineNr();
-            warnOfMore(parser, "in a multiLine file");
+        }
+    }
+
+    private void checkValue(JsonParser parser) throws IOException {
+        boolean array = parser.currentToken() == JsonToken.START_ARRAY;
+        boolean more = !array || parser.nextToken() != JsonToken.END_ARRAY;
+        while (more && fault == null) {
+            requireObject(parser.currentToken());
+            tape.load(parser, null, 0);
+            recordsLeft++;
+            more = array && parser.nextToken() != JsonToken.END_ARRAY;
         }
     }
 
@@ -134,20 +150,22 @@ final class JsonRecords implements AutoCloseable {
         }
     }
 
-    private void warnOfMore(JsonParser parser, String where) throws IOException {
-        boolean more;
+    /** Moves to a further object or array, which Spark would drop. Any other text holds no record, and gives a warning. */
+    private boolean hasMore(JsonParser parser) throws IOException {
         try {
-            more = fault == null && parser.nextToken() != null;
+            JsonToken next = fault == null ? parser.nextToken() : null;
+            if (next == null || next.isStructStart()) {
+                return next != null;
+            }
         } catch (JsonProcessingException | CharConversionException e) {
-            more = true;
+            // It is reported below, as any other stray text.
         }
-        if (more) {
-            reading.warnings()
-                    .add(
-                            Condition.MALFORMED_RECORDS,
-                            "At " + place() + ", text follows the first value " + where + ". It was dropped.",
-                            1);
-        }
+        reading.warnings()
+                .add(
+                        Condition.MALFORMED_RECORDS,
+                        "At " + place() + ", text that is no record follows a value. It was dropped.",
+                        1);
+        return false;
     }
 
     private static String describe(IOException e) {
