@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Skep and Spark read each other's files in every format and codec, in a session outside UTC. */
 @NeedsSpark
@@ -91,13 +92,36 @@ class SparkFormatsTest {
     void dataSources(String format, String codecs) throws IOException, SQLException {
         List<List<String>> columns = switch (format) {
             case "text" -> List.of(List.of("value STRING", "'żółw, \"🐝\"'", "''"));
-            case "csv" -> concat(SCALARS, SPARKS_OWN);
+            case "csv" -> keptBySparksText(concat(SCALARS, SPARKS_OWN));
+            case "json" -> keptBySparksText(concat(concat(SCALARS, SPARKS_OWN), NESTED));
             default -> concat(concat(SCALARS, SPARKS_OWN), NESTED);
         };
         for (String codec : codecs.split(" ", -1)) {
             write(columns, "USING " + format + " OPTIONS (compression '" + codec + "')");
         }
         compare(columns, "USING " + format, 3 * codecs.split(" ", -1).length);
+    }
+
+    /** Spark cuts a time to milliseconds, and reads a CSV's empty string as NULL. */
+    private static List<List<String>> keptBySparksText(List<List<String>> columns) {
+        return columns.stream()
+                .map(column -> column.stream()
+                        .map(text -> text.replace(".789012", ".789").replace("''", "'-'"))
+                        .toList())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "json"})
+    void sparkReadsWhatItsOwnWritersWouldChange(String format) throws IOException, SQLException {
+        inBoth(create(
+                List.of(List.of("s STRING"), List.of("ts TIMESTAMP")),
+                "USING " + format + " OPTIONS (multiLine 'true')",
+                "by_skep"));
+        String rows =
+                "VALUES ('a\\r\\nb', TIMESTAMP '2024-01-31 09:30:00.123456'), (' \"a\\\\', NULL), ('#b\\n ', NULL)";
+        skep.run("INSERT INTO t " + rows);
+        assertThat(spark.run("SELECT * FROM t").rows()).containsExactlyInAnyOrderElementsOf(skep.run(rows));
     }
 
     @Test

@@ -8,7 +8,6 @@ import dev.skep.connector.Split;
 import dev.skep.connector.Table;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Warnings;
@@ -28,13 +27,6 @@ import java.util.stream.Stream;
 
 /** Writes rows in the place of some of a table's files, as UPDATE, DELETE, MERGE and OPTIMIZE do. */
 final class FileRewrite {
-    /** By default Spark's CSV trims text, and its CSV and JSON cut timestamps to milliseconds. */
-    private static final Map<String, String> EXACT_TEXT = Map.of(
-            "ignoreLeadingWhiteSpace", "false",
-            "ignoreTrailingWhiteSpace", "false",
-            "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX",
-            "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
-
     private final TableDefinition definition;
     private final String operation;
     private final StatementContext context;
@@ -84,11 +76,11 @@ final class FileRewrite {
      */
     void replace(Collection<TableFile> files, List<Split> rows, boolean apart, long count) {
         Plan plan = scanOf(rows);
-        Map<String, String> options = SessionSettings.ignoringCase(EXACT_TEXT, definition.formatOptions());
+
         new TableWrite(
                         definition,
                         context.relations().open(definition, Map.of()),
-                        new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), options),
+                        new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of()),
                         apart ? new Plan.Repartition(plan, List.of(), rows.size(), true) : plan,
                         false,
                         context)

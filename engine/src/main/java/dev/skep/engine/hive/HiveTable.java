@@ -226,7 +226,7 @@ public final class HiveTable implements FileTable {
         }
         Map<String, String> options = options(request.options());
         KnownKeys.checkTable(definition.name().toString(), definition.provider(), options, true);
-        definition.requireReadsBack(rewrite == null ? options : options(Map.of()));
+        definition.requireReadsBack(options);
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
                 format(rewrite == null ? request.options() : ParquetFormat.keepingDigits(options)),
