@@ -163,7 +163,8 @@ class SparkFormatsTest {
     private void write(List<List<String>> columns, String format) throws IOException, SQLException {
         String rows = Stream.of(1, 2, 3)
                 .map(row -> columns.stream()
-                        .map(column -> row < 3 ? column.get(row) : "NULL")
+                        .map(column ->
+                                row < 3 ? column.get(row) : format.startsWith("USING text") ? "'no NULL'" : "NULL")
                         .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(", "));
         for (Map.Entry<String, Engine> writer : Map.<String, Engine>of("by_spark", spark::run, "by_skep", skep::run)
