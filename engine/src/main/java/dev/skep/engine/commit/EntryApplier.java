@@ -97,7 +97,7 @@ final class EntryApplier {
                 new Retention(storage, log).free(recorded, !change.table().equals(TableId.DIRECTORY));
             }
             if (change.drop() == LogEntry.Drop.WITH_FILES) {
-                purge(change, recorded);
+                purge(change);
             }
             vacates |= change.drop().givesUpDirectory();
         }
@@ -112,7 +112,7 @@ final class EntryApplier {
         }
     }
 
-    private void purge(CatalogChange change, LogEntry recorded) {
+    private void purge(CatalogChange change) {
         Optional<TableDefinition> table = Optional.ofNullable(change.dropped())
                 .map(LogEntry.Dropped::definition)
                 .or(() -> catalog.table(change.table().name()));
@@ -123,9 +123,7 @@ final class EntryApplier {
         log.retained().stream()
                 .filter(earlier -> earlier.changeTo(change.table()).isPresent())
                 .forEach(earlier -> retention.free(earlier, true));
-        Set<TableId> leaving =
-                recorded.tables().stream().map(CatalogChange::table).collect(Collectors.toSet());
-        OwnedFiles owned = new OwnedFiles(tables, table.get(), List.of(), leaving);
+        OwnedFiles owned = OwnedFiles.treeOf(tables, table.get());
         storage.forEach(log.location(), owned.inTree(), file -> storage.delete(log.file(file.path())));
         if (owned.isInTree("")) {
             removeStaging();

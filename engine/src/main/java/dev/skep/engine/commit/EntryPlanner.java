@@ -24,10 +24,15 @@ final class EntryPlanner {
      * What the rest of the commit means for each of its tables.
      *
      * @param leaving the tables that give up their names, at any of the commit's locations
+     * @param dropped what each of the managed tables that it drops takes with it
      * @param earlier in a rehearsal, the changes that will have been committed first
      */
     record Circumstances(
-            Set<TableId> leaving, List<ReadSet> reads, List<TableChange> earlier, SessionSettings settings) {}
+            Set<TableId> leaving,
+            Map<TableId, OwnedFiles> dropped,
+            List<ReadSet> reads,
+            List<TableChange> earlier,
+            SessionSettings settings) {}
 
     EntryPlanner(Tables tables, TableLog log, long version, Circumstances circumstances) {
         this.tables = tables;

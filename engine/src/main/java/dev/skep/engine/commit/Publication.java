@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One commit's steps from lock to unlock: check, record, apply. */
@@ -136,9 +137,13 @@ final class Publication {
         }
     }
 
+    private Stream<TableChange> changes() {
+        return changesByLocation.values().stream().flatMap(List::stream);
+    }
+
     private void unlock() {
         locks.forEach(HeldLock::close);
-        changesByLocation.values().stream().flatMap(List::stream).forEach(change -> {
+        changes().forEach(change -> {
             if (change instanceof TableChange.Leave leave) {
                 leave.move().unlocked();
             }
@@ -147,8 +152,7 @@ final class Publication {
 
     /** Whether this commit is the way back from an entry that cannot be applied. */
     private boolean takesBack(long version, LogEntry stuck) {
-        return changesByLocation.values().stream()
-                .flatMap(List::stream)
+        return changes()
                 .allMatch(change -> stuck.changeTo(change.table().id()).isPresent()
                         && ((change instanceof TableChange.Restore restore && restore.version() < version)
                                 || (change instanceof TableChange.Drop drop
@@ -229,15 +233,22 @@ final class Publication {
     }
 
     private List<Prepared> prepare(@Nullable String transaction, List<TableChange> earlier) {
+        List<TableDefinition> dropped = changes()
+                .filter(change ->
+                        change instanceof TableChange.Drop && !change.table().external())
+                .map(TableChange::table)
+                .toList();
+        EntryPlanner.Circumstances circumstances = new EntryPlanner.Circumstances(
+                leaving.keySet(),
+                dropped.isEmpty() ? Map.of() : OwnedFiles.of(tables, dropped),
+                reads,
+                earlier,
+                context.settings());
         List<Prepared> entries = new ArrayList<>();
         changesByLocation.forEach((location, changes) -> {
             TableLog log = tables.log(location);
             long version = log.newest() + 1;
-            EntryPlanner planner = new EntryPlanner(
-                    tables,
-                    log,
-                    version,
-                    new EntryPlanner.Circumstances(leaving.keySet(), reads, earlier, context.settings()));
+            EntryPlanner planner = new EntryPlanner(tables, log, version, circumstances);
             entries.add(new Prepared(
                     location, log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
         });

@@ -1,9 +1,10 @@
 package dev.skep.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,9 +106,7 @@ public final class TableMove {
     private OwnedFiles owned(Tables tables) {
         OwnedFiles listed = owned;
         if (listed == null) {
-            TableContents old = tables.stored(from);
-            listed = new OwnedFiles(
-                    tables, from, old.directories(old.partitions()).values(), Set.of());
+            listed = requireNonNull(OwnedFiles.of(tables, List.of(from)).get(from.id()));
             listed.sharer("").ifPresent(claim -> {
                 throw Condition.LOCATION_IS_SHARED.error("Cannot move the files of " + from.name()
                         + ", since they belong to " + claim.holder()

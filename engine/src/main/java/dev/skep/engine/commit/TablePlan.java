@@ -1,11 +1,12 @@
 package dev.skep.engine.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.skep.engine.catalog.Predecessor;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.LogEntry.CatalogChange;
 import dev.skep.engine.commit.LogEntry.Remains;
 import dev.skep.engine.error.Condition;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -282,8 +283,7 @@ final class TablePlan {
             giveWay(LogEntry.Drop.KEEPING_FILES, Remains.KEPT);
             return;
         }
-        Collection<String> directories = draft.directories(draft.partitions()).values();
-        OwnedFiles owned = new OwnedFiles(tables, table, directories, circumstances.leaving());
+        OwnedFiles owned = requireNonNull(circumstances.dropped().get(table.id()));
         owned.elsewhere().forEach(files::retire);
         if (deletes) {
             // The entry stays small, so that it can be written on a full disk.

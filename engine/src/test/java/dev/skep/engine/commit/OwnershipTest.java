@@ -105,6 +105,23 @@ class OwnershipTest extends WarehouseCase {
     }
 
     @Test
+    void aDroppedDatabaseLeavesWhatAnExternalTableSharesAndAllComesBack() {
+        me.run(
+                "CREATE DATABASE d",
+                "CREATE TABLE d.a AS SELECT 1 AS x",
+                "CREATE TABLE d.b (x INT) LOCATION 'a'",
+                "CREATE TABLE d.c AS SELECT 2 AS x",
+                "DROP DATABASE d CASCADE");
+        assertThat(warehouse.resolve("d.db").toFile().list())
+                .as("an external table's files stay")
+                .containsExactly("a");
+
+        me.run("CREATE DATABASE d", "UNDROP TABLE d.a", "UNDROP TABLE d.b", "UNDROP TABLE d.c");
+
+        assertThat(me.rows("FROM d.a, d.b, d.c")).containsExactly("1 1 2");
+    }
+
+    @Test
     void aSecondNameOfAPartitionTakesNoFilesWithIt() {
         me.run("ALTER TABLE t ADD PARTITION (day = 'latest') LOCATION 'day=tue'");
         for (String statement : List.of(

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,6 +86,26 @@ public class ReleasedWarehouseTest {
             assertThat(TestSession.find(warehouse, ".staged")).isEmpty();
             session.run("RESTORE pending TO VERSION AS OF 2");
             assertThat(session.rows("SELECT * FROM pending")).containsExactly("1 1", "2 2");
+        }
+    }
+
+    @Test
+    void version1BecomesVersion2AtItsFirstWrite() throws IOException {
+        try (TestSession session = new TestSession(warehouse)) {
+            session.run("CREATE TABLE unused (id INT) PARTITIONED BY (p INT)", "CREATE TABLE other (id INT)");
+        }
+        // Version 1 made no index until a table had a partition.
+        Path index = TestSession.find(warehouse, "node.json").get(0);
+        Files.delete(index);
+        Files.delete(index.getParent());
+        Path format = Files.writeString(warehouse.resolve(".skep/format.json"), "{\"version\":1}");
+
+        try (TestSession session = new TestSession(warehouse)) {
+            assertThat(session.rows("FROM unused")).isEmpty();
+            assertThat(format).content().contains("\"version\":1");
+            session.run("INSERT INTO other VALUES (1)");
+            assertThat(format).content().contains("\"version\":2");
+            assertThat(session.rows("FROM unused")).isEmpty();
         }
     }
 }
