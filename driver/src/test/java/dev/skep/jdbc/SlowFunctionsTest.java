@@ -24,6 +24,8 @@ class SlowFunctionsTest {
     private static final List<String> STATEMENTS = List.of(
             "SELECT count(*) FROM range(9) WHERE " + TEXT + " RLIKE " + REGEX,
             "SELECT repeat('a', 60) || 'b' RLIKE " + REGEX,
+            "SELECT " + TEXT + " RLIKE repeat('.*a', 20) || '$' FROM range(9)",
+            "SELECT " + TEXT + " RLIKE repeat('a?', 60) || repeat('a', 60) || 'b' FROM range(9)",
             "SELECT regexp_replace(" + TEXT + ", " + REGEX + ", '') FROM range(9)",
             "SELECT split(" + TEXT + ", " + REGEX + ") FROM range(9) ORDER BY 1",
             "SELECT str_to_map(" + TEXT + ", ',', " + REGEX + ") FROM range(9)",

@@ -14,6 +14,9 @@ final class LikePattern {
     private static final int ANY_TEXT = 256;
     private static final int ANY_CHARACTER = 257;
 
+    /** A pattern up to this length cannot take long over a batch. */
+    private static final int QUICK_STEPS = 128;
+
     /** Each is a byte or a wildcard. */
     private final int[] steps;
 
@@ -100,6 +103,7 @@ final class LikePattern {
         // Where to go on if the text after the last % fails to match.
         int retryStep = -1;
         int retryAt = from;
+        boolean mayBeSlow = steps.length > QUICK_STEPS;
         while (at < end) {
             int wanted = step < steps.length ? steps[step] : Integer.MIN_VALUE;
             if (wanted == data[at]) {
@@ -114,7 +118,9 @@ final class LikePattern {
             } else if (retryStep < 0 || retryStep == steps.length) {
                 return retryStep >= 0;
             } else {
-                checkpoint.pass();
+                if (mayBeSlow) {
+                    checkpoint.pass();
+                }
                 retryAt = Utf8.skip(data, retryAt, end, 1);
                 at = retryAt;
                 step = retryStep;

@@ -30,7 +30,6 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ public final class PatternFunctions {
                     call -> regex(
                             call.takes(STRING),
                             BOOLEAN,
-                            (pattern, row) -> pattern.matcher(subject(row)).find()))
+                            (pattern, row) -> pattern.matcher(row).find()))
             .define(
                     "split",
                     "str, regexp[, limit]",
@@ -68,7 +67,7 @@ public final class PatternFunctions {
                     call -> regex(
                             call.takes(STRING, STRING, INT),
                             new ArrayType(STRING),
-                            (pattern, row) -> pattern.matcher(subject(row))
+                            (pattern, row) -> pattern.matcher(row)
                                     .results()
                                     .map(match -> group(match, row))
                                     .toList()))
@@ -79,8 +78,7 @@ public final class PatternFunctions {
                     call -> regex(
                             call.takes(STRING),
                             INT,
-                            (pattern, row) ->
-                                    pattern.matcher(subject(row)).results().count()))
+                            (pattern, row) -> pattern.matcher(row).results().count()))
             .define(
                     "regexp_substr",
                     "str, regexp",
@@ -147,9 +145,9 @@ public final class PatternFunctions {
 
     /** The second argument is the regular expression. */
     private static BoundScalar regex(
-            Invocation call, DataType type, BiFunction<Pattern, Row, @Nullable Object> function) {
+            Invocation call, DataType type, BiFunction<Regex, Row, @Nullable Object> function) {
         return call.returns(type, () -> {
-            Compiled<Pattern> patterns = patterns(call);
+            Compiled<Regex> patterns = patterns(call);
             return Kernels.perValue(type, row -> {
                 try {
                     return function.apply(patterns.of(row, 1), row);
@@ -162,14 +160,10 @@ public final class PatternFunctions {
         });
     }
 
-    private static CharSequence subject(Row row) {
-        return row.checkpoint().watching(row.getString(0));
-    }
-
-    private static Compiled<Pattern> patterns(Invocation call) {
+    private static Compiled<Regex> patterns(Invocation call) {
         return new Compiled<>(text -> {
             try {
-                return Pattern.compile(text);
+                return new Regex(text);
             } catch (PatternSyntaxException e) {
                 throw call.invalid("PATTERN", "cannot use the pattern '" + text + "': " + e.getDescription());
             }
@@ -178,16 +172,16 @@ public final class PatternFunctions {
 
     private static BoundScalar toMap(Invocation call) {
         DataType type = new MapType(STRING, STRING);
-        Pattern comma = Pattern.compile(",");
-        Pattern colon = Pattern.compile(":");
+        Regex comma = new Regex(",");
+        Regex colon = new Regex(":");
         return call.requires(STRING).returns(type, () -> {
-            Compiled<Pattern> betweenPairs = patterns(call);
-            Compiled<Pattern> afterKeys = patterns(call);
+            Compiled<Regex> betweenPairs = patterns(call);
+            Compiled<Regex> afterKeys = patterns(call);
             return Kernels.perValue(type, row -> {
                 Map<String, @Nullable String> entries = new LinkedHashMap<>();
-                for (String pair : (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(subject(row), -1)) {
-                    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon)
-                            .split(row.checkpoint().watching(pair), 2);
+                for (String pair :
+                        (row.count() > 1 ? betweenPairs.of(row, 1) : comma).split(row.getString(0), -1, row)) {
+                    String[] parts = (row.count() > 2 ? afterKeys.of(row, 2) : colon).split(pair, 2, row);
                     if (entries.containsKey(parts[0])) {
                         throw MapFunctions.duplicateKey("'" + parts[0] + "'");
                     }
@@ -198,21 +192,21 @@ public final class PatternFunctions {
         });
     }
 
-    private static @Nullable String firstMatch(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(subject(row));
+    private static @Nullable String firstMatch(Regex pattern, Row row) {
+        Matcher matcher = pattern.matcher(row);
         return matcher.find() && matcher.end() > matcher.start() ? matcher.group() : null;
     }
 
-    private static int position(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(subject(row));
+    private static int position(Regex pattern, Row row) {
+        Matcher matcher = pattern.matcher(row);
         return matcher.find() ? matcher.start() + 1 : 0;
     }
 
-    private static List<String> split(Pattern pattern, Row row) {
+    private static List<String> split(Regex pattern, Row row) {
         int limit = row.count() > 2 && row.getLong(2) > 0 ? (int) row.getLong(2) : -1;
         String text = row.getString(0);
         if (row.length(1) > 0 || text.isEmpty()) {
-            return List.of(pattern.split(row.checkpoint().watching(text), limit));
+            return List.of(pattern.split(text, limit, row));
         }
         List<String> characters =
                 text.codePoints().mapToObj(Character::toString).toList();
@@ -223,8 +217,8 @@ public final class PatternFunctions {
                 .toList();
     }
 
-    private static String extract(Pattern pattern, Row row) {
-        Matcher matcher = pattern.matcher(subject(row));
+    private static String extract(Regex pattern, Row row) {
+        Matcher matcher = pattern.matcher(row);
         return matcher.find() ? group(matcher, row) : "";
     }
 
@@ -237,14 +231,14 @@ public final class PatternFunctions {
         return Objects.requireNonNullElse(matcher.group(group), "");
     }
 
-    private static String replace(Pattern pattern, Row row) {
+    private static String replace(Regex pattern, Row row) {
         String text = row.getString(0);
         long from = row.count() > 3 ? row.getLong(3) - 1 : 0;
         if (from > 0 && from >= text.length()) {
             return text;
         }
         try {
-            Matcher matcher = pattern.matcher(row.checkpoint().watching(text)).region((int) from, text.length());
+            Matcher matcher = pattern.matcher(text, row).region((int) from, text.length());
             StringBuilder result = new StringBuilder();
             while (matcher.find()) {
                 matcher.appendReplacement(result, row.getString(2));

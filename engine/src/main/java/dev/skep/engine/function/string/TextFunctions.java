@@ -103,13 +103,17 @@ public final class TextFunctions {
             .define("sentences", "str[, language, country]", "The words of each sentence.", TextFunctions::sentences);
 
     private record CodePoints(int[] values, Checkpoint checkpoint) implements SimilarityInput<Integer> {
+        private static final int CHARACTERS_PER_PASS = 256;
+
         static CodePoints of(Row row, int argument) {
             return new CodePoints(row.getString(argument).codePoints().toArray(), row.checkpoint());
         }
 
         @Override
         public Integer at(int index) {
-            checkpoint.pass();
+            if (index % CHARACTERS_PER_PASS == CHARACTERS_PER_PASS - 1) {
+                checkpoint.pass();
+            }
             return values[index];
         }
 
