@@ -13,4 +13,12 @@
   <properties>
     <hive.version>4.1.0</hive.version>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.opencsv</groupId>
+      <artifactId>opencsv</artifactId>
+      <version>5.9</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -27,7 +27,6 @@ import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 /** Copies Skep's vectors into the library's. Dates and timestamps move to the file's calendar. */
 final class ColumnFiller {
     private final LegacyCalendar calendar = new LegacyCalendar(ZoneId.systemDefault());
-
     private final boolean proleptic;
 
     ColumnFiller(boolean proleptic) {
@@ -60,7 +59,6 @@ final class ColumnFiller {
             System.arraycopy(source.asBytes().starts(), 0, strings.start, 0, size);
             System.arraycopy(source.asBytes().lengths(), 0, strings.length, 0, size);
         } else if (target instanceof TimestampColumnVector timestamps) {
-
             fillTimestamps(column, source.asLongs(), timestamps.setUsingProlepticCalendar(proleptic));
         } else if (target instanceof DecimalColumnVector decimals) {
             for (int row = 0; row < size; row++) {
