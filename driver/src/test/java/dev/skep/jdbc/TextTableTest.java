@@ -82,8 +82,9 @@ class TextTableTest extends JdbcCase {
         Files.writeString(root.resolve("in/a.csv"), "1");
         Files.writeString(root.resolve("in/b.txt"), "2");
         Files.writeString(root.resolve("in/below/c.csv"), "3");
-        update("CREATE TABLE c (n INT) USING csv OPTIONS (pathGlobFilter '*.csv') LOCATION '" + root.resolve("in")
-                + "'");
+        update(
+                "CREATE TABLE c (n INT) USING csv OPTIONS (pathGlobFilter '*.csv', recursiveFileLookup 'false') LOCATION '"
+                        + root.resolve("in") + "'");
         assertThat(column("SELECT n FROM c")).containsExactly("1");
         assertThat(column("SELECT n FROM c WITH (recursiveFileLookup = true)")).containsExactly("1", "3");
     }
