@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What SET has set in one session. Keys ignore case. {@link KnownKeys} says which are refused. */
 public final class SessionSettings {
@@ -30,6 +31,9 @@ public final class SessionSettings {
     private boolean restricted;
     private final Map<String, String> initial;
     private final Map<String, String> values;
+
+    /** Every statement asks for it, so it is kept until a value changes. */
+    private @Nullable Map<String, String> withoutVariables;
 
     /** The initial values are what RESET goes back to. */
     public SessionSettings(Map<String, String> initial) {
@@ -62,9 +66,12 @@ public final class SessionSettings {
 
     /** What has been set, less the user's own variables. */
     public Map<String, String> withoutVariables() {
-        Map<String, String> settings = ignoringCase(values);
-        settings.keySet().removeIf(key -> !ENGINE_KEY.matcher(key).matches());
-        return settings;
+        if (withoutVariables == null) {
+            Map<String, String> settings = ignoringCase(values);
+            settings.keySet().removeIf(key -> !ENGINE_KEY.matcher(key).matches());
+            withoutVariables = Collections.unmodifiableMap(settings);
+        }
+        return withoutVariables;
     }
 
     /** The text of a key's value or default. */
@@ -99,20 +106,24 @@ public final class SessionSettings {
         }
         check(key, value);
         values.put(canonical(key), value);
+        withoutVariables = null;
     }
 
     public void reset(String key) {
         values.compute(canonical(key), (name, value) -> initial.get(name));
+        withoutVariables = null;
     }
 
     /** Unlike a reset, this does not bring back the URL's value. */
     public void remove(Setting<?> setting) {
         values.remove(setting.key());
+        withoutVariables = null;
     }
 
     public void resetAll() {
         values.clear();
         values.putAll(initial);
+        withoutVariables = null;
     }
 
     private static Optional<Setting<?>> known(String key) {
