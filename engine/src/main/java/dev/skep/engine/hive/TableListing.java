@@ -52,6 +52,8 @@ final class TableListing {
                                 .toList());
             }
             List<DataFile> read = found.stream()
+                    .filter(file -> !selection.disownsSubdirectories()
+                            || FileMove.directoryOf(file.path()).equals(directory))
                     .filter(file ->
                             selection.includes(file) && (stream == null || stream.lists(view.path(file.path()))))
                     .toList();

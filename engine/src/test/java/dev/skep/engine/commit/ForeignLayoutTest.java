@@ -23,6 +23,8 @@ class ForeignLayoutTest extends WarehouseCase {
 
         assertFails(Condition.FAILED_READ_FILE, () -> me.rows("FROM u")).hasMessageContaining("HIVE_UNION_SUBDIR_1");
         assertThat(me.rows("SELECT * FROM u WHERE d = 'y'")).containsExactly("4 y");
+        assertThat(me.rows("SELECT * FROM u WITH (recursiveFileLookup = 'false')"))
+                .containsExactly("4 y");
         me.run(RECURSE);
         assertThat(me.rows("FROM u")).containsExactly("1 x", "2 x", "3 x", "4 y");
     }
