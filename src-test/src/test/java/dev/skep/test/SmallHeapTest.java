@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A server in a JVM of 256 MB, which ends at its first OutOfMemoryError. */
+/** A server in a JVM of 256 MB, which ends at its first OutOfMemoryError. The slowest tests run only with the peers. */
 class SmallHeapTest extends ServerCase {
     private static final List<String> FORMATS =
             List.of("USING parquet", "USING orc", "USING csv", "USING json", "STORED AS TEXTFILE");
@@ -83,16 +83,23 @@ class SmallHeapTest extends ServerCase {
     }
 
     @Test
-    void aTableHasTwoThousandColumns() throws Exception {
+@NeedsServices
+void aTableHasTwoThousandColumns() throws Exception {
         Database client = connect(serveInSmallHeap());
         String columns = IntStream.range(0, 1999)
                 .mapToObj(i -> (i % 2 == 0 ? "id * " + i : "string(id + " + i + ")") + " c" + i)
                 .collect(Collectors.joining(", "));
         writeAndRead(client, columns + ", string(id) s", 4_200);
+        assertThat(rest(client.connection
+                        .createStatement()
+                        .executeQuery("SELECT DISTINCT * FROM (TABLE t0 UNION ALL TABLE t0) WHERE id < 900")))
+                .isEqualTo(900);
+assertThat(client.connection.createStatement().executeUpdate("MERGE INTO t0 USING t2 ON t0.id = t2.id WHEN MATCHED THEN UPDATE SET *")).isEqualTo(4_200);
     }
 
     @Test
-    void manyClientsWriteAtOnce() throws Exception {
+@NeedsServices
+void manyClientsWriteAtOnce() throws Exception {
         String url = serveInSmallHeap();
         connect(url).run("CREATE TABLE t (id BIGINT, s STRING) USING parquet");
         List<Callable<Object>> loads = new ArrayList<>();

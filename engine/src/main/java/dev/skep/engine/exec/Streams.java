@@ -21,11 +21,6 @@ public final class Streams {
 
     private Streams() {}
 
-    /** So many rows, in batches of the usual size. */
-    public static BatchStream inChunks(int size, Execution execution, Chunks chunks) {
-        return inChunks(0, size, Batch.TARGET_ROWS, execution, chunks);
-    }
-
     /** The rows from {@code from} until {@code to}, in batches of {@code step}. */
     public static BatchStream inChunks(int from, int to, int step, Execution execution, Chunks chunks) {
         return new BatchStream() {

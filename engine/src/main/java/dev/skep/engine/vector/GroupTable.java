@@ -1,9 +1,11 @@
 package dev.skep.engine.vector;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct rows of some key columns from 0, in the order in which they first come. NULLs group together.
@@ -15,6 +17,10 @@ public final class GroupTable {
     /** What {@link #find} gives for a row that is in no group. */
     public static final int ABSENT = ValueIds.ABSENT;
 
+    /** More are numbered together, as one struct, since two tables for each would take too much memory. */
+    private static final int MOST_COLUMNS_APART = 64;
+
+    private final @Nullable DataType wholeRow;
     private final List<ValueIds> columns = new ArrayList<>();
     private final List<PairIds> pairs = new ArrayList<>();
     private final List<VectorBuilder> keys = new ArrayList<>();
@@ -23,13 +29,17 @@ public final class GroupTable {
     private int groupCount;
 
     public GroupTable(List<DataType> types) {
-        for (DataType type : types) {
-            if (!columns.isEmpty()) {
+        wholeRow = types.size() <= MOST_COLUMNS_APART
+                ? null
+                : new DataType.StructType(
+                        types.stream().map(type -> new Field("", type)).toList());
+        for (int i = 0; i < (wholeRow == null ? types.size() : 1); i++) {
+            if (i > 0) {
                 pairs.add(new PairIds());
             }
             columns.add(new ValueIds());
-            keys.add(VectorBuilder.of(type));
         }
+        types.forEach(type -> keys.add(VectorBuilder.of(type)));
     }
 
     /** Finds each row's group, adding those that are new. */
@@ -72,10 +82,9 @@ public final class GroupTable {
     }
 
     public long retainedBytes() {
-        long bytes = 0;
+        long bytes = keys.stream().mapToLong(VectorBuilder::retainedBytes).sum();
         for (int i = 0; i < columns.size(); i++) {
             bytes += columns.get(i).retainedBytes()
-                    + keys.get(i).retainedBytes()
                     + (i == 0 ? 0 : pairs.get(i - 1).retainedBytes());
         }
         return bytes;
@@ -128,7 +137,12 @@ public final class GroupTable {
             Arrays.fill(groups, 0, size, adding || groupCount > 0 ? 0 : ABSENT);
             return;
         }
-        columns.get(0).assign(rows.get(0), size, groups, adding);
+        columns.get(0)
+                .assign(
+                        wholeRow == null ? rows.get(0) : new StructVector(wholeRow, size, rows, null),
+                        size,
+                        groups,
+                        adding);
         for (int i = 1; i < columns.size(); i++) {
             if (columnIds.length < size) {
                 columnIds = new int[size];

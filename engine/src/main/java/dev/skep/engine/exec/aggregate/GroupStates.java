@@ -88,14 +88,18 @@ final class GroupStates {
 
     private BatchStream rows(boolean asStates, Execution execution) {
         Batch keys = new Batch(table.keys(), size());
-        return Streams.inChunks(size(), execution, (first, count) -> {
-            List<Vector> columns = new ArrayList<>(keys.slice(first, count).columns());
-            for (Accumulator accumulator : accumulators) {
-                columns.addAll(
-                        asStates ? accumulator.states(first, count) : List.of(accumulator.results(first, count)));
-            }
-            return new Batch(columns, count);
-        });
+        return Streams.inChunks(
+                0, size(), Batch.rowsOfColumns(keys.columnCount() + accumulators.size()), execution, (first, count) -> {
+                    List<Vector> columns =
+                            new ArrayList<>(keys.slice(first, count).columns());
+                    for (Accumulator accumulator : accumulators) {
+                        columns.addAll(
+                                asStates
+                                        ? accumulator.states(first, count)
+                                        : List.of(accumulator.results(first, count)));
+                    }
+                    return new Batch(columns, count);
+                });
     }
 
     private void assign(List<Vector> keys, int size) {

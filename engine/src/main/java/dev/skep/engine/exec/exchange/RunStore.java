@@ -20,7 +20,9 @@ final class RunStore implements AutoCloseable {
     private static final long SMALLEST_RUN = 1 << 18;
     private static final long LARGEST_RUN = 12 << 20;
 
-    private final List<DataType> types;
+    private static final int MOST_DICTIONARIES = 128;
+
+private final List<DataType> types;
     private final Map<Integer, SharedDictionary> dictionaries = new HashMap<>();
     private final MemoryBudget budget;
     private final double shareOfBudget;
@@ -33,11 +35,9 @@ final class RunStore implements AutoCloseable {
         this.budget = budget;
         this.shareOfBudget = shareOfBudget;
         reservation = budget.newReservation();
-        for (int i = 0; i < types.size(); i++) {
-            if (Layout.of(types.get(i)) == Layout.BYTES) {
-                dictionaries.put(i, new SharedDictionary(types.get(i)));
-            }
-        }
+        int[] strings = IntStream.range(0, types.size()).filter(i -> Layout.of(types.get(i)) == Layout.BYTES).toArray();
+for (int i = 0; strings.length <= MOST_DICTIONARIES && i < strings.length; i++) {
+dictionaries.put(strings[i], new SharedDictionary(types.get(strings[i]), strings.length)); }
     }
 
     /** How many bytes of rows a task stages for one run. It needs about twice as much memory. */

@@ -12,18 +12,24 @@ final class SharedDictionary {
     private static final int MAX_ENTRIES = 1 << 15;
     private static final int MAX_BYTES = 1 << 20;
 
-    private final GroupTable entries;
+    /** More columns of strings than this divide as much room among them. */
+private static final int FULL_DICTIONARIES = 8;
+
+private final int parts;
+private final GroupTable entries;
     private long bytes;
     private @Nullable FlatVector frozen;
 
-    SharedDictionary(DataType type) {
+    
+SharedDictionary(DataType type, int stringColumns) {
+parts = Math.max(1, stringColumns / FULL_DICTIONARIES);
         entries = new GroupTable(List.of(type));
     }
 
     /** The shared id of each entry, or null if there is no room for them. */
     synchronized int @Nullable [] merge(FlatVector dictionary) {
         long size = dictionary.estimatedBytes();
-        if (entries.size() + dictionary.size() > MAX_ENTRIES || bytes + size > MAX_BYTES) {
+        if (entries.size() + dictionary.size() > MAX_ENTRIES / parts || bytes + size > MAX_BYTES / parts) {
             return null;
         }
         int known = entries.size();

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of the rows that will make the next run: ids while its batches bring small dictionaries, else values. */
 final class StagedColumn {
-    private final VectorBuilder values;
+    private static final int MOST_EXPANSION = 6;
+
+private final VectorBuilder values;
     private final @Nullable SharedDictionary shared;
     private final LongBuilder ids = new LongBuilder(DataType.INT);
     private @Nullable FlatVector lastDictionary;
@@ -28,7 +30,8 @@ final class StagedColumn {
     long append(Vector vector, int size) {
         if (shared != null && values.size() == 0) {
             if (vector instanceof DictionaryVector encoded && appendIds(encoded, size, shared)) {
-                return (long) Long.BYTES * size;
+                // Long values count for more, since the ids may yet have to turn into them.
+return Math.max((long) Long.BYTES * size, vector.estimatedBytes() / MOST_EXPANSION);
             }
             if (holdsIds()) {
                 return turnIdsIntoValues(shared) + append(vector, size);

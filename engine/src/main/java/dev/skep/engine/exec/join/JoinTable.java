@@ -73,10 +73,11 @@ final class JoinTable {
         PhysicalPlan.Slice all = () -> {
             JoinedColumns output = new JoinedColumns(spec, spec.output);
             int[] selected = new int[Batch.TARGET_ROWS];
-            return Streams.inChunks(to - from, execution, (first, count) -> {
-                int size = matches.select(spec.type, from + first, count, selected);
-                return output.ofOneSide(true, rows, selected, size, matches);
-            });
+            return Streams.inChunks(
+                    0, to - from, Batch.rowsOfColumns(spec.output.size()), execution, (first, count) -> {
+                        int size = matches.select(spec.type, from + first, count, selected);
+                        return output.ofOneSide(true, rows, selected, size, matches);
+                    });
         };
         return Streams.mapEach(List.of(all), UnaryOperator::identity).get(0);
     }

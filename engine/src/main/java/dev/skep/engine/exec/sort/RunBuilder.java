@@ -75,10 +75,13 @@ final class RunBuilder {
             return;
         }
         buffer.append(wanted);
-        long bytes = heldBytes + buffer.retainedBytes() + (long) RowSorter.BYTES_PER_ROW * buffer.size();
+        long bytes = heldBytes
+                + buffer.retainedBytes()
+                + buffer.largestColumnBytes()
+                + (long) RowSorter.BYTES_PER_ROW * buffer.size();
         if (buffer.size() / 2 >= Math.max(limit, Batch.TARGET_ROWS)) {
             keepFirstRows();
-        } else if (bytes + buffer.largestColumnBytes() > execution.memory().limit() / 3 * 2 / execution.threads()
+        } else if (bytes > execution.memory().limit() / 3 * 2 / execution.threads()
                 || !execution.tryHold(reservation, bytes)) {
             endRun();
             spillRuns();
