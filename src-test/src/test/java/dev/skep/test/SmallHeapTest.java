@@ -83,8 +83,8 @@ class SmallHeapTest extends ServerCase {
     }
 
     @Test
-@NeedsServices
-void aTableHasTwoThousandColumns() throws Exception {
+    @NeedsServices
+    void aTableHasTwoThousandColumns() throws Exception {
         Database client = connect(serveInSmallHeap());
         String columns = IntStream.range(0, 1999)
                 .mapToObj(i -> (i % 2 == 0 ? "id * " + i : "string(id + " + i + ")") + " c" + i)
@@ -94,12 +94,15 @@ void aTableHasTwoThousandColumns() throws Exception {
                         .createStatement()
                         .executeQuery("SELECT DISTINCT * FROM (TABLE t0 UNION ALL TABLE t0) WHERE id < 900")))
                 .isEqualTo(900);
-assertThat(client.connection.createStatement().executeUpdate("MERGE INTO t0 USING t2 ON t0.id = t2.id WHEN MATCHED THEN UPDATE SET *")).isEqualTo(4_200);
+        assertThat(client.connection
+                        .createStatement()
+                        .executeUpdate("MERGE INTO t0 USING t2 ON t0.id = t2.id WHEN MATCHED THEN UPDATE SET *"))
+                .isEqualTo(4_200);
     }
 
     @Test
-@NeedsServices
-void manyClientsWriteAtOnce() throws Exception {
+    @NeedsServices
+    void manyClientsWriteAtOnce() throws Exception {
         String url = serveInSmallHeap();
         connect(url).run("CREATE TABLE t (id BIGINT, s STRING) USING parquet");
         List<Callable<Object>> loads = new ArrayList<>();

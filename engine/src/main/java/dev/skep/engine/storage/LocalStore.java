@@ -68,7 +68,14 @@ record LocalStore(NioFileSystem files, Syncer syncer) implements Store {
 
     @Override
     public OutputStream create(Path path) throws IOException {
-        return new SlicedOutput(files.create(path, null, false, 0, (short) 1, 0, null));
+        OutputStream out = files.create(path, null, false, 0, (short) 1, 0, null);
+        try {
+            LocalModes.shareFile(path);
+        } catch (IOException e) {
+            out.close();
+            throw e;
+        }
+        return new SlicedOutput(out);
     }
 
     @Override

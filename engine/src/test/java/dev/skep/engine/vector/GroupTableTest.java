@@ -1,6 +1,5 @@
 package dev.skep.engine.vector;
 
-import java.util.Collections;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.STRING;
@@ -11,6 +10,7 @@ import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.DecimalType;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,16 +21,20 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GroupTableTest {
-@Test
-void manyColumnsGroupAsFewDo() {
-List<Vector> few = List.of(Vector.of(DataType.STRING, Arrays.asList("a", null, "a", "", null, "a")), Vector.of(DataType.DOUBLE, Arrays.asList(0.0, null, -0.0, Double.NaN, null, 1.0)));
-List<Vector> many = Collections.nCopies(50, few).stream().flatMap(List::stream).toList();
-GroupTable table = new GroupTable(many.stream().map(Vector::type).toList());
-int[] groups = new int[6];
-table.assign(many, groups.length, groups);
-assertThat(groups).containsExactly(0, 1, 0, 2, 1, 3);
-assertThat(new Batch(table.keys(), table.size()).row(3)).hasSize(100).endsWith("a", 1.0);
-}
+    @Test
+    void manyColumnsGroupAsFewDo() {
+        List<Vector> few = List.of(
+                Vector.of(DataType.STRING, Arrays.asList("a", null, "a", "", null, "a")),
+                Vector.of(DataType.DOUBLE, Arrays.asList(0.0, null, -0.0, Double.NaN, null, 1.0)));
+        List<Vector> many =
+                Collections.nCopies(50, few).stream().flatMap(List::stream).toList();
+        GroupTable table = new GroupTable(many.stream().map(Vector::type).toList());
+        int[] groups = new int[6];
+        table.assign(many, groups.length, groups);
+        assertThat(groups).containsExactly(0, 1, 0, 2, 1, 3);
+        assertThat(new Batch(table.keys(), table.size()).row(3)).hasSize(100).endsWith("a", 1.0);
+    }
+
     private static final List<DataType> TYPES =
             List.of(BIGINT, STRING, DOUBLE, new DecimalType(30, 0), new ArrayType(STRING));
 

@@ -22,7 +22,7 @@ final class RunStore implements AutoCloseable {
 
     private static final int MOST_DICTIONARIES = 128;
 
-private final List<DataType> types;
+    private final List<DataType> types;
     private final Map<Integer, SharedDictionary> dictionaries = new HashMap<>();
     private final MemoryBudget budget;
     private final double shareOfBudget;
@@ -35,9 +35,12 @@ private final List<DataType> types;
         this.budget = budget;
         this.shareOfBudget = shareOfBudget;
         reservation = budget.newReservation();
-        int[] strings = IntStream.range(0, types.size()).filter(i -> Layout.of(types.get(i)) == Layout.BYTES).toArray();
-for (int i = 0; strings.length <= MOST_DICTIONARIES && i < strings.length; i++) {
-dictionaries.put(strings[i], new SharedDictionary(types.get(strings[i]), strings.length)); }
+        int[] strings = IntStream.range(0, types.size())
+                .filter(i -> Layout.of(types.get(i)) == Layout.BYTES)
+                .toArray();
+        for (int i = 0; strings.length <= MOST_DICTIONARIES && i < strings.length; i++) {
+            dictionaries.put(strings[i], new SharedDictionary(types.get(strings[i]), strings.length));
+        }
     }
 
     /** How many bytes of rows a task stages for one run. It needs about twice as much memory. */

@@ -13,16 +13,15 @@ final class SharedDictionary {
     private static final int MAX_BYTES = 1 << 20;
 
     /** More columns of strings than this divide as much room among them. */
-private static final int FULL_DICTIONARIES = 8;
+    private static final int FULL_DICTIONARIES = 8;
 
-private final int parts;
-private final GroupTable entries;
+    private final int parts;
+    private final GroupTable entries;
     private long bytes;
     private @Nullable FlatVector frozen;
 
-    
-SharedDictionary(DataType type, int stringColumns) {
-parts = Math.max(1, stringColumns / FULL_DICTIONARIES);
+    SharedDictionary(DataType type, int stringColumns) {
+        parts = Math.max(1, stringColumns / FULL_DICTIONARIES);
         entries = new GroupTable(List.of(type));
     }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class StagedColumn {
     private static final int MOST_EXPANSION = 6;
 
-private final VectorBuilder values;
+    private final VectorBuilder values;
     private final @Nullable SharedDictionary shared;
     private final LongBuilder ids = new LongBuilder(DataType.INT);
     private @Nullable FlatVector lastDictionary;
@@ -31,7 +31,7 @@ private final VectorBuilder values;
         if (shared != null && values.size() == 0) {
             if (vector instanceof DictionaryVector encoded && appendIds(encoded, size, shared)) {
                 // Long values count for more, since the ids may yet have to turn into them.
-return Math.max((long) Long.BYTES * size, vector.estimatedBytes() / MOST_EXPANSION);
+                return Math.max((long) Long.BYTES * size, vector.estimatedBytes() / MOST_EXPANSION);
             }
             if (holdsIds()) {
                 return turnIdsIntoValues(shared) + append(vector, size);
