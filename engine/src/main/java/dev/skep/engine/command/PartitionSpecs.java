@@ -3,6 +3,7 @@ package dev.skep.engine.command;
 import dev.skep.connector.DataType;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
@@ -41,8 +42,11 @@ final class PartitionSpecs {
         return context.analysed(analyzer -> analyzer.partitionValues(clause, table));
     }
 
+    /** For a partition that is to be. */
     String fullName(List<PartitionValue> clause) {
-        return scheme.name(values(clause)).orElseThrow(this::incomplete);
+        Map<String, @Nullable Object> values = values(clause);
+        new RequiredColumns(files.definition()).check(values);
+        return scheme.name(values).orElseThrow(this::incomplete);
     }
 
     /**

@@ -165,7 +165,12 @@ public final class StatementContext {
         if (effect == Effect.CHANGES_ROWS && hasWriteId()) {
             noteUnderWriteId(before);
         }
-        return !commits || transaction.commit(this) != Outcome.REPEATED ? output : Command.Output.DONE;
+        if (!commits) {
+            return output;
+        }
+        // A connector has committed by itself, and staged nothing.
+        boolean staged = !transaction.isEmpty();
+        return transaction.commit(this) == Outcome.COMMITTED || !staged ? output : Command.Output.DONE;
     }
 
     /** A statement that found no rows to change is recorded too, since a rerun of it might find some. */

@@ -178,7 +178,7 @@ final class Claims {
     }
 
     /** What this user may not look at cannot be known, and must not stop every statement. */
-    private static <T> T unlessBarred(Supplier<T> look, T otherwise) {
+    static <T> T unlessBarred(Supplier<T> look, T otherwise) {
         try {
             return look.get();
         } catch (SkepException e) {

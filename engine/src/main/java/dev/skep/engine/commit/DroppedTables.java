@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An index of the entries that dropped a table or moved it away. No catalog record leads to their logs any more, so
+ * An index of the entries that dropped a table. No catalog record leads to their logs any more, so
  * UNDROP finds them here, and so does whoever frees their files. A note is written before its entry, and counts only if
  * that is committed.
  */

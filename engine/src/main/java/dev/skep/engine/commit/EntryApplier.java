@@ -94,7 +94,11 @@ final class EntryApplier {
         boolean vacates = false;
         for (CatalogChange change : entry.tables()) {
             if (change.remains() == LogEntry.Remains.PURGED) {
-                new Retention(storage, log).free(recorded, !change.table().equals(TableId.DIRECTORY));
+                Retention retention = new Retention(storage, log);
+                retention.free(recorded, !change.table().equals(TableId.DIRECTORY));
+                if (!change.droppedPartitions().isEmpty()) {
+                    retention.purgeFrom(Set.copyOf(change.droppedDirectories()));
+                }
             }
             if (change.drop() == LogEntry.Drop.WITH_FILES) {
                 purge(change);
@@ -119,11 +123,13 @@ final class EntryApplier {
         if (table.isEmpty()) {
             return;
         }
-        Retention retention = new Retention(storage, log);
-        log.retained().stream()
-                .filter(earlier -> earlier.changeTo(change.table()).isPresent())
-                .forEach(earlier -> retention.free(earlier, true));
         OwnedFiles owned = OwnedFiles.treeOf(tables, table.get());
+        Retention retention = new Retention(storage, log);
+        // With the directory go those from before it was replaced or renamed, but not the tables that can come back.
+        log.retained().stream()
+                .filter(earlier ->
+                        earlier.changeTo(change.table()).isPresent() || (owned.isInTree("") && !earlier.onlyDrops()))
+                .forEach(earlier -> retention.free(earlier, true));
         storage.forEach(log.location(), owned.inTree(), file -> storage.delete(log.file(file.path())));
         if (owned.isInTree("")) {
             removeStaging();
@@ -131,11 +137,12 @@ final class EntryApplier {
         }
     }
 
-    /** Whoever is still writing there can no longer commit. */
+    /** Another engine's. Skep's own is removed by its writer, who may yet commit to a table of this location. */
     private void removeStaging() {
         if (storage.isDirectory(log.location())) {
             storage.names(log.location()).stream()
-                    .filter(name -> name.startsWith(StagingDirectory.ANY_ENGINES))
+                    .filter(name -> name.startsWith(StagingDirectory.ANY_ENGINES)
+                            && !StagingDirectory.isLeased(storage, log, name))
                     .forEach(name -> storage.deleteTree(log.file(name)));
         }
     }

@@ -123,8 +123,12 @@ final class OwnedFiles {
                         listing -> listing.table.id(), listing -> new OwnedFiles(tables, listing, claims, leaving)));
     }
 
-    /** Whether its directory was made for it, and not given to it with whatever was there. */
-    static boolean hasOwnDirectory(TableDefinition table, TableLog log) {
+    /** Whether a partition's directory, or the table's, was given to it with whatever was there. */
+    static boolean wasGiven(String directory, TableDefinition table, TableLog log) {
+        return directory.isEmpty() ? !hasOwnDirectory(table, log) : TableLog.isOutside(directory);
+    }
+
+    private static boolean hasOwnDirectory(TableDefinition table, TableLog log) {
         return !table.external()
                 && log.location().getName().equalsIgnoreCase(table.name().table());
     }
@@ -174,7 +178,7 @@ final class OwnedFiles {
         byDirectory.forEach((directory, files) -> {
             for (DataFile file : files) {
                 if (selection.includes(file)
-                        && (!directory.isEmpty() || FileSelection.plainlyBelongs(file, directory))) {
+                        && (FileMove.isBelow(directory, "") || FileSelection.plainlyBelongs(file, directory))) {
                     elsewhere.add(file);
                     directories.addAll(FileMove.upFrom(FileMove.directoryOf(file.path()), directory));
                 }

@@ -9,6 +9,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.storage.HeldLock;
+import dev.skep.engine.storage.Storage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One commit's steps from lock to unlock: check, record, apply. */
@@ -252,10 +254,30 @@ final class Publication {
             entries.add(new Prepared(
                     location, log, version, planner.plan(changes, transaction, writeId), planner.skippedAll()));
         });
+        refuseTakingTwice(entries);
         // So that other engines never find a name missing as it passes from one location to another.
         entries.sort(
                 Comparator.comparing(prepared -> prepared.entry.tables().get(0).created() == null));
         return entries;
+    }
+
+    /** Each of two tables whose locations overlap would put its own rewrite in the place of one file. */
+    private void refuseTakingTwice(List<Prepared> entries) {
+        if (entries.size() < 2 || !leaving.isEmpty()) {
+            return;
+        }
+        Map<Path, Path> resolved = new HashMap<>();
+        Set<Path> taken = new HashSet<>();
+        for (Prepared one : entries) {
+            for (FileMove move : one.entry.retired()) {
+                Path file = one.log.file(move.from());
+                if (!taken.add(Storage.child(
+                        resolved.computeIfAbsent(file.getParent(), tables.storage()::resolve), file.getName()))) {
+                    throw Condition.UNSUPPORTED_FEATURE.error(
+                            "One commit cannot replace " + file + " through two tables. Commit them apart.");
+                }
+            }
+        }
     }
 
     private void record(List<Prepared> entries, @Nullable String transaction) {
@@ -265,7 +287,7 @@ final class Publication {
         });
         for (Prepared one : entries) {
             for (LogEntry.CatalogChange change : one.entry.tables()) {
-                if (change.isUndroppable() || change.drop() == LogEntry.Drop.MOVED) {
+                if (change.isUndroppable()) {
                     tables.dropped().note(change.table().name(), one.location, one.version);
                 }
             }

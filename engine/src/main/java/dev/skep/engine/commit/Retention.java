@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -69,6 +70,7 @@ final class Retention {
     /** The retired files that lie within the location. */
     List<DataFile> retiredHere() {
         return log.retained().stream()
+                .filter(entry -> !entry.onlyDrops())
                 .flatMap(entry -> entry.retired().stream())
                 .filter(move -> Retirement.isRetired(move.to()) && !TableLog.isOutside(move.to()))
                 .filter(move -> storage.exists(log.file(move.to())))
@@ -114,6 +116,20 @@ final class Retention {
             }
         }
         return freed;
+    }
+
+    /** Deletes the files that the retained entries have retired from these directories. */
+    void purgeFrom(Set<String> directories) {
+        log.retained().stream()
+                .filter(entry -> !entry.onlyDrops())
+                .flatMap(entry -> entry.retired().stream())
+                .filter(move -> Retirement.isRetired(move.to())
+                        && Stream.iterate(
+                                        FileMove.directoryOf(move.from()),
+                                        name -> !name.isEmpty(),
+                                        FileMove::directoryOf)
+                                .anyMatch(directories::contains))
+                .forEach(move -> storage.delete(log.file(move.to())));
     }
 
     /** Whether it retired files within directories that it was to remove. */

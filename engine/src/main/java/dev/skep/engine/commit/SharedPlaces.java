@@ -1,9 +1,12 @@
 package dev.skep.engine.commit;
 
+import dev.skep.engine.catalog.DatabaseDefinition;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a change of one table from taking files that another table, or another of its partitions, has too. */
 final class SharedPlaces {
@@ -21,6 +26,7 @@ final class SharedPlaces {
     private final TableLog log;
     private final Draft draft;
     private final Set<String> spared = new HashSet<>();
+    private @Nullable List<DatabaseDefinition> databases;
 
     SharedPlaces(Tables tables, TableDefinition table, Draft draft) {
         this.tables = tables;
@@ -74,6 +80,7 @@ final class SharedPlaces {
                         + " would hide its new file " + file.to() + ". Nothing was changed; widen the filter.");
             }
         }
+        refuseOneDirectoryTwice(write);
         if (selection.readsSubdirectories() && !write.replacement().equals(TableChange.Replacement.NOTHING)) {
             refuseOthersBelow();
         }
@@ -90,25 +97,52 @@ final class SharedPlaces {
                 throw refusal("change the rows of", directory, "both " + other + " and " + partition);
             }
         });
-        if (!table.external()) {
-            Claims claims =
-                    new Claims(tables, directories.stream().map(log::file).toList());
-            directories.forEach(directory -> claims.at(log.file(directory)).stream()
-                    .filter(claim -> claim.table() != null && !claim.isBy(table.id()))
-                    .findFirst()
-                    .ifPresent(claim -> {
-                        throw refusal("change the rows of", directory, claim.holder() + " too");
-                    }));
+        Claims claims = table.external()
+                ? null
+                : new Claims(tables, directories.stream().map(log::file).toList());
+        for (String directory : directories) {
+            // Many external tables keep all their partitions elsewhere, and each overwrite cannot read the whole
+            // catalog.
+            Optional<String> other = claims == null
+                    ? managedTableAround(directory)
+                    : claims.at(log.file(directory)).stream()
+                            .filter(claim -> claim.table() != null && !claim.isBy(table.id()))
+                            .map(Claims.Claim::holder)
+                            .findFirst();
+            if (other.isPresent()) {
+                throw refusal("change the rows of", directory, other.get() + " too");
+            }
         }
     }
 
-    /** A directory that a table was pointed at may hold anything. Only a table that reads its subdirectories owns them. */
+    /** The directory that a new partition's name gives it may be that of one which was renamed, and kept its files. */
+    void checkNewPartitions(List<String> added) {
+        Set<String> occupied = new HashSet<>(added);
+        occupied.removeIf(name -> !tables.storage().exists(log.file(name)));
+        occupied.removeAll(draft.ownDirectories(occupied).keySet());
+        if (!occupied.isEmpty()) {
+            draft.ownDirectories(draft.partitions()).forEach((partition, directory) -> {
+                if (occupied.contains(directory)) {
+                    throw Condition.LOCATION_IS_SHARED.error("Cannot add the partition " + directory + " to "
+                            + table.name()
+                            + ", since " + log.file(directory) + " is the directory of its partition " + partition
+                            + ". Nothing was changed; add it with another LOCATION first.");
+                }
+            });
+        }
+    }
+
+    /** A directory that a table or a partition was pointed at may hold anything. Only a table that reads its subdirectories owns them. */
     void checkSubdirectories(SessionSettings settings) {
-        Optional<DataFile> doubtful = draft.taken().getOrDefault("", List.of()).stream()
-                .filter(file -> !FileSelection.plainlyBelongs(file, ""))
+        if (draft.vacated().isEmpty()) {
+            return;
+        }
+        Optional<DataFile> doubtful = draft.directories(draft.taken().keySet()).entrySet().stream()
+                .filter(place -> OwnedFiles.wasGiven(place.getValue(), table, log))
+                .flatMap(place -> draft.taken().getOrDefault(place.getKey(), List.of()).stream()
+                        .filter(file -> !FileSelection.plainlyBelongs(file, place.getValue())))
                 .findFirst();
         if (doubtful.isPresent()
-                && !OwnedFiles.hasOwnDirectory(table, log)
                 && !FileSelection.of(table).readsSubdirectories()
                 && !FileSelection.recursesAsHadoop(
                         SessionSettings.ignoringCase(settings.withoutVariables(), table.formatOptions()))) {
@@ -140,6 +174,61 @@ final class SharedPlaces {
                 .anyMatch(move -> move.from().equals(file.path())
                         && move.bytes() == file.bytes()
                         && !tables.storage().exists(log.file(move.to())));
+    }
+
+    /** Their new files have the same names. */
+    private void refuseOneDirectoryTwice(TableChange.Write write) {
+        if (write.files().size() < 2 || write.partitions().size() < 2) {
+            return;
+        }
+        Storage storage = tables.storage();
+        Map<String, String> partitionAt = new HashMap<>();
+        Map<String, Boolean> isLink = new HashMap<>();
+        String root = storage.resolve(log.location()).toString();
+        draft.directories(write.partitions()).forEach((partition, directory) -> {
+            boolean isPlain = FileMove.isBelow(directory, "")
+                    && FileMove.upFrom(directory, "").stream()
+                            .noneMatch(name -> isLink.computeIfAbsent(name, key -> storage.isLink(log.file(key))));
+            String other = partitionAt.put(
+                    isPlain
+                            ? root + "/" + directory
+                            : storage.resolve(log.file(directory)).toString(),
+                    partition);
+            if (other != null) {
+                throw refusal("write", directory, "both " + other + " and " + partition);
+            }
+        });
+    }
+
+    /** One that lies in its database's directory, under its name. */
+    private Optional<String> managedTableAround(String directory) {
+        if (!TableLog.isOutside(directory)) {
+            return Optional.empty();
+        }
+        if (databases == null) {
+            databases = tables.catalog().databaseNames().stream()
+                    .flatMap(
+                            name -> Claims.unlessBarred(
+                                    () -> tables.catalog().database(name), Optional.<DatabaseDefinition>empty())
+                                    .stream())
+                    .toList();
+        }
+        Path path = log.file(directory);
+        for (DatabaseDefinition database : databases) {
+            Path home = tables.warehouse().toPath(database.location());
+            if (Storage.isWithin(path.getParent(), home)) {
+                String below = path.toString().substring(home.toString().length());
+                TableName name = new TableName(database.name(), StringUtils.split(below, '/')[0]);
+                if (tables.catalog()
+                        .table(name)
+                        .filter(other -> !other.external()
+                                && Storage.isWithin(path, tables.warehouse().toPath(other.location())))
+                        .isPresent()) {
+                    return Optional.of("the table " + name);
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** Such a table reads the files of the tables below it too, so an overwrite could neither take nor leave them. */

@@ -81,6 +81,10 @@ public final class StagingDirectory {
     }
 
     boolean isLeased() {
+        return isLeased(storage, log, name);
+    }
+
+    static boolean isLeased(Storage storage, TableLog log, String name) {
         return storage.exists(leaseFile(log, name));
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,8 @@ public final class TableMove {
     void leave(Tables tables, FilePlan plan) {
         if (movesFiles) {
             String target = TableLog.outside(to.location());
-            for (DataFile file : files(tables)) {
+            for (DataFile file : Stream.concat(files(tables).stream(), retired(tables).stream())
+                    .toList()) {
                 plan.depart(new FileMove(file.path(), FileMove.within(target, file.path()), file.bytes()));
             }
             // Whichever entry moves the files makes their directories first.
@@ -65,6 +67,10 @@ public final class TableMove {
             for (DataFile file : files(tables)) {
                 plan.arrive(new FileMove(FileMove.within(source, file.path()), file.path(), file.bytes()));
             }
+            // As retired files of this entry, they are freed with the new table's.
+            retired(tables)
+                    .forEach(file ->
+                            plan.depart(new FileMove(FileMove.within(source, file.path()), file.path(), file.bytes())));
             directories(tables).forEach(plan::make);
         }
         if (from.partitionColumnCount() == 0) {
@@ -91,12 +97,20 @@ public final class TableMove {
                 : owned(tables).inTree();
     }
 
+    private List<DataFile> retired(Tables tables) {
+        return new Retention(tables.storage(), tables.log(from.location())).retiredHere();
+    }
+
     /** Those that move, with their permissions. */
     private List<LogEntry.Directory> directories(Tables tables) {
         TableLog log = tables.log(from.location());
-        return owned(tables).directories().stream()
-                .filter(name ->
-                        from.partitionColumnCount() == 0 || owned(tables).isInTree(name))
+        return Stream.concat(
+                        owned(tables).directories().stream()
+                                .filter(name -> from.partitionColumnCount() == 0
+                                        || owned(tables).isInTree(name)),
+                        new Retention(tables.storage(), log)
+                                .directoriesHere().stream()
+                                        .filter(name -> tables.storage().exists(log.file(name))))
                 .map(name -> new LogEntry.Directory(
                         name, tables.storage().permissions().of(log.file(name))))
                 .toList();

@@ -7,6 +7,7 @@ import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.LogEntry.CatalogChange;
 import dev.skep.engine.commit.LogEntry.Remains;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.storage.Storage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -64,6 +65,9 @@ final class TablePlan {
         planMoves(earlier.isEmpty());
         Map<Boolean, List<String>> partitions = draft.partitionChanges();
         List<String> added = partitions.getOrDefault(true, List.of());
+        if (created == null) {
+            shared.checkNewPartitions(added);
+        }
         List<String> reformatted = reformatted(changes, added);
         change = new CatalogChange(
                 table.id(),
@@ -181,6 +185,7 @@ final class TablePlan {
             return alter(alter);
         } else if (next instanceof TableChange.Restore restore) {
             List<LogEntry> entries = entriesToUndo(restore);
+            requireNoneRewritten(restore, entries);
             draft.undo(entries, file -> tables.storage().exists(log.file(file)));
             entries.forEach(this::remakeDirectories);
             whenMissing = "is no longer retained";
@@ -198,9 +203,7 @@ final class TablePlan {
             arrive.move().arrive(tables, draft, files);
         } else if (next instanceof TableChange.Leave leave) {
             leave.move().leave(tables, files);
-            if (leave.move().movesFiles()) {
-                vacate();
-            }
+
             giveWay(leave.move().movesFiles() ? LogEntry.Drop.MOVED : LogEntry.Drop.SUCCEEDED, Remains.KEPT);
         } else if (next instanceof TableChange.Supersede supersede) {
             supersede(supersede.retiresFiles());
@@ -344,6 +347,31 @@ final class TablePlan {
                 .filter(directory -> !directory.name().startsWith(Retirement.RETIRED))
                 .filter(directory -> !tables.storage().exists(log.file(directory.name())))
                 .forEach(files::make);
+    }
+
+    /** A file to be taken back that is gone may live on in newer ones of another writer's, which would stay. */
+    private void requireNoneRewritten(TableChange.Restore restore, List<LogEntry> entries) {
+        Storage storage = tables.storage();
+        Set<String> known = new HashSet<>();
+        Map<String, Long> addedAt = new HashMap<>();
+        for (LogEntry entry : entries) {
+            entry.retired().forEach(move -> addedAt.remove(move.from()));
+            entry.added().forEach(move -> addedAt.put(move.to(), entry.timeMillis()));
+            entry.added().forEach(move -> known.add(move.to()));
+        }
+        addedAt.forEach((file, timeMillis) -> {
+            String directory = FileMove.directoryOf(file);
+            if (!storage.exists(log.file(file))
+                    && storage.visibleChildren(log.file(directory)).stream()
+                            .anyMatch(other -> other.isFile()
+                                    && other.getModificationTime() > timeMillis
+                                    && !known.contains(FileMove.within(
+                                            directory, other.getPath().getName())))) {
+                throw Condition.MISSING_DATA_FILE.error(
+                        "Cannot restore " + table.name() + " to version " + restore.version()
+                                + ", since another writer has replaced " + log.file(file) + ". Nothing was changed.");
+            }
+        });
     }
 
     private List<LogEntry> entriesToUndo(TableChange.Restore restore) {

@@ -27,6 +27,7 @@ class NotNullTest extends WarehouseCase {
                 "FROM t INSERT INTO t SELECT * INSERT INTO n SELECT NULL, day, day",
                 "BEGIN; INSERT INTO n VALUES (NULL, 's', 'a')",
                 "UPDATE n SET id = NULL",
+                "ALTER TABLE n PARTITION (p = 'a') RENAME TO PARTITION (p = NULL)",
                 "MERGE INTO n USING t ON n.id = t.id WHEN NOT MATCHED THEN INSERT (p) VALUES (day)",
                 "LOAD DATA LOCAL INPATH '{file}' INTO TABLE n PARTITION (p = 'a')",
                 "CREATE TABLE m LIKE n; INSERT INTO m VALUES (NULL, 's', 'a')",

@@ -6,6 +6,8 @@ import dev.skep.engine.error.Condition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +121,84 @@ class OwnershipTest extends WarehouseCase {
         me.run("CREATE DATABASE d", "UNDROP TABLE d.a", "UNDROP TABLE d.b", "UNDROP TABLE d.c");
 
         assertThat(me.rows("FROM d.a, d.b, d.c")).containsExactly("1 1 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO e VALUES (10, 1)",
+                "INSERT OVERWRITE e PARTITION (p = 1) VALUES (10)",
+                "ALTER TABLE e ADD PARTITION (p = 1)"
+            })
+    void aNewPartitionDoesNotTakeTheDirectoryOfARenamedOne(String statement) {
+        me.run(
+                "CREATE TABLE e LOCATION 'e' PARTITIONED BY (p) AS SELECT 0 AS id, 1 AS p",
+                "ALTER TABLE e PARTITION (p = 1) RENAME TO PARTITION (p = 2)");
+
+        assertFails(Condition.LOCATION_IS_SHARED, () -> me.run(statement)).hasMessageContaining("p=2");
+
+        me.run("ALTER TABLE e ADD PARTITION (p = 1) LOCATION '../current'", "INSERT INTO e VALUES (10, 1)");
+        assertThat(me.rows("FROM e")).containsExactly("0 2", "10 1");
+    }
+
+    @Test
+    void oneStatementDoesNotWriteADirectoryUnderTwoNames() throws IOException {
+        Files.createSymbolicLink(warehouse.resolve("t/day=link"), warehouse.resolve("t/day=mon"));
+        me.run("ALTER TABLE t ADD PARTITION (day = 'link') PARTITION (day = 'alias') LOCATION 'day=mon'");
+
+        for (String other : List.of("link", "alias")) {
+            assertFails(
+                    Condition.LOCATION_IS_SHARED,
+                    () -> me.run("INSERT INTO t VALUES (3, 'mon'), (4, '" + other + "')"));
+        }
+    }
+
+    @Test
+    void oneTransactionDoesNotRewriteAFileThroughTwoTables() {
+        me.run("CREATE TABLE monday (id INT) LOCATION 't/day=mon'");
+        me.run("BEGIN", "UPDATE t SET id = id + 10", "UPDATE monday SET id = id + 100");
+
+        assertFails(Condition.UNSUPPORTED_FEATURE, () -> me.run("COMMIT"));
+        assertThat(table()).isEqualTo(INITIAL);
+    }
+
+    @Test
+    void restoreRefusesToTakeBackAFileThatAnotherTableHasRewritten() throws IOException {
+        me.run(
+                "CREATE TABLE monday (id INT) LOCATION 't/day=mon'",
+                "UPDATE t SET id = 10 WHERE id = 1",
+                "UPDATE monday SET id = 20");
+        Files.setLastModifiedTime(
+                dataFiles().get(0), FileTime.from(Instant.now().plusSeconds(1)));
+
+        assertFails(Condition.MISSING_DATA_FILE, () -> me.run("RESTORE t TO VERSION AS OF 2"));
+
+        Files.delete(dataFiles().get(0));
+        me.run("RESTORE t TO VERSION AS OF 2");
+        assertThat(table()).isEqualTo(INITIAL);
+    }
+
+    @Test
+    void anExternalTablesOverwriteSparesAManagedTableThatIsItsPartition() {
+        me.run(
+                "CREATE TABLE e (id INT) PARTITIONED BY (p INT) LOCATION 'e'",
+                "ALTER TABLE e ADD PARTITION (p = 1) LOCATION '../t/day=mon'");
+
+        assertFails(Condition.LOCATION_IS_SHARED, () -> me.run("INSERT OVERWRITE e VALUES (5, 5)"))
+                .hasMessageContaining("default.t");
+        assertThat(table()).isEqualTo(INITIAL);
+    }
+
+    @Test
+    void whatLiesBelowAPartitionsGivenLocationIsNotTakenForItsRows() {
+        Path thesis = write("home/docs/thesis.tex", "x");
+        me.run("ALTER TABLE t ADD PARTITION (day = 'far') LOCATION '../home'", "INSERT INTO t VALUES (3, 'far')");
+
+        assertFails(Condition.UNSUPPORTED_OVERWRITE, () -> me.run("INSERT OVERWRITE t VALUES (4, 'far')"));
+        me.run("DROP TABLE t PURGE");
+
+        assertThat(dataFiles()).isEmpty();
+        assertThat(thesis).exists();
     }
 
     @Test

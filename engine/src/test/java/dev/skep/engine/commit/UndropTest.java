@@ -98,6 +98,31 @@ class UndropTest extends WarehouseCase {
         assertFails(Condition.TABLE_OR_VIEW_NOT_FOUND, () -> me.run("UNDROP TABLE t"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE t RENAME TO u; ALTER TABLE u RENAME TO v; DROP TABLE v PURGE",
+                "ALTER TABLE t RENAME TO u; VACUUM u RETAIN 0 HOURS",
+                "REPLACE TABLE t AS SELECT 1; DROP TABLE t PURGE",
+                "ALTER TABLE t DROP PARTITION (day = 'mon') PURGE"
+            })
+    void purgeAndVacuumReachFilesThatWereReplacedEarlier(String statements) {
+        me.run("INSERT OVERWRITE t VALUES (3, 'mon')");
+
+        me.run(statements.split(";"));
+
+        assertThat(TestSession.find(warehouse, ".retired")).isEmpty();
+    }
+
+    @Test
+    void aWriteThatWasOpenMeanwhileCommitsToTheTableThatCameBack() {
+        me.run("BEGIN", "INSERT OVERWRITE t VALUES (3, 'mon')");
+        rival.run("DROP TABLE t", "UNDROP TABLE t");
+        me.run("COMMIT");
+
+        assertThat(table()).containsExactly("2 tue", "3 mon");
+    }
+
     @Test
     void anyLaterCommitFreesADroppedTableThatHasOutlivedRetain() {
         me.run("DROP TABLE t", "CREATE TABLE other (x INT)", "VACUUM t");

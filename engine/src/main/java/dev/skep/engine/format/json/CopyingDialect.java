@@ -43,6 +43,11 @@ record CopyingDialect(JsonDialect usual, CopiedFile file) implements JsonDialect
     }
 
     @Override
+    public boolean keepsEveryKey() {
+        return true;
+    }
+
+    @Override
     public void noteUndeclared(List<String> path, String key) {
         file.checkUndeclared(Stream.concat(path.stream(), Stream.of(key)).toList());
     }
