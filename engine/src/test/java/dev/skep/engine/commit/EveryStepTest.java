@@ -49,6 +49,7 @@ class EveryStepTest {
     private static final Set<String> SLOW_TO_RECOVER = Set.of(
             "own location",
             "drop",
+            "purge",
             "undrop",
             "drop partition",
             "rename",
