@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Skep gives the results that were recorded from Spark. */
 class ConformanceTest {
-    private static final List<String> FOLDERS_AND_SCRIPTS = List.of("insert", "query", "files", "table");
+    private static final List<String> FOLDERS_AND_SCRIPTS = List.of("insert", "query", "files", "table", "reports");
 
     @TestFactory
     Stream<DynamicTest> scripts(@TempDir Path temp) throws IOException {
