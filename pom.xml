@@ -30,6 +30,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <excludedGroups>slow</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
     <hadoop.version>3.5.0</hadoop.version>
     <orc.version>2.3.1</orc.version>
@@ -296,6 +297,13 @@
       <modules>
         <module>driver-full</module>
       </modules>
+    </profile>
+    <!-- With peers, adds the tests that take a minute or more each. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
     <!-- Adds the tests against real Spark. -->
     <profile>

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +33,7 @@ class DifferentialTest {
     }
 
     @Test
+    @Tag("slow")
     void queriesAgree(SparkPeer spark) throws Exception {
         compare(spark, 100, RandomQueries::query);
     }

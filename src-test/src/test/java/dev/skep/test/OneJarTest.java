@@ -109,7 +109,9 @@ class OneJarTest {
             String row =
                     "SELECT true b, 1Y y, 2S h, 3 i, 4L l, 1.5F f, 2.5D d, 1.25 m, 'it\\'s\\\\' `a b`, X'01' x, DATE '2024-02-29' day,"
                             + " TIMESTAMP '2024-02-29 01:02:03.456789' ts, TIMESTAMP_NTZ '2024-02-29 01:02:03' wall, array(1, 2) a";
-            spark.run("CREATE TABLE through_jdbc" + options + " AS " + row);
+            // Without the outer join, Spark would declare the columns NOT NULL.
+            spark.run("CREATE TABLE through_jdbc" + options + " AS SELECT r.* FROM range(1) LEFT JOIN (" + row
+                    + ") r ON id = 0");
             spark.run("CREATE OR REPLACE TEMPORARY VIEW received" + options);
             spark.run("INSERT INTO received (i) VALUES (9)");
 

@@ -30,7 +30,7 @@ class ParquetTablesTest extends WarehouseCase {
 
     @Test
     void aColumnOfTheNullTypeTakesAnyType() throws Exception {
-        Path files = Path.of(getClass().getResource("/null-typed").toURI());
+        Path files = SharedFiles.resolve("data/reports/nullcol");
         run("CREATE EXTERNAL TABLE n (id BIGINT, note STRING) STORED AS PARQUET LOCATION '" + files + "'");
         for (String source : List.of("n", "parquet.`" + files + "`", "read_files('" + files + "')")) {
             assertThat(run("SELECT id, note, typeof(note) FROM " + source)).isEqualTo("1|null|string; 2|x|string");

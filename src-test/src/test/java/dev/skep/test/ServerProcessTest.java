@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -82,6 +83,7 @@ public class ServerProcessTest extends ServerCase {
     }
 
     @Test
+    @Tag("slow")
     void manyClientsLoseNothingAndLeaveNothing() throws Exception {
         Database skep = connect(url);
         skep.run("CREATE TABLE t (n INT) PARTITIONED BY (client INT)");

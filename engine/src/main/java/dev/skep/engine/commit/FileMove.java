@@ -2,8 +2,12 @@ package dev.skep.engine.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 
 /** One file's move, from where it lies to where it belongs. */
 public record FileMove(String from, String to, long bytes) {
@@ -36,5 +40,15 @@ public record FileMove(String from, String to, long bytes) {
             chain.add(next);
         }
         return chain;
+    }
+
+    /** {@code whenMissing} says what must have become of the source if it is not there. */
+    void requireSource(Storage storage, TableLog log, String whenMissing) {
+        Path path = log.file(from);
+        FileStatus source = storage.status(path);
+        if ((source == null || source.getLen() != bytes) && !storage.isLink(path)) {
+            throw Condition.MISSING_DATA_FILE.error(
+                    "The file " + path + ", needed as " + to + ", " + whenMissing + ". Nothing was changed.");
+        }
     }
 }

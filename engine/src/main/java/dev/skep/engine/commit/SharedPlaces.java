@@ -153,29 +153,6 @@ final class SharedPlaces {
         }
     }
 
-    /** For UNDROP: the table's rows must not mix with files that have come to its directories since it left them. */
-    void requireNoNewFiles(List<String> directories, Set<String> own, LogEntry drop) {
-        Set<String> left = new HashSet<>();
-        drop.removed().forEach(directory -> left.add(directory.name()));
-        own.forEach(file -> left.add(FileMove.directoryOf(file)));
-        FileSelection selection = FileSelection.of(table);
-        draft.filesBelow(directories.stream().filter(left::contains).toList()).values().stream()
-                .flatMap(List::stream)
-                .filter(file -> selection.includes(file) && !isSameFile(file, drop))
-                .findFirst()
-                .ifPresent(file -> {
-                    throw Condition.LOCATION_ALREADY_EXISTS.error("Cannot bring back " + table.name() + ", since "
-                            + log.file(file.path()) + " has come to lie in its directory. Move that away first.");
-                });
-    }
-
-    private boolean isSameFile(DataFile file, LogEntry drop) {
-        return drop.retired().stream()
-                .anyMatch(move -> move.from().equals(file.path())
-                        && move.bytes() == file.bytes()
-                        && !tables.storage().exists(log.file(move.to())));
-    }
-
     /** Their new files have the same names. */
     private void refuseOneDirectoryTwice(TableChange.Write write) {
         if (write.files().size() < 2 || write.partitions().size() < 2) {

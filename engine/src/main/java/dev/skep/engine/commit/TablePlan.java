@@ -7,18 +7,14 @@ import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.LogEntry.CatalogChange;
 import dev.skep.engine.commit.LogEntry.Remains;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.storage.Storage;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** One table's share of an entry. */
@@ -113,7 +109,7 @@ final class TablePlan {
         Map<String, FileMove> bySource = new HashMap<>();
         for (FileMove move : draft.newFiles()) {
             if (checksSources) {
-                requireSource(move);
+                move.requireSource(tables.storage(), log, whenMissing);
             }
             files.arrive(move);
             bySource.put(move.from(), move);
@@ -130,16 +126,6 @@ final class TablePlan {
             }
         }
         files.remove(draft.vacated());
-    }
-
-    private void requireSource(FileMove move) {
-        Path path = log.file(move.from());
-        FileStatus source = tables.storage().status(path);
-        if ((source == null || source.getLen() != move.bytes())
-                && !tables.storage().isLink(path)) {
-            throw Condition.MISSING_DATA_FILE.error(
-                    "The file " + path + ", needed as " + move.to() + ", " + whenMissing + ". Nothing was changed.");
-        }
     }
 
     /** A partition in another format than its table's can only lose all its files, so that two formats never mix. */
@@ -184,11 +170,8 @@ final class TablePlan {
         } else if (next instanceof TableChange.Alter alter) {
             return alter(alter);
         } else if (next instanceof TableChange.Restore restore) {
-            List<LogEntry> entries = entriesToUndo(restore);
-            requireNoneRewritten(restore, entries);
-            draft.undo(entries, file -> tables.storage().exists(log.file(file)));
-            entries.forEach(this::remakeDirectories);
-            whenMissing = "is no longer retained";
+            new Reversal(tables, table, draft, files).restore(restore);
+            whenMissing = Reversal.EXPIRED;
         } else if (next instanceof TableChange.Consume consume) {
             consume.sources().forEach(this::consume);
         } else if (next instanceof TableChange.ClearDirectory clear) {
@@ -196,7 +179,8 @@ final class TablePlan {
         } else if (next instanceof TableChange.Create create) {
             create(create);
         } else if (next instanceof TableChange.Undrop undrop) {
-            undrop(undrop.version());
+            created = table;
+            dropped = new Reversal(tables, table, draft, files).undrop(undrop.version());
         } else if (next instanceof TableChange.Arrive arrive) {
             created = table;
             predecessor = new Predecessor(arrive.move().from(), true);
@@ -308,88 +292,5 @@ final class TablePlan {
         Retention retention = new Retention(tables.storage(), log);
         retention.retiredHere().forEach(files::retire);
         files.remove(retention.directoriesHere());
-    }
-
-    private void undrop(long version) {
-        LogEntry entry = log.read(version);
-        if (entry == null || !DroppedTables.isLastWord(log, version, table.id())) {
-            throw Tables.droppedMeanwhile(table.id());
-        }
-        CatalogChange gone = entry.changeTo(table.id()).orElseThrow();
-        created = table;
-        dropped = gone.dropped();
-        whenMissing = "is no longer retained";
-        List<String> directories = gone.droppedDirectories();
-        for (int i = 0; i < directories.size(); i++) {
-            draft.place(gone.droppedPartitions().get(i), directories.get(i));
-        }
-        if (gone.drop() != LogEntry.Drop.RETIRED) {
-            return;
-        }
-        Map<String, FileMove> back = new LinkedHashMap<>();
-        entry.retired().stream()
-                .filter(move -> !Retirement.isRetired(move.from()))
-                .forEach(move -> back.put(move.from(), new FileMove(move.to(), move.from(), move.bytes())));
-        shared.requireNoNewFiles(table.partitionColumnCount() == 0 ? List.of("") : directories, back.keySet(), entry);
-        for (FileMove move : back.values()) {
-            // A table that shared the directory, and was dropped with this one, may have come back first.
-            if (tables.storage().exists(log.file(move.from()))
-                    || !tables.storage().exists(log.file(move.to()))) {
-                requireSource(move);
-                files.arrive(move);
-            }
-        }
-        remakeDirectories(entry);
-    }
-
-    private void remakeDirectories(LogEntry entry) {
-        entry.removed().stream()
-                .filter(directory -> !directory.name().startsWith(Retirement.RETIRED))
-                .filter(directory -> !tables.storage().exists(log.file(directory.name())))
-                .forEach(files::make);
-    }
-
-    /** A file to be taken back that is gone may live on in newer ones of another writer's, which would stay. */
-    private void requireNoneRewritten(TableChange.Restore restore, List<LogEntry> entries) {
-        Storage storage = tables.storage();
-        Set<String> known = new HashSet<>();
-        Map<String, Long> addedAt = new HashMap<>();
-        for (LogEntry entry : entries) {
-            entry.retired().forEach(move -> addedAt.remove(move.from()));
-            entry.added().forEach(move -> addedAt.put(move.to(), entry.timeMillis()));
-            entry.added().forEach(move -> known.add(move.to()));
-        }
-        addedAt.forEach((file, timeMillis) -> {
-            String directory = FileMove.directoryOf(file);
-            if (!storage.exists(log.file(file))
-                    && storage.visibleChildren(log.file(directory)).stream()
-                            .anyMatch(other -> other.isFile()
-                                    && other.getModificationTime() > timeMillis
-                                    && !known.contains(FileMove.within(
-                                            directory, other.getPath().getName())))) {
-                throw Condition.MISSING_DATA_FILE.error(
-                        "Cannot restore " + table.name() + " to version " + restore.version()
-                                + ", since another writer has replaced " + log.file(file) + ". Nothing was changed.");
-            }
-        });
-    }
-
-    private List<LogEntry> entriesToUndo(TableChange.Restore restore) {
-        String refusal = "Cannot restore " + table.name() + " to version " + restore.version() + ": ";
-        if (restore.version() > log.newest()) {
-            throw Condition.VERSION_NOT_FOUND.error(refusal + "there is no such version. See DESCRIBE HISTORY.");
-        }
-        List<LogEntry> entries = log.committedAfter(restore.version())
-                .orElseThrow(() -> Condition.VERSION_NOT_FOUND.error(refusal + "it is no longer retained."));
-        if (entries.stream()
-                .anyMatch(entry -> entry.changeTo(table.id())
-                        .filter(CatalogChange::redefines)
-                        .isPresent())) {
-            throw Condition.VERSION_NOT_FOUND.error(refusal + "the table and its schema were defined after that.");
-        }
-        if (!entries.isEmpty() && Objects.equals(entries.get(0).abandons(), true)) {
-            throw Condition.VERSION_NOT_FOUND.error(refusal + "that commit was taken back unfinished.");
-        }
-        return entries;
     }
 }

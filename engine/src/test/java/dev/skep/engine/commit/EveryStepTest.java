@@ -45,21 +45,8 @@ class EveryStepTest {
     private static final String FILES = "the files";
     private static final String EXPORT = "INSERT OVERWRITE DIRECTORY '{dir}/out' USING parquet SELECT %d AS id";
 
-    /** Their recovery is broken from only one state in six, to keep the test short. */
-    private static final Set<String> SLOW_TO_RECOVER = Set.of(
-            "own location",
-            "drop",
-            "purge",
-            "undrop",
-            "drop partition",
-            "rename",
-            "replace",
-            "replace elsewhere",
-            "create as select",
-            "multi-insert",
-            "update",
-            "merge",
-            "optimize");
+    /** Unless this is set, one read in four fails, and the recovery is broken from one state in six, by each fault in turn. */
+    private static final boolean EXHAUSTIVE = Boolean.getBoolean("skep.exhaustive");
 
     /** What some statements need besides. */
     private static final Map<String, String> MORE_SET_UP = Map.of(
@@ -173,7 +160,7 @@ class EveryStepTest {
                         .isIn(outcome.committed
                                 .map(yes -> List.of(yes ? after : before))
                                 .orElse(List.of(before, after)));
-                if (fault == Fault.CRASH && (!SLOW_TO_RECOVER.contains(name) || statesSeen.size() % 6 == 0)) {
+                if (fault == Fault.CRASH && (EXHAUSTIVE || statesSeen.size() % 6 == 0)) {
                     recoveryPoints += breakRecovery(broken, state);
                 }
             }
@@ -186,7 +173,7 @@ class EveryStepTest {
     private int breakRecovery(Path broken, Map<String, List<String>> expected) throws IOException {
         Set<String> statesSeen = new HashSet<>(Set.of(fingerprint(broken)));
         for (int point = 0; ; point++) {
-            for (Fault fault : Fault.values()) {
+            for (Fault fault : EXHAUSTIVE ? List.of(Fault.values()) : List.of(Fault.values()[point % 2])) {
                 Path again = copy(broken, "again");
                 AtomicInteger changes = new AtomicInteger();
                 int faultAt = point;
@@ -202,7 +189,7 @@ class EveryStepTest {
                     assertThat(fault).as("only a crash stops a reader: %s", e).isEqualTo(Fault.CRASH);
                 }
                 if (changes.get() <= point) {
-                    return point * Fault.values().length;
+                    return point;
                 }
                 if (statesSeen.add(fingerprint(again))) {
                     assertThat(inspect(again)).as("recovery point %d", point).isEqualTo(expected);
@@ -216,13 +203,15 @@ class EveryStepTest {
 
     private static Outcome run(Path warehouse, List<String> statements, Fault fault, int point) {
         AtomicInteger operations = new AtomicInteger();
+        AtomicInteger reads = new AtomicInteger();
         Optional<Boolean> committed = Optional.of(true);
         try (TestSession writer = new TestSession(warehouse, "threads=1")) {
             writer.files.setHook(operation -> {
                 // A crash at a read leaves what one at the next change does.
-                boolean counts = fault == Fault.IO_ERROR || operation.changesFiles();
+                boolean counts = operation.changesFiles()
+                        || (fault == Fault.IO_ERROR && (EXHAUSTIVE || reads.incrementAndGet() % 4 == 0));
                 int seen = counts ? operations.incrementAndGet() : operations.get();
-                if (point >= 0 && (fault == Fault.CRASH ? seen > point : seen == point + 1)) {
+                if (point >= 0 && (fault == Fault.CRASH ? seen > point : counts && seen == point + 1)) {
                     throw new IOException("injected");
                 }
             });

@@ -57,7 +57,7 @@ public class ReleasedWarehouseTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = "format-1.zip")
+    @ValueSource(strings = {"format-1.zip", "format-2.zip"})
     void opens(String archive) throws Exception {
         try (FileSystem zip = FileSystems.newFileSystem(
                 Path.of(getClass().getResource(archive).toURI()))) {
