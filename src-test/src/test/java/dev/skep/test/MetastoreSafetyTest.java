@@ -129,4 +129,17 @@ class MetastoreSafetyTest extends MetastoreCase {
             assertThat(other.run("SELECT sum(n) FROM t")).containsExactly(List.of("5"));
         }
     }
+
+    @Test
+    void undropWorksOnVersion4() throws Exception {
+        try (Service four = Metastores.version4();
+                Warehouse other = new Warehouse(directory, directory.resolve("other") + ";metastore=" + four.address)) {
+            other.run("CREATE TABLE t STORED AS PARQUET PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(4)");
+
+            other.run("DROP TABLE t");
+            other.run("UNDROP TABLE t");
+
+            assertThat(other.run("SELECT count(*), sum(p) FROM t")).containsExactly(List.of("4", "2"));
+        }
+    }
 }
