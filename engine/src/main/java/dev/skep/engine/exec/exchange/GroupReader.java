@@ -17,6 +17,9 @@ final class GroupReader implements BatchStream {
     /** Keeps a batch of very long values small. */
     private static final int BATCH_BYTES = 1 << 20;
 
+    /** Unpacking such a chunk where it lies misses the cache once for each column; a copy waits for all at once. */
+    private static final int SHORT_CHUNK_BYTES = 16 << 10;
+
     private final RunStore source;
     private final List<Integer> keyColumns;
     private final Batch keys;
@@ -28,7 +31,7 @@ final class GroupReader implements BatchStream {
     private Batch partKey;
     private int run;
     private int chunk;
-    private byte[] spilled = {};
+    private byte[] fetched = {};
 
     /** One group's rows in some of the runs. */
     record Part(int group, List<Run> runs) {}
@@ -91,13 +94,17 @@ final class GroupReader implements BatchStream {
     private void readChunk(Run from) {
         byte[] bytes = from.memory();
         int at = from.offsets()[chunk];
-        if (bytes == null) {
-            int length = from.byteCount(chunk);
-            if (spilled.length < length) {
-                spilled = new byte[length + length / 8];
+        int length = from.byteCount(chunk);
+        if (bytes == null || length <= SHORT_CHUNK_BYTES) {
+            if (fetched.length < length) {
+                fetched = new byte[length + length / 8];
             }
-            source.spillFile().read(from.spillPosition() + at, spilled, 0, length);
-            bytes = spilled;
+            if (bytes == null) {
+                source.spillFile().read(from.spillPosition() + at, fetched, 0, length);
+            } else {
+                System.arraycopy(bytes, at, fetched, 0, length);
+            }
+            bytes = fetched;
             at = 0;
         }
         for (int i = 0; i < valueReaders.size(); i++) {
