@@ -77,10 +77,12 @@ final class EntryApplier {
                 List.of(isMarker.getOrDefault(false, List.of()), isMarker.getOrDefault(true, List.of()))) {
             storage.forEach(log.location(), moves, move -> move(move, true));
         }
+        // Those that were made are among the unsynced already.
         recorded.touchedDirectories().stream()
-                .filter(directory -> Storage.isLocal(log.file(directory)))
-                .filter(directory -> madeDirectories.containsKey(directory) || storage.exists(log.file(directory)))
-                .forEach(directory -> unsynced.add(log.file(directory)));
+                .filter(directory -> !madeDirectories.containsKey(directory))
+                .map(log::file)
+                .filter(directory -> Storage.isLocal(directory) && storage.exists(directory))
+                .forEach(unsynced::add);
         for (CatalogChange change : entry.tables()) {
             change.addedDirectories().forEach(this::makeDirectory);
             if (change.created() != null && !change.created().external()) {
@@ -171,12 +173,13 @@ final class EntryApplier {
     }
 
     private void makeNewDirectory(String directory) {
-        storage.makeDirectories(log.file(directory), unsynced);
-        if (TableLog.isOutside(directory)) {
-            unsynced.add(log.file(directory));
+        Path made = log.file(directory);
+        storage.makeDirectories(made, unsynced);
+        unsynced.add(made);
+        if (directory.isEmpty() || TableLog.isOutside(directory)) {
             return;
         }
-        for (String path = directory; !path.isEmpty(); path = FileMove.directoryOf(path)) {
+        for (String path = FileMove.directoryOf(directory); !path.isEmpty(); path = FileMove.directoryOf(path)) {
             unsynced.add(log.file(path));
         }
         unsynced.add(log.location());

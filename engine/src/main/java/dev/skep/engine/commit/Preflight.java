@@ -24,7 +24,7 @@ final class Preflight {
 
     void check() {
         refuseStream();
-        writtenDirectories().forEach(directory -> storage.checkWritable(log.file(directory)));
+        storage.checkWritable(writtenDirectories().stream().map(log::file).toList());
         entry.retired().stream()
                 .collect(Collectors.groupingBy(
                         move -> FileMove.directoryOf(move.from()),
@@ -40,7 +40,7 @@ final class Preflight {
         entry.retired().forEach(move -> directories.add(FileMove.directoryOf(move.to())));
         for (CatalogChange change : entry.tables()) {
             change.addedDirectories().stream()
-                    .filter(directory -> !storage.isDirectory(log.file(directory)))
+                    .filter(directory -> !directories.contains(directory) && !storage.isDirectory(log.file(directory)))
                     .forEach(directories::add);
             if (change.created() != null && !change.created().external()) {
                 directories.add("");

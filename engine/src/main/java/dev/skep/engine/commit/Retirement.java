@@ -109,7 +109,7 @@ final class Retirement {
 
     private boolean canTake(Path place, Path table) {
         try {
-            storage.checkWritable(place);
+            storage.checkWritable(List.of(place));
         } catch (SkepException e) {
             return false;
         }

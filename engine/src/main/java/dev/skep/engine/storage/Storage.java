@@ -198,7 +198,7 @@ public final class Storage implements AutoCloseable {
 
     public boolean isWritable(Path directory) {
         try {
-            checkWritable(directory);
+            checkWritable(List.of(directory));
             return true;
         } catch (SkepException e) {
             return false;
@@ -246,14 +246,20 @@ public final class Storage implements AutoCloseable {
         syncer.sync(unsynced);
     }
 
-    /** Throws unless files can be put into this directory, once it has been made. */
-    public void checkWritable(Path directory) {
-        if (movesByCopy(directory)) {
+    /** Throws unless files can be put into these directories, once they have been made. */
+    public void checkWritable(List<Path> directories) {
+        // New partitions share their parents.
+        Set<Path> checked = new HashSet<>();
+        directories.forEach(directory -> checkWritable(directory, checked));
+    }
+
+    private void checkWritable(Path directory, Set<Path> checked) {
+        if (movesByCopy(directory) || !checked.add(directory)) {
             return;
         }
         FileStatus status = status(directory);
         if (status == null) {
-            checkWritable(directory.getParent());
+            checkWritable(directory.getParent(), checked);
             return;
         }
         attempt("write to", directory, () -> {
