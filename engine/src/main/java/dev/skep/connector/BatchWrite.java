@@ -15,6 +15,11 @@ public interface BatchWrite {
         return List.of();
     }
 
+    /** What the engine calls. Override it if the write needs more than groups by its own columns. */
+    default Distribution distribution() {
+        return Distribution.groupedBy(groupingColumns());
+    }
+
     WriterFactory writerFactory();
 
     /** Hears of each task's message as soon as that task has committed. */

@@ -8,8 +8,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param staticPartition the partition columns that the statement fixes, with their values
  * @param options what {@code INSERT INTO t WITH (key = 'value')} gave; keys ignore case
+ * @param tasksChosenByQuery whether DISTRIBUTE BY, SORT BY or a hint has fixed the tasks, whose files then stay apart
  */
-public record WriteRequest(Mode mode, Map<String, @Nullable Object> staticPartition, Map<String, String> options) {
+public record WriteRequest(
+        Mode mode,
+        Map<String, @Nullable Object> staticPartition,
+        Map<String, String> options,
+        boolean tasksChosenByQuery) {
+    public WriteRequest(Mode mode, Map<String, @Nullable Object> staticPartition, Map<String, String> options) {
+        this(mode, staticPartition, options, false);
+    }
+
     public enum Mode {
         APPEND,
         /** Replace all rows that match the static partition; with none, the whole table. */

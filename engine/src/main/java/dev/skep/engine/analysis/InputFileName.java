@@ -1,9 +1,9 @@
 package dev.skep.engine.analysis;
 
+import dev.skep.connector.capability.SupportsFileName;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
-import dev.skep.engine.hive.FileTable;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import java.util.List;
@@ -18,14 +18,14 @@ final class InputFileName {
     }
 
     ColumnRef newColumn() {
-        return analysis.newColumn(FileTable.FILE_NAME.name(), FileTable.FILE_NAME.type());
+        return analysis.newColumn(SupportsFileName.FILE_NAME.name(), SupportsFileName.FILE_NAME.type());
     }
 
     /** As in Spark, the name is empty for a row that comes from no file, or from an aggregate. */
     Plan provide(Plan plan, ColumnRef column) {
         List<Plan> sources =
                 plan.inputs().stream().filter(InputFileName::readsFiles).toList();
-        if (plan instanceof Plan.TableScan scan && scan.table() instanceof FileTable) {
+        if (plan instanceof Plan.TableScan scan && scan.table() instanceof SupportsFileName) {
             return new Plan.TableScan(scan.tableName(), scan.table(), plus(scan.output(), column), scan.hints());
         }
         if (sources.isEmpty() || plan instanceof Plan.Aggregate) {
@@ -64,7 +64,7 @@ final class InputFileName {
 
     private static boolean readsFiles(Plan plan) {
         return plan instanceof Plan.TableScan scan
-                ? scan.table() instanceof FileTable
+                ? scan.table() instanceof SupportsFileName
                 : plan.inputs().stream().anyMatch(InputFileName::readsFiles);
     }
 

@@ -9,8 +9,8 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.format.loose.LooseNames;
+import dev.skep.engine.format.loose.LooseTable;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.hive.LooseFiles;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Name;
@@ -68,7 +68,7 @@ final class LoadedColumns {
 
     private static boolean scansFiles(Plan plan) {
         return plan instanceof Plan.TableScan scan
-                ? scan.table() instanceof LooseFiles
+                ? scan.table() instanceof LooseTable
                 : plan.inputs().stream().anyMatch(LoadedColumns::scansFiles);
     }
 
@@ -116,7 +116,7 @@ final class LoadedColumns {
     /** Null if the value does not come untouched from files. {@code filtered} says that a node above may drop rows. */
     private @Nullable Traced trace(Plan plan, ColumnRef value, ColumnDefinition target, boolean filtered) {
         if (plan instanceof Plan.TableScan scan) {
-            return scan.table() instanceof LooseFiles files ? inScan(scan, files, value, target, filtered) : null;
+            return scan.table() instanceof LooseTable files ? inScan(scan, files, value, target, filtered) : null;
         } else if (plan instanceof Plan.Union union) {
             return inUnion(union, union.output().indexOf(value), target, filtered);
         }
@@ -142,7 +142,7 @@ final class LoadedColumns {
     }
 
     private @Nullable Traced inScan(
-            Plan.TableScan scan, LooseFiles files, ColumnRef value, ColumnDefinition target, boolean filtered) {
+            Plan.TableScan scan, LooseTable files, ColumnRef value, ColumnDefinition target, boolean filtered) {
         DataType type = Coercion.unbounded(target.type());
         boolean storable = Coercion.canStore(value.type(), type, StoreAssignmentPolicy.ANSI);
         String name = files.readAs(value.name(), filtered ? type : target.type());

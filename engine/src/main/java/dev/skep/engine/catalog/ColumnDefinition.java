@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
+import dev.skep.engine.error.Condition;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,5 +43,15 @@ public record ColumnDefinition(
 
     public Field toField() {
         return new Field(name, type);
+    }
+
+    public static void requireDistinct(List<String> names) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw Condition.COLUMN_ALREADY_EXISTS.error(
+                        "The column `" + name + "` is given twice. Rename one of them.");
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.skep.connector.Field;
 import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.Coercion;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -243,6 +244,13 @@ public record TableDefinition(
     /** All but the partition columns. */
     public List<ColumnDefinition> dataColumns() {
         return columns.subList(0, columns.size() - partitionColumnCount);
+    }
+
+    /** The columns as rows hold them, in which CHAR and VARCHAR are STRING. */
+    public List<Field> rowFields() {
+        return columns.stream()
+                .map(column -> new Field(column.name(), Coercion.unbounded(column.type())))
+                .toList();
     }
 
     public List<Field> fields() {

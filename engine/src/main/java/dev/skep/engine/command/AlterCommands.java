@@ -70,7 +70,7 @@ record AlterCommands(StatementContext context) {
         if (action instanceof Alteration.OfPartitions partitions) {
             return new PartitionAlterations(table, context).plan(partitions);
         } else if (action instanceof Alteration.OfColumns columns) {
-            Relations.requireFiles(context.relations().forWriting(table), "A change of columns");
+            Relations.require(HiveTable.class, context.relations().forWriting(table), "A change of columns");
             ColumnMatching matching = ColumnMatching.before(columns, table, context);
             return new TableChange.Alter(
                     table,
@@ -87,7 +87,7 @@ record AlterCommands(StatementContext context) {
                             now,
                             new Alteration.SetSerde(
                                     serde.serde(),
-                                    context.relations().withSecretsApart(now.provider(), serde.properties())),
+                                    context.opener().withSecretsApart(now.provider(), serde.properties())),
                             hasFiles)));
         }
         Alteration.ChangeProperties change = (Alteration.ChangeProperties) action;
@@ -152,8 +152,8 @@ record AlterCommands(StatementContext context) {
     }
 
     private TableDefinition checked(TableDefinition table) {
-        if (table.view() == null && context.relations().open(table, Map.of()) instanceof HiveTable files) {
-            files.checkStorable();
+        if (table.view() == null) {
+            context.opener().requireStorable(table);
         }
         return table;
     }

@@ -11,6 +11,7 @@ import dev.skep.engine.commit.StatisticsFiles.Statistics;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
@@ -39,7 +40,7 @@ record AnalyzeCommands(StatementContext context) {
             throw Condition.UNSUPPORTED_FEATURE.subclassError(
                     "ANALYZE_VIEW", statement.table() + " is a view, and ANALYZE needs a table.");
         }
-        Relations.requireFiles(context.relations().forWriting(table), "ANALYZE");
+        Relations.require(HiveTable.class, context.relations().forWriting(table), "ANALYZE");
         List<Field> columns = statement.allColumns()
                 ? table.fields()
                 : statement.columns().stream()
@@ -94,7 +95,7 @@ record AnalyzeCommands(StatementContext context) {
             }
             known = new Statistics(known.files(), known.bytes(), (Long) row.get(0), figures);
         }
-        files.save(Map.of("", known), context.commitContext(false));
+        files.save(Map.of("", known), context.transaction().commitContext());
     }
 
     private void analysePartitions(TableDefinition table, List<Statement.PartitionValue> clause, boolean scans) {
@@ -119,7 +120,7 @@ record AnalyzeCommands(StatementContext context) {
             found.replaceAll((name, known) ->
                     new Statistics(known.files(), known.bytes(), counts.getOrDefault(name, 0L), Map.of()));
         }
-        files.save(found, context.commitContext(false));
+        files.save(found, context.transaction().commitContext());
     }
 
     /** The rows of each partition that agrees with {@code sample} in the fixed columns. */

@@ -34,7 +34,7 @@ final class BucketDeclaration {
     }
 
     private List<String> resolve(List<String> names, String role) {
-        TableDeclaration.requireDistinct(names);
+        ColumnDefinition.requireDistinct(names);
         return names.stream().map(name -> resolve(name, role)).toList();
     }
 

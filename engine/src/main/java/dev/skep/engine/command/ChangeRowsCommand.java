@@ -1,46 +1,48 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.Split;
+import dev.skep.connector.capability.Rewrite;
+import dev.skep.connector.capability.RowChange;
+import dev.skep.connector.capability.SupportsRowChanges;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.exchange.Splitting;
-import dev.skep.engine.hive.AddressedRows;
-import dev.skep.engine.hive.HiveTable;
-import dev.skep.engine.hive.RemainingRows;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.sql.Statement;
+import dev.skep.engine.vector.ChainedSplit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * UPDATE, DELETE and MERGE. One query decides what becomes of each row, so that a source, a subquery or a random value
- * is read once. The files that lose rows are then copied without them, and the new rows join that write.
+ * is read once. The new rows then join the write with which the table removes the old ones.
  */
 final class ChangeRowsCommand implements Command {
-    private final Statement.ChangeRows statement;
     private final StatementContext context;
     private final TableDefinition definition;
-    private final FileRewrite rewrite;
-    private final AddressedRows target;
+    private final SupportsRowChanges table;
+    private final RowChange change;
     private final PlannedQuery query;
 
     ChangeRowsCommand(Statement.ChangeRows statement, StatementContext context) {
-        this.statement = statement;
         this.context = context;
         definition = context.analysed(analyzer -> context.relations().table(statement.table()));
-        rewrite = new FileRewrite(definition, statement.operation(), context);
-        if (statement.source() != null) {
-            context.hive().snapshot().mayOverwrite(definition);
-        }
-        ResolvedTable table = context.relations().forReading(definition, Map.of());
-        target = new AddressedRows((HiveTable) table.table());
+        ResolvedTable resolved = context.relations().forWriting(definition);
+        table = Relations.require(SupportsRowChanges.class, resolved, statement.operation());
+        context.transaction().writesDirectly(definition);
+        change = table.newRowChange(statement.operation(), statement.source() != null);
         ResolvedTable addressed = new ResolvedTable(
-                table.displayName(), table.nameParts(), target, table.columns(), table.partitionColumns());
+                resolved.displayName(),
+                resolved.nameParts(),
+                change.addressedRows(),
+                resolved.columns(),
+                resolved.partitionColumns());
         query = PlannedQuery.of(
-                context.analysed(analyzer -> analyzer.changeRows(statement, addressed, AddressedRows.ADDRESS)),
+                context.analysed(analyzer -> analyzer.changeRows(statement, addressed, RowChange.ADDRESS)),
                 "RewriteFiles (" + statement.operation() + ") " + definition.name() + " using " + definition.provider(),
                 context.profile());
     }
@@ -52,33 +54,23 @@ final class ChangeRowsCommand implements Command {
 
     @Override
     public Output run() {
-        context.session().transaction().checkWrite(false, definition.name());
+        return new Output(
+                null, context.session().transaction().changeRows(table, definition.name(), this::decideAndWrite));
+    }
+
+    private long decideAndWrite() {
         Execution execution = context.execution();
         RowChanges changes =
                 context.profile().timed(Phase.RUN_QUERY, () -> new RowChanges(definition, query.physical(), execution));
         if (changes.count() > 0) {
+            long targetFileBytes = Setting.TARGET_FILE_SIZE.fromOptions(SessionSettings.ignoringCase(
+                    context.session().settings().withoutVariables(), definition.formatOptions()));
             List<? extends Slice> added =
-                    changes.added().balancedSlices(new Splitting(rewrite.targetFileSize(), false), execution);
-            RemainingRows remaining = new RemainingRows(target, changes.removed(), emptied(changes));
-            List<Split> kept = remaining
-                    .scan(rewrite.oldFiles(), rewrite.allColumns(execution.threads()))
-                    .splits();
-            rewrite.replace(remaining.files(), pairedUp(kept, added), false, changes.count());
-            if (statement.source() != null) {
-                context.staged().dependOn(context.hive().snapshot().readsAt(definition.location()));
-            }
+                    changes.added().balancedSlices(new Splitting(targetFileBytes, false), execution);
+            Rewrite rewrite = change.rewrite(changes.decision(), execution.threads());
+            new RewriteRows(definition, pairedUp(rewrite.copiedRows(), added)).write(table, rewrite, false, context);
         }
-        return new Output(null, changes.count());
-    }
-
-    /** An updated row that was read with a fault, or only in part, would lose its other values unnoticed. */
-    private RemainingRows.Emptied emptied(RowChanges changes) {
-        if (!changes.hasUpdates()) {
-            return RemainingRows.Emptied.SKIPPED;
-        }
-        return context.warnings().list().isEmpty() && rewrite.oldFiles().isColumnar()
-                ? RemainingRows.Emptied.OPENED
-                : RemainingRows.Emptied.READ;
+        return changes.count();
     }
 
     /** A task writes files of its own, so new rows that ride with old ones make no more small files. */
@@ -88,7 +80,7 @@ final class ChangeRowsCommand implements Command {
             Slice slice = added.get(i);
             Split rows = builder -> slice.open();
             if (i < kept.size()) {
-                splits.set(i, FileRewrite.chain(List.of(kept.get(i), rows)));
+                splits.set(i, new ChainedSplit(List.of(kept.get(i), rows)));
             } else {
                 splits.add(rows);
             }

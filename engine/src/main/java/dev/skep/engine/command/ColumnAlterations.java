@@ -5,6 +5,7 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.DroppedColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
@@ -14,7 +15,6 @@ import dev.skep.engine.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a table's columns after an ALTER TABLE. No file is rewritten, so it refuses what would misread one. */
 final class ColumnAlterations {
-    /** A property under this prefix keeps a dropped column's name from coming back to its old values. */
-    private static final String DROPPED = "skep.droppedColumn.";
-
     private static final Map<Kind, Integer> INTEGER_DIGITS =
             Map.of(Kind.TINYINT, 3, Kind.SMALLINT, 5, Kind.INT, 10, Kind.BIGINT, 20);
 
@@ -47,13 +44,6 @@ final class ColumnAlterations {
         properties = new HashMap<>(table.properties());
     }
 
-    /** The columns that were dropped while the table had files. */
-    static Stream<String> droppedColumns(TableDefinition table) {
-        return table.properties().keySet().stream()
-                .filter(key -> key.startsWith(DROPPED))
-                .map(key -> key.substring(DROPPED.length()));
-    }
-
     TableDefinition apply(Alteration.OfColumns action) {
         if (action instanceof Alteration.AddColumns add) {
             add.columns().forEach(this::add);
@@ -62,14 +52,14 @@ final class ColumnAlterations {
                     .filter(name -> !drop.ifExists() || find(name) >= 0)
                     .forEach(this::drop);
         } else if (action instanceof Alteration.ChangeColumns change) {
-            TableDeclaration.requireDistinct(change.changes().stream()
+            ColumnDefinition.requireDistinct(change.changes().stream()
                     .map(Alteration.ColumnChange::column)
                     .toList());
             change.changes().forEach(this::change);
         } else {
             replace(((Alteration.ReplaceColumns) action).columns());
         }
-        TableDeclaration.requireDistinct(
+        ColumnDefinition.requireDistinct(
                 columns.stream().map(ColumnDefinition::name).toList());
         columns.forEach(column -> TableDeclaration.requireDistinctFields(column.type()));
         if (dataColumnCount() == 0) {
@@ -95,7 +85,7 @@ final class ColumnAlterations {
             if (matching.byPosition() != null) {
                 throw refusal("drop `" + name + "` of", matching.byPosition());
             }
-            properties.put(DROPPED + name.toLowerCase(Locale.ROOT), "true");
+            properties.put(DroppedColumns.property(name), "true");
         }
         columns.remove(index);
     }
@@ -138,7 +128,7 @@ final class ColumnAlterations {
 
     /** Files match the new columns by name or by position, as they matched the old. */
     private void replace(List<Statement.Column> replacements) {
-        TableDeclaration.requireDistinct(
+        ColumnDefinition.requireDistinct(
                 replacements.stream().map(Statement.Column::name).toList());
         List<ColumnDefinition> old = table.dataColumns();
         boolean byPosition = !matching.byName();
@@ -223,7 +213,7 @@ final class ColumnAlterations {
     }
 
     private void requireUnused(String name) {
-        if (properties.remove(DROPPED + name.toLowerCase(Locale.ROOT)) != null && hasFiles.getAsBoolean()) {
+        if (properties.remove(DroppedColumns.property(name)) != null && hasFiles.getAsBoolean()) {
             throw refusal("add `" + name + "` to", "its files may hold the values of a dropped column of that name");
         }
     }

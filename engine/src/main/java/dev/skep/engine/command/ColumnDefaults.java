@@ -3,7 +3,6 @@ package dev.skep.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.expression.Expression.Literal;
@@ -13,7 +12,6 @@ import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A column's DEFAULT as the value of files that lack the column. */
 final class ColumnDefaults {
@@ -45,11 +43,5 @@ final class ColumnDefaults {
         }
         return new ColumnDefinition(
                 column.name(), column.type(), column.comment(), column.defaultSql(), sql, column.notNull());
-    }
-
-    static @Nullable Object missingValue(ColumnDefinition column, Analyzer analyzer) {
-        return analyzer.defaultOf(
-                        "its table", new ColumnDefinition(column.name(), column.type(), null, column.missingSql()))
-                .value();
     }
 }

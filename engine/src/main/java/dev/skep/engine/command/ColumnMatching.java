@@ -2,6 +2,7 @@ package dev.skep.engine.command;
 
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.hive.HiveTable;
+import dev.skep.engine.hive.PartitionReaders;
 import dev.skep.engine.sql.Alteration;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,13 @@ record ColumnMatching(boolean byName, @Nullable String byPosition) {
     private static ColumnMatching of(TableDefinition table, StatementContext context) {
         HiveTable files = new HiveTable(table, context.hive(), Map.of());
         List<TableDefinition> formats = files.formatsInUse();
-        boolean byName = !formats.stream().allMatch(HiveTable::readsByPosition);
+        boolean byName = !formats.stream().allMatch(PartitionReaders::readsByPosition);
         if (formats.stream().anyMatch(format -> format.provider().equals("orc"))
                 && (table.storedAs() || context.tables().catalog().isShared())) {
             return new ColumnMatching(byName, "Trino reads the columns of its ORC files by position");
         }
-        boolean ordered = formats.stream().anyMatch(HiveTable::readsByPosition) || files.hasFilesWhoseNamesAreIgnored();
+        boolean ordered =
+                formats.stream().anyMatch(PartitionReaders::readsByPosition) || files.hasFilesWhoseNamesAreIgnored();
         return new ColumnMatching(byName, ordered ? "its files hold their columns by position" : null);
     }
 

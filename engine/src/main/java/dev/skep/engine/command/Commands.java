@@ -45,8 +45,6 @@ public final class Commands {
             return Definitions.plan(definition, context);
         } else if (statement instanceof Statement.Inquiry inquiry) {
             return Inquiries.plan(inquiry, context);
-        } else if (statement instanceof Statement.Explain explain) {
-            return ExplainCommand.of(explain, context);
         }
         return planForSession(statement, context);
     }

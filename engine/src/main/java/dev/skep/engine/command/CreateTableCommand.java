@@ -35,7 +35,7 @@ final class CreateTableCommand implements Command {
         TableWrite write = made.write();
         Optional<TableDefinition> existing = context.tables().find(table.name());
         if (existing.isPresent()) {
-            boolean repeats = statement.query() != null && context.isRepeatFor(existing.get());
+            boolean repeats = statement.query() != null && context.transaction().isRepeatFor(existing.get());
             if (!repeats && !statement.ifNotExists()) {
                 throw Tables.alreadyExists(table.name());
             }

@@ -6,7 +6,6 @@ import dev.skep.engine.catalog.DatabaseDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Tables;
-import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Name;
@@ -33,8 +32,10 @@ record DatabaseCommands(StatementContext context) {
                 name, warehouse.toLocation(location), statement.comment(), statement.properties());
         return Command.of(() -> {
             boolean created = context.tables().catalog().database(name).isEmpty()
-                    && context.defineAtOnce(
-                            () -> context.tables().createDatabase(database, context.commitContext(false)));
+                    && context.transaction()
+                            .defineAtOnce(() -> context.tables()
+                                    .createDatabase(
+                                            database, context.transaction().commitContext()));
             if (!created && !statement.ifNotExists()) {
                 throw Condition.SCHEMA_ALREADY_EXISTS.error("Cannot create the schema `" + name
                         + "` because it already exists. Add IF NOT EXISTS to allow that.");
@@ -45,8 +46,12 @@ record DatabaseCommands(StatementContext context) {
     /** A new location is for tables yet to be made; those that exist stay where they are. */
     Command alter(Statement.AlterDatabase statement) {
         String name = Relations.databaseName(statement.name());
-        return Command.of(() -> context.defineAtOnce(() -> context.tables()
-                .alterDatabase(name, old -> altered(old, statement.action()), context.commitContext(false))));
+        return Command.of(() -> context.transaction()
+                .defineAtOnce(() -> context.tables()
+                        .alterDatabase(
+                                name,
+                                old -> altered(old, statement.action()),
+                                context.transaction().commitContext())));
     }
 
     private DatabaseDefinition altered(DatabaseDefinition old, Alteration action) {
@@ -75,14 +80,14 @@ record DatabaseCommands(StatementContext context) {
             }
             DatabaseDefinition database = tables.catalog().requireDatabase(name);
             if (statement.cascade()) {
-                Transaction.Savepoint before = context.staged().savepoint();
-                tables.list(name).stream()
-                        .flatMap(table -> tables.find(new TableName(name, table)).stream())
-                        .forEach(table -> context.staged().add(new TableChange.Drop(table, false)));
-                context.session().transaction().commitDefinition(before, context);
+                context.transaction()
+                        .commitAtOnce(tables.list(name).stream()
+                                .flatMap(table -> tables.find(new TableName(name, table)).stream())
+                                .map(table -> new TableChange.Drop(table, false))
+                                .toList());
             }
-            context.defineAtOnce(() -> {
-                tables.dropDatabase(database, context.commitContext(false));
+            context.transaction().defineAtOnce(() -> {
+                tables.dropDatabase(database, context.transaction().commitContext());
                 return true;
             });
         });

@@ -12,7 +12,6 @@ import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormats;
-import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
@@ -60,7 +59,7 @@ final class DirectoryWrite {
                 : storage.locate(paths.get(0), storage.workingDirectory());
         Plan rows = context.analysed(analyzer -> analyzer.query(insert.query()));
         List<Field> fields = PlannedQuery.columnsOf(rows);
-        TableDeclaration.requireDistinct(Field.names(fields));
+        ColumnDefinition.requireDistinct(Field.names(fields));
         List<ColumnDefinition> columns = fields.stream()
                 .map(field -> new ColumnDefinition(
                         field.name(),
@@ -83,14 +82,12 @@ final class DirectoryWrite {
                 null,
                 null,
                 null);
-        HiveTable table = new HiveTable(target, context.hive(), Map.of());
-        table.checkStorable();
+        context.opener().requireStorable(target);
         write = new TableWrite(
                 target,
-                table,
+                context.opener().forWriting(target),
                 new WriteRequest(WriteRequest.Mode.OVERWRITE, Map.of(), Map.of()),
                 context.analysed(analyzer -> analyzer.fitToColumns(rows, path.toString(), columns)),
-                false,
                 context);
     }
 

@@ -7,6 +7,7 @@ import dev.skep.engine.profile.Phase;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,21 +15,21 @@ import java.util.stream.Stream;
 final class ExplainCommand {
     private ExplainCommand() {}
 
-    static Command of(Statement.Explain explain, StatementContext context) {
+    static Command of(
+            Statement.Explain explain, Command command, Supplier<Command.Output> run, StatementContext context) {
         Statement statement = explain.statement();
-        Command command = Commands.plan(statement, context);
         return new Listing(Listing.strings("plan"), () -> {
             String plans = command.queries().isEmpty()
                     ? "== Physical Plan ==\nExecute " + statement.getClass().getSimpleName() + "\n"
                     : command.queries().stream().map(ExplainCommand::plans).collect(Collectors.joining("\n"));
-            String shown = Secrets.keysHiddenIn(Secrets.keysHiddenIn(plans), context.sql());
+            String shown = Secrets.keysHiddenIn(
+                    Secrets.keysHiddenIn(plans), context.input().sql());
             boolean runs = explain.mode() == Statement.ExplainMode.ANALYZE;
-            return Stream.of(Listing.row(runs ? shown + "\n" + run(statement, command, context) : shown));
+            return Stream.of(Listing.row(runs ? shown + "\n" + figures(run.get(), context) : shown));
         });
     }
 
-    private static String run(Statement statement, Command command, StatementContext context) {
-        Command.Output output = context.run(statement, command);
+    private static String figures(Command.Output output, StatementContext context) {
         BatchStream rows = output.rows();
         long count = rows == null ? output.count() : context.profile().timed(Phase.RUN_QUERY, () -> drain(rows));
         return context.profile().report() + "\n" + count + (rows == null ? " rows written\n" : " rows returned\n");

@@ -2,6 +2,7 @@ package dev.skep.engine.command;
 
 import dev.skep.connector.WriteRequest;
 import dev.skep.connector.WriteRequest.Mode;
+import dev.skep.connector.capability.SupportsTransactions;
 import dev.skep.engine.analysis.AnalyzedInsert;
 import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.analysis.ResolvedTable;
@@ -10,7 +11,6 @@ import dev.skep.engine.config.RunOn;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
@@ -82,11 +82,11 @@ record InsertCommand(List<TableWrite> writes, List<DirectoryWrite> directories) 
         TableDefinition definition =
                 context.analysed(analyzer -> context.relations().insertTarget(insert.table()));
         if (insert.overwrite()) {
-            context.hive().snapshot().mayOverwrite(definition);
+            context.snapshot().mayOverwrite(definition);
         }
         ResolvedTable target = context.relations().forWriting(definition);
-        if (!alone && !(target.table() instanceof HiveTable)) {
-            throw SessionTransaction.connectorNotAlone(definition.name());
+        if (!alone && !(target.table() instanceof SupportsTransactions)) {
+            throw SessionTransaction.cannotShare(definition.name());
         }
         AnalyzedInsert analysed = context.analysed(analyzer -> analysis.apply(analyzer, target));
         Map<String, String> options = SessionSettings.ignoringCase(insert.options());

@@ -28,7 +28,7 @@ final class LoadDataCommand implements Command {
                     + definition.name() + " is not. Use INSERT INTO ... SELECT * FROM read_files(...).");
         }
         ResolvedTable resolved = context.relations().forWriting(definition);
-        table = Relations.requireFiles(resolved, "LOAD DATA");
+        table = Relations.require(HiveTable.class, resolved, "LOAD DATA");
         Map<String, @Nullable Object> values =
                 context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
         new RequiredColumns(definition).check(values);
@@ -37,15 +37,18 @@ final class LoadDataCommand implements Command {
                 .orElseThrow(() -> Condition.INVALID_PARTITION_OPERATION.error(
                         "LOAD DATA needs a PARTITION clause with a value for each of "
                                 + Field.names(definition.partitionFields()) + "."));
-        context.writesDirectly(definition);
+        context.transaction().writesDirectly(definition);
     }
 
     @Override
     public Output run() {
-        context.session().transaction().checkWrite(false, definition.name());
+        return new Output(null, context.session().transaction().changeRows(table, definition.name(), this::load));
+    }
+
+    private long load() {
         FileLoad load = new FileLoad(definition, table, context.hive(), statement.path(), statement.local());
         long rows = load.countRows(context.execution()::checkRunning);
         load.stage(partition, statement.overwrite(), rows);
-        return new Output(null, rows);
+        return rows;
     }
 }

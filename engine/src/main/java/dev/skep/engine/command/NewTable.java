@@ -37,14 +37,13 @@ record NewTable(TableDefinition table, @Nullable TableWrite write) {
         WriteRequest request = new WriteRequest(mode, Map.of(), Map.of());
         return new NewTable(
                 table,
-                new TableWrite(
-                        table, context.relations().open(table, Map.of()), request, fitted, false, clause, context));
+                new TableWrite(table, context.opener().forWriting(table), request, fitted, false, clause, context));
     }
 
     /** Stages the table, with its query's rows if it has one, and returns their number. */
     long create(TableChange.Create.IfExists ifExists, StatementContext context) {
         TableDefinition stored = table.withFormat(
-                table.provider(), context.relations().withSecretsApart(table.provider(), table.options()));
+                table.provider(), context.opener().withSecretsApart(table.provider(), table.options()));
         long rows = 0;
         if (write != null) {
             try {

@@ -1,43 +1,42 @@
 package dev.skep.engine.command;
 
-import dev.skep.connector.Filter;
-import dev.skep.connector.Split;
+import dev.skep.connector.capability.Rewrite;
+import dev.skep.connector.capability.SupportsCompaction;
+import dev.skep.connector.capability.SupportsCompaction.Compaction;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.hive.SmallFiles;
-import dev.skep.engine.hive.TableFile;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** OPTIMIZE merges each partition's small files. Its update count is the number of files that it replaced. */
 final class OptimizeCommand implements Command {
-    private final FileRewrite rewrite;
-    private final List<Filter> partitions;
+    private final StatementContext context;
+    private final TableDefinition definition;
+    private final SupportsCompaction table;
+    private final Supplier<Compaction> planned;
 
     OptimizeCommand(Statement.Optimize statement, StatementContext context) {
-        TableDefinition definition = context.relations().table(statement.table());
-        rewrite = new FileRewrite(definition, "OPTIMIZE", context);
-        ResolvedTable table = context.relations().forWriting(definition);
+        this.context = context;
+        definition = context.relations().table(statement.table());
+        ResolvedTable resolved = context.relations().forWriting(definition);
+        table = Relations.require(SupportsCompaction.class, resolved, "OPTIMIZE");
+        context.transaction().writesDirectly(definition);
         Expr where = statement.where();
-        partitions = where == null
-                ? List.of()
-                : context.analysed(analyzer -> List.of(analyzer.partitionFilter(where, table)));
+        planned = table.newCompaction(
+                where == null
+                        ? List.of()
+                        : context.analysed(analyzer -> List.of(analyzer.partitionFilter(where, resolved))));
     }
 
     @Override
     public Output run() {
-        List<TableFile> replaced = new ArrayList<>();
-        List<Split> merged = new ArrayList<>();
-        for (SmallFiles group : SmallFiles.in(rewrite.oldFiles(), partitions, rewrite.targetFileSize())) {
-            replaced.addAll(group.files());
-            merged.add(FileRewrite.chain(
-                    group.scan(rewrite.oldFiles(), rewrite.allColumns(1)).splits()));
+        Compaction compaction = planned.get();
+        Rewrite rewrite = compaction.rewrite();
+        if (compaction.replacedFiles() > 0) {
+            new RewriteRows(definition, rewrite.copiedRows()).write(table, rewrite, true, context);
         }
-        if (!merged.isEmpty()) {
-            rewrite.replace(replaced, merged, true, 0);
-        }
-        return new Output(null, replaced.size());
+        return new Output(null, compaction.replacedFiles());
     }
 }

@@ -27,7 +27,7 @@ final class PartitionSpecs {
     PartitionSpecs(TableDefinition definition, String statement, StatementContext context) {
         this.context = context;
         table = context.relations().forWriting(definition);
-        files = Relations.requireFiles(table, statement);
+        files = Relations.require(HiveTable.class, table, statement);
         scheme = files.partitionScheme();
     }
 

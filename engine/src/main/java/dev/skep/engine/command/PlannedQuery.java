@@ -32,7 +32,7 @@ record PlannedQuery(Plan analysed, Plan optimised, PhysicalPlan physical, String
     }
 
     /** Whether the query says how its rows are shared among tasks, or ordered within them. */
-    boolean isShaped() {
+    boolean choosesTasks() {
         Plan node = optimised;
         while (node instanceof Plan.Project || node instanceof Plan.Where) {
             node = node.inputs().get(0);

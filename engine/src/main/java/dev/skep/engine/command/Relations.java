@@ -2,53 +2,39 @@ package dev.skep.engine.command;
 
 import dev.skep.connector.Field;
 import dev.skep.connector.Table;
-import dev.skep.connector.TableDescription;
 import dev.skep.engine.analysis.AnalysisContext;
 import dev.skep.engine.analysis.ResolvedRelation;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.analysis.ResolvedView;
-import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.Tables;
-import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.format.FileFormats;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.FunctionContext;
-import dev.skep.engine.hive.HiveContext;
-import dev.skep.engine.hive.HiveTable;
-import dev.skep.engine.hive.LooseFiles;
-import dev.skep.engine.hive.PathTable;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
-import dev.skep.engine.storage.Storage;
-import dev.skep.engine.storage.StoredSecrets;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a statement's names stand for: temporary views, tables, and files named by their format and path. */
 final class Relations implements AnalysisContext {
     private final SessionState session;
-    private final HiveContext hive;
+    private final TableOpener opener;
     private final List<Literal> parameters;
     private final FunctionContext functions;
-    private final ConnectorScope scope;
 
     /** The database of names that give none; within a view, that of the view. */
     private final String database;
@@ -65,15 +51,14 @@ final class Relations implements AnalysisContext {
     /** A temporary view, or else files named by their format and path. */
     record Uncatalogued(Name name, boolean temporaryView, Map<String, String> options) {}
 
-    Relations(SessionState session, HiveContext hive, List<Literal> parameters, ConnectorScope scope) {
-        this.scope = scope;
+    Relations(SessionState session, TableOpener opener, List<Literal> parameters) {
         uncatalogued = new ArrayList<>();
         this.session = session;
-        this.hive = hive;
+        this.opener = opener;
         this.parameters = parameters;
         database = session.database();
         functions = new FunctionContext(
-                hive.zone(),
+                session.settings().get(Setting.TIME_ZONE),
                 Instant.now(),
                 database,
                 session.rights().user(),
@@ -86,8 +71,7 @@ final class Relations implements AnalysisContext {
         this.seesTemporaryViews = seesTemporaryViews;
         session = outer.session;
         uncatalogued = outer.uncatalogued;
-        hive = outer.hive;
-        scope = outer.scope;
+        opener = outer.opener;
         functions = outer.functions;
         parameters = List.of();
         this.database = database;
@@ -127,17 +111,16 @@ final class Relations implements AnalysisContext {
                     withinTemporary(name.dotted(), saved.database()));
         }
         if (view instanceof TemporaryView.OfSource source) {
-            Table table = open(name, source, options);
-            return FileFormats.isKnown(source.provider())
+            Table table = opener.ofView(name, source, options);
+            return TableOpener.isFileFormat(source.provider())
                     ? ResolvedTable.uncatalogued(name, table)
                     : new ResolvedTable(name.toString(), name.parts(), table, source.columns(), List.of());
         }
         if (name.parts().size() == 2
-                && FileFormats.isKnown(name.parts().get(0))
+                && TableOpener.isFileFormat(name.parts().get(0))
                 && tables().find(tableName(name)).isEmpty()) {
             uncatalogued.add(new Uncatalogued(name, false, options));
-            return ResolvedTable.uncatalogued(
-                    name, PathTable.open(hive, name.parts().get(0), pathToRead(name.last()), options, List.of()));
+            return ResolvedTable.uncatalogued(name, opener.atPath(name.parts().get(0), name.last(), options));
         }
         TableDefinition found = tableOrView(name);
         found.requireReadable();
@@ -156,16 +139,7 @@ final class Relations implements AnalysisContext {
 
     @Override
     public Table readFiles(String path, Map<String, String> options) {
-        return new LooseFiles(hive, pathToRead(path), options);
-    }
-
-    /** The files there may be a table's, with a commit to finish or one that this statement is to make. */
-    private Path pathToRead(String written) {
-        Storage storage = tables().storage();
-        Path path = storage.locate(written, storage.workingDirectory());
-        tables().settle(path);
-        hive.snapshot().notePath(path);
-        return path;
+        return opener.readFiles(path, options);
     }
 
     /** What the statement has named so far that is not in the catalog. */
@@ -197,38 +171,10 @@ final class Relations implements AnalysisContext {
         return views == null ? null : views.get(name.last());
     }
 
-    /** The files or the connector's table that a temporary view stands for, as they are now. */
-    Table open(Name name, TemporaryView.OfSource source, Map<String, String> readOptions) {
-        Map<String, String> options = SessionSettings.ignoringCase(source.options(), readOptions);
-        List<Field> declared = source.columns().stream()
-                .map(column -> new Field(column.name(), Coercion.unbounded(column.type())))
-                .toList();
-        if (!FileFormats.isKnown(source.provider())) {
-            session.rights().requireMayConfigure(source.provider());
-            return session.engine()
-                    .connectors()
-                    .named(source.provider())
-                    .open(
-                            new TableDescription(
-                                    name.dotted(),
-                                    source.columns().stream()
-                                            .map(ColumnDefinition::toField)
-                                            .toList(),
-                                    List.of(),
-                                    Collections.unmodifiableMap(options)),
-                            scope);
-        }
-        String path = options.remove("path");
-        if (path == null) {
-            throw Condition.UNABLE_TO_INFER_SCHEMA.error("The view " + name + " needs the option `path`.");
-        }
-        PathTable files = PathTable.open(hive, source.provider(), pathToRead(path), options, declared);
-        return source.inFiles().isEmpty() ? files : files.storing(source.inFiles());
-    }
-
     /** What an INSERT writes: a table, or the connector's table that a temporary view stands for. */
     TableDefinition insertTarget(Name name) {
-        if (!(temporaryView(name) instanceof TemporaryView.OfSource source) || FileFormats.isKnown(source.provider())) {
+        if (!(temporaryView(name) instanceof TemporaryView.OfSource source)
+                || TableOpener.isFileFormat(source.provider())) {
             return table(name);
         }
         session.rights().requireMayConfigure(source.provider());
@@ -291,57 +237,18 @@ final class Relations implements AnalysisContext {
     }
 
     ResolvedTable forReading(TableDefinition definition, Map<String, String> options) {
-        Table table = open(definition, options);
-        return resolved(definition, table instanceof HiveTable files ? files.forReading() : table);
+        return resolved(definition, opener.forReading(definition, options));
     }
 
     ResolvedTable forWriting(TableDefinition definition) {
         definition.requireWritable();
-        return resolved(definition, open(definition, Map.of()));
+        return resolved(definition, opener.forWriting(definition));
     }
 
-    /** {@code readOptions} are laid over the table's own. */
-    Table open(TableDefinition definition, Map<String, String> readOptions) {
-        definition.requireReadable();
-        if (FileFormats.isKnown(definition.provider())) {
-            return new HiveTable(definition, hive, readOptions);
-        }
-        if (!readOptions.isEmpty()) {
-            session.rights().requireMayConfigure(definition.provider());
-        }
-        Path location = tables().warehouse().toPath(definition.location());
-        String path = Storage.isLocal(location) ? location.toUri().getPath() : location.toString();
-        Map<String, String> options =
-                SessionSettings.ignoringCase(Map.of("path", path), definition.options(), readOptions);
-        new StoredSecrets(tables().warehouse())
-                .reveal(options, definition.name().toString());
-        return session.engine()
-                .connectors()
-                .named(definition.provider())
-                .open(
-                        new TableDescription(
-                                definition.name().toString(),
-                                definition.fields(),
-                                Field.names(definition.partitionFields()),
-                                Collections.unmodifiableMap(options)),
-                        scope);
-    }
-
-    /** The options as the catalog may hold them. */
-    Map<String, String> withSecretsApart(String provider, Map<String, String> options) {
-        if (FileFormats.isKnown(provider)) {
-            return options;
-        }
-        if (tables().catalog().isShared()) {
-            StoredSecrets.refuseAny(options);
-        }
-        return new StoredSecrets(tables().warehouse()).keep(options);
-    }
-
-    /** For statements that work on a table's files. */
-    static HiveTable requireFiles(ResolvedTable table, String statement) {
-        if (table.table() instanceof HiveTable files) {
-            return files;
+    /** The table as one that has the capability which a statement needs. */
+    static <T extends Table> T require(Class<T> capability, ResolvedTable table, String statement) {
+        if (capability.isInstance(table.table())) {
+            return capability.cast(table.table());
         }
         throw Condition.UNSUPPORTED_FEATURE.error(
                 statement + " is not supported for " + table.displayName() + ", a connector's table.");

@@ -33,7 +33,7 @@ final class ReplaceTableCommand implements Command {
             return new ReplaceTableCommand(null, NewTable.of(create, name, WriteRequest.Mode.APPEND, context), context);
         }
         TableDefinition old = found.orElseGet(() -> context.tables().require(name));
-        context.hive().snapshot().mayOverwrite(old);
+        context.snapshot().mayOverwrite(old);
         old.requireWritable();
         if (old.view() != null) {
             throw Condition.EXPECT_TABLE_NOT_VIEW.subclassError(
@@ -63,7 +63,7 @@ final class ReplaceTableCommand implements Command {
         if (old == null) {
             return new Output(null, made.create(TableChange.Create.IfExists.CONFLICT, context));
         }
-        if (write != null && context.isRepeatFor(old)) {
+        if (write != null && context.transaction().isRepeatFor(old)) {
             return Output.DONE;
         }
         boolean inPlace = table.location().equals(old.location());
@@ -79,7 +79,7 @@ final class ReplaceTableCommand implements Command {
             }
             staged.willCreate(table);
             rows = write.run();
-            staged.dependOn(context.hive().snapshot().readsAt(old.location()));
+            staged.dependOn(context.snapshot().readsAt(old.location()));
         }
         staged.add(
                 inPlace

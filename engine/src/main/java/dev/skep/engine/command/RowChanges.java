@@ -1,5 +1,7 @@
 package dev.skep.engine.command;
 
+import dev.skep.connector.Field;
+import dev.skep.connector.capability.RowChange;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
@@ -7,7 +9,6 @@ import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.exchange.GroupedRows;
-import dev.skep.engine.hive.RowAddresses;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.Vector;
@@ -39,7 +40,7 @@ final class RowChanges {
         required = new RequiredColumns(table);
         width = table.columns().size();
         newRow = IntStream.range(0, width).boxed().toList();
-        added = new GroupedRows(TableWrite.rowTypes(table), List.of(), execution.memory());
+        added = new GroupedRows(Field.types(table.rowFields()), List.of(), execution.memory());
         execution.onClose(added::close);
         try (Execution stage = execution.newStage()) {
             List<Slice> slices = query.start(stage);
@@ -62,18 +63,13 @@ final class RowChanges {
         }
     }
 
-    /** The rows that are deleted, or that an updated row replaces. */
-    RowAddresses removed() {
-        return total.removed;
+    RowChange.Decision decision() {
+        return new RowChange.Decision(total.removed.byPart(), total.updates, count());
     }
 
     /** The updated and inserted rows. */
     GroupedRows added() {
         return added;
-    }
-
-    boolean hasUpdates() {
-        return total.updates;
     }
 
     long count() {

@@ -1,46 +1,41 @@
 package dev.skep.engine.command;
 
-import dev.skep.connector.BatchWrite;
-import dev.skep.connector.WriteRequest;
+import dev.skep.connector.Table;
+import dev.skep.connector.TableTransaction;
+import dev.skep.connector.TableTransaction.Outcome;
+import dev.skep.connector.capability.SupportsTransactions;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.CommitContext;
 import dev.skep.engine.commit.OutsideReads;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.commit.Transaction;
-import dev.skep.engine.commit.Transaction.Outcome;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.exec.exchange.Splitting;
-import dev.skep.engine.exec.write.WriteGroups;
-import dev.skep.engine.exec.write.WriteJob;
-import dev.skep.engine.hive.BucketScheme;
-import dev.skep.engine.hive.HiveTable;
-import dev.skep.engine.memory.MemoryBudget;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
- * A session's uncommitted work. While it spans statements, appended rows wait in one buffer for each table, so that
- * many small INSERTs share files. A buffer is written out at commit, or sooner if its table is read or overwritten.
+ * A session's uncommitted work. DDL is always staged in the warehouse's transaction. Rows go to that one too, or else to
+ * the transaction of one connector, since nothing could commit two of them as one.
  */
 public final class SessionTransaction {
-    /** Each statement leaves at least one run, whose index stays in memory even if its rows spill. */
-    private static final int MOST_BUFFERED_RUNS = 50_000;
-
     private final Transaction staged;
     private final SessionSettings settings;
-    private final Map<TableDefinition, WriteGroups> buffers = new LinkedHashMap<>();
+    private final AppendBuffers buffers = new AppendBuffers();
+    private final Map<Object, TableTransaction> begunByConnectors = new ConcurrentHashMap<>();
+    private TableTransaction written;
     private boolean spansStatements;
-    private boolean wroteThroughConnector;
+    private boolean wroteOutsideTransactions;
     private boolean definedUnderWriteId;
 
     SessionTransaction(Tables tables, SessionSettings settings) {
         staged = new Transaction(tables);
+        written = staged;
         this.settings = settings;
     }
 
@@ -53,160 +48,117 @@ public final class SessionTransaction {
     }
 
     public boolean isEmpty() {
-        return staged.isEmpty() && buffers.values().stream().allMatch(rows -> rows.runCount() == 0);
+        return staged.isEmpty() && written.isEmpty() && !buffers.holdsRows(table -> true);
     }
 
     public void rollback() {
-        buffers.values().forEach(WriteGroups::close);
-        buffers.clear();
-        wroteThroughConnector = false;
-        staged.rollback();
-    }
-
-    /** Publishes everything or, if that fails, discards it. */
-    Outcome commit(StatementContext context) {
+        buffers.discard();
+        wroteOutsideTransactions = false;
+        begunByConnectors.clear();
+        TableTransaction ended = written;
+        written = staged;
         try {
-            flush(table -> true, context);
-            boolean takesWriteId = staged.changesRows();
-            Outcome outcome = staged.commit(context.commitContext(takesWriteId));
-            if (takesWriteId || (definedUnderWriteId && !context.interruptsTransaction())) {
-                spendWriteId(outcome, context);
+            if (!ended.equals(staged)) {
+                ended.rollback();
             }
-            return outcome;
         } finally {
-            rollback();
+            staged.rollback();
         }
-    }
-
-    /**
-     * Commits what DDL has staged since a savepoint, after the open transaction. If a rehearsal shows that the DDL would
-     * fail or do nothing, the transaction stays open.
-     */
-    Outcome commitDefinition(Transaction.Savepoint before, StatementContext context) {
-        if (before.followsChanges()) {
-            boolean takesEffect = false;
-            try {
-                if (!staged.hasChanges(before) || !staged.rehearse(before, context.commitContext(false))) {
-                    return Outcome.UNCHANGED;
-                }
-                requireMayEnd(true, context);
-                takesEffect = true;
-            } finally {
-                if (!takesEffect) {
-                    staged.rollbackTo(before);
-                }
-            }
-            try {
-                staged.commitUpTo(before, context.commitContext(false));
-            } catch (RuntimeException | Error e) {
-                rollback();
-                throw e;
-            }
-        }
-        if (context.hasWriteId()) {
-            staged.noteStatement(context.fingerprint());
-        }
-        try {
-            return commit(context);
-        } catch (SkepException e) {
-            throw before.followsChanges() ? e.adding("The open transaction was committed before that.") : e;
-        }
-    }
-
-    /** A rerun may find the DDL done, and would then not cut its transaction at the same place. */
-    void requireMayEnd(boolean hasChanges, StatementContext context) {
-        if (hasChanges && context.hasWriteId()) {
-            throw Condition.ACTIVE_TRANSACTION.error(
-                    "This statement would commit half of a transaction that has a write"
-                            + " id. Nothing was changed, and the transaction is open; run DDL before it or after it.");
-        }
-    }
-
-    void spendWriteId(Outcome outcome, StatementContext context) {
-        if (outcome == Outcome.REPEATED) {
-            String id = settings.get(Setting.WRITE_ID);
-            context.warnings()
-                    .add(
-                            Condition.WRITE_ALREADY_COMMITTED,
-                            "The write id '" + id + "' was committed before, so nothing was written.",
-                            1);
-        }
-        definedUnderWriteId = context.interruptsTransaction();
-        if (!definedUnderWriteId) {
-            settings.remove(Setting.WRITE_ID);
-        }
-    }
-
-    boolean hasWritten(TableDefinition table) {
-        return OutsideReads.wouldMissWrites(table, staged)
-                || buffers.entrySet().stream()
-                        .anyMatch(buffer -> buffer.getKey().id().equals(table.id())
-                                && buffer.getValue().runCount() > 0);
     }
 
     Transaction staged() {
         return staged;
     }
 
-    WriteGroups buffer(TableDefinition table, MemoryBudget memory) {
-        int columns = table.columns().size();
-        return buffers.computeIfAbsent(
-                table,
-                key -> new WriteGroups(
-                        TableWrite.rowTypes(table),
-                        IntStream.range(columns - table.partitionColumnCount(), columns)
-                                .boxed()
-                                .toList(),
-                        BucketScheme.of(table),
-                        memory));
+    AppendBuffers buffers() {
+        return buffers;
     }
 
-    /** Stages the buffers of the chosen tables, and any that have grown unwieldy. One that fails is kept. */
-    void flush(Predicate<TableDefinition> chosen, StatementContext context) {
-        for (Map.Entry<TableDefinition, WriteGroups> buffer : List.copyOf(buffers.entrySet())) {
-            WriteGroups rows = buffer.getValue();
-            if (chosen.test(buffer.getKey()) || rows.runCount() > MOST_BUFFERED_RUNS) {
-                if (rows.runCount() > 0) {
-                    stage(buffer.getKey(), rows, context);
-                }
-                buffers.remove(buffer.getKey());
-                rows.close();
-            }
+    <T extends TableTransaction> T ofConnector(Object key, Class<T> type, Supplier<T> begin) {
+        return type.cast(begunByConnectors.computeIfAbsent(key, absent -> begin.get()));
+    }
+
+    /** One that was only read through would show later statements an old state. */
+    void forgetUnwritten() {
+        begunByConnectors.values().removeIf(begun -> !begun.equals(written));
+    }
+
+    /** Runs a change of a table's rows, if that table can share a commit with what has been written so far. */
+    long changeRows(Table table, TableName name, LongSupplier change) {
+        TableTransaction joined = table instanceof SupportsTransactions takesPart ? takesPart.transaction() : null;
+        if (!staged.equals(joined) && !settings.get(Setting.WRITE_ID).isEmpty()) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Cannot write " + name + " under a write id: a connector's table "
+                    + "commits by itself, so a rerun would write again. RESET skep.writeId first.");
         }
-    }
-
-    /** A connector commits by itself, so nothing could make its write and another table's one commit. */
-    void checkWrite(boolean throughConnector, TableName table) {
-        if (throughConnector && !settings.get(Setting.WRITE_ID).isEmpty()) {
-            throw Condition.UNSUPPORTED_FEATURE.error(
-                    "Cannot write " + table + " under a write id: a connector's table "
-                            + "commits by itself, so a rerun would write again. RESET skep.writeId first.");
+        if ((!written.equals(joined) && !isEmpty()) || (joined != null && wroteOutsideTransactions)) {
+            throw cannotShare(name);
         }
-        if (throughConnector ? !isEmpty() : wroteThroughConnector) {
-            throw connectorNotAlone(table);
-        }
+        written = joined == null ? staged : joined;
+        long rows = change.getAsLong();
+        wroteOutsideTransactions |= joined == null;
+        return rows;
     }
 
-    void noteConnectorWrite() {
-        wroteThroughConnector = true;
-    }
-
-    static SkepException connectorNotAlone(TableName table) {
+    static SkepException cannotShare(TableName table) {
         return Condition.UNSUPPORTED_FEATURE.error("Cannot write " + table + " here: a connector's table commits by "
                 + "itself, so it cannot share a transaction or a statement with other tables. Commit first.");
     }
 
-    private void stage(TableDefinition definition, WriteGroups rows, StatementContext context) {
-        Transaction.Savepoint before = staged.savepoint();
+    /** If the work fails, the transaction is as it was before. */
+    <T> T undoingOnFailure(Supplier<T> work) {
+        TableTransaction before = written;
+        TableTransaction.Savepoint inWarehouse = staged.savepoint();
+        TableTransaction.Savepoint inConnector = before.equals(staged) ? null : before.savepoint();
         try {
-            HiveTable table = new HiveTable(definition, context.hive(), Map.of());
-            BatchWrite write = table.newWrite(new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of()));
-            Splitting splitting = TableWrite.splitting(table, Map.of());
-            new WriteJob(definition.name().toString(), write, context.execution(), context.profile())
-                    .run(() -> rows.balancedSlices(splitting, context.execution()));
+            return work.get();
         } catch (RuntimeException | Error e) {
-            staged.rollbackTo(before);
+            inWarehouse.rollback();
+            if (inConnector != null && written.equals(before)) {
+                inConnector.rollback();
+            } else if (!written.equals(staged)) {
+                // The work was its first.
+                written.rollback();
+            }
             throw e;
         }
+    }
+
+    /** Whether a program that reads the table's files now would miss rows that this transaction has written. */
+    boolean hasWritten(TableDefinition table) {
+        return OutsideReads.wouldMissWrites(table, staged)
+                || buffers.holdsRows(buffered -> buffered.id().equals(table.id()));
+    }
+
+    /**
+     * Publishes everything or, if that fails, discards it. The buffers must be empty. A connector goes first, so that a
+     * table which is created with rows never shows without them.
+     */
+    Outcome commit(CommitContext context) {
+        try {
+            Outcome ofConnector = written.equals(staged) ? Outcome.UNCHANGED : written.commit(context);
+            Outcome ofWarehouse = staged.commit(context);
+            return ofWarehouse == Outcome.UNCHANGED ? ofConnector : ofWarehouse;
+        } finally {
+            rollback();
+        }
+    }
+
+    /** Publishes what was written before some DDL, which stays staged. If it fails, the caller must roll back. */
+    void commitUpTo(Transaction.Savepoint definition, CommitContext context) {
+        if (definition.followsChanges()) {
+            staged.commitUpTo(definition, context);
+        } else if (!written.equals(staged)) {
+            written.commit(context);
+            written = staged;
+        }
+    }
+
+    /** Whether DDL has been committed under the write id, which still waits for the transaction that follows. */
+    boolean definedUnderWriteId() {
+        return definedUnderWriteId;
+    }
+
+    void setDefinedUnderWriteId(boolean defined) {
+        definedUnderWriteId = defined;
     }
 }

@@ -161,7 +161,7 @@ record ShowCommands(StatementContext context) {
     Command partitions(Statement.ShowPartitions statement) {
         ResolvedTable resolved =
                 context.relations().forReading(context.relations().table(statement.table()), Map.of());
-        HiveTable table = Relations.requireFiles(resolved, "SHOW PARTITIONS");
+        HiveTable table = Relations.require(HiveTable.class, resolved, "SHOW PARTITIONS");
         if (resolved.partitionColumns().isEmpty()) {
             throw Condition.INVALID_PARTITION_OPERATION.subclassError(
                     "PARTITION_SCHEMA_IS_EMPTY", "The table " + resolved.displayName() + " is not partitioned.");

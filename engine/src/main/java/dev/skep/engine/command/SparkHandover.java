@@ -25,22 +25,22 @@ import java.util.stream.Stream;
 /** One write whose query runs on Spark. Spark fills a directory in staging, and the table's own write takes it over. */
 record SparkHandover(
         SparkAddress address,
-        TableDefinition target,
+        HiveTable table,
         WriteRequest request,
         InsertClause clause,
         PlannedQuery query,
         StatementContext context) {
 
     /** Returns the number of rows, or nothing if the statement is to run here after all. */
-    OptionalLong run(HiveTable table, IntConsumer checkPartitionCount) {
+    OptionalLong run(IntConsumer checkPartitionCount) {
         SparkClient client = client();
 
         BatchWrite write = table.newWrite(request);
-        StagedElsewhere staged = new StagedElsewhere(target, context.hive());
+        StagedElsewhere staged = new StagedElsewhere(table.definition(), context.hive());
         boolean kept = false;
         try {
             OutsideReads reads = beginReads();
-            OptionalLong rows = context.profile().timed(Phase.WRITE_TASKS, () -> fill(staged, table, client));
+            OptionalLong rows = context.profile().timed(Phase.WRITE_TASKS, () -> fill(staged, client));
             if (rows.isPresent()) {
                 reads.requireUnchanged();
                 context.profile().time(Phase.JOB_COMMIT, () -> {
@@ -66,13 +66,14 @@ record SparkHandover(
                 reads.begin(
                         source.definition(),
                         source.noteRead(ScanFilters.of(scan.hints())),
-                        context.commitContext(false));
+                        context.transaction().commitContext());
             }
         });
         return reads;
     }
 
-    private OptionalLong fill(StagedElsewhere staged, HiveTable table, SparkClient client) {
+    private OptionalLong fill(StagedElsewhere staged, SparkClient client) {
+        TableDefinition target = table.definition();
         SparkSettings settings = new SparkSettings(context.session(), target, table.options(request.options()));
         try (ScratchTable scratch = new ScratchTable(target, request.options(), staged.directory(), context.tables());
                 SparkClient.Session spark =

@@ -1,6 +1,7 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.Table;
 import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
@@ -12,7 +13,6 @@ import dev.skep.engine.config.SparkAddress;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.exec.ScanFilters;
-import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.HiveTable;
@@ -40,6 +40,7 @@ final class SparkPlacement {
     private static final Pattern CLUSTER_PATH = Pattern.compile("(?s)(hdfs|s3a)://[^/]+/.*");
 
     private final TableDefinition target;
+    private final Table table;
     private final WriteRequest request;
     private final InsertClause clause;
     private final PlannedQuery query;
@@ -50,15 +51,23 @@ final class SparkPlacement {
 
     SparkPlacement(
             TableDefinition target,
+            Table table,
             WriteRequest request,
             InsertClause clause,
             PlannedQuery query,
             StatementContext context) {
         this.target = target;
+        this.table = table;
         this.request = request;
         this.clause = clause;
         this.query = query;
         this.context = context;
+    }
+
+    /** False for a session that has no cluster and asks for none. */
+    static boolean isInQuestion(SessionSettings settings) {
+        return settings.get(Setting.RUN_ON) != RunOn.EMBEDDED
+                || settings.get(Setting.SPARK).isPresent();
     }
 
     static SkepException refusal(String obstacle) {
@@ -96,7 +105,7 @@ final class SparkPlacement {
         }
         return new Choice(
                 "runs on Spark at " + address + ", which makes its own plan",
-                new SparkHandover(address, target, request, clause, query, context));
+                new SparkHandover(address, (HiveTable) table, request, clause, query, context));
     }
 
     static Stream<Plan.TableScan> scans(Plan plan) {
@@ -130,7 +139,7 @@ final class SparkPlacement {
         if (!new RequiredColumns(target).isEmpty()) {
             found.add("Spark would not enforce the NOT NULL of " + target.name());
         }
-        if (FileFormats.isKnown(target.provider())) {
+        if (table instanceof HiveTable) {
             checkFiles(target, request.options(), address, found);
             checkText(found);
         } else {
@@ -145,7 +154,7 @@ final class SparkPlacement {
             checkOptions(source.options(), found);
         }
         scans(query.analysed()).forEach(scan -> checkSource(scan, address, found));
-        InsertText.functionOfTheEngine(context.sql())
+        InsertText.functionOfTheEngine(context.input().sql())
                 .ifPresent(function -> found.add(function + " has another value there"));
         return found.stream();
     }

@@ -43,7 +43,7 @@ record SparkSql(StatementContext context) {
         } else if (!clause.columns().isEmpty()) {
             head.append(clause.columns().stream().map(Name::quote).collect(Collectors.joining(", ", " (", ")")));
         }
-        return new InsertText(context.sql(), SqlText::string, this::parameter)
+        return new InsertText(context.input().sql(), SqlText::string, this::parameter)
                 .retargeted(clause.table(), head.toString());
     }
 

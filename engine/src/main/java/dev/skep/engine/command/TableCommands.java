@@ -1,5 +1,7 @@
 package dev.skep.engine.command;
 
+import dev.skep.connector.capability.SupportsPartitions;
+import dev.skep.connector.capability.SupportsTruncate;
 import dev.skep.engine.analysis.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
@@ -58,18 +60,20 @@ record TableCommands(StatementContext context) {
                     "Cannot truncate " + definition.name() + ", whose files are not its own. Use INSERT OVERWRITE.");
         }
         ResolvedTable resolved = context.relations().forWriting(definition);
-        HiveTable table = Relations.requireFiles(resolved, "TRUNCATE");
+        SupportsTruncate table = Relations.require(SupportsTruncate.class, resolved, "TRUNCATE");
         Map<String, @Nullable Object> spec =
                 context.analysed(analyzer -> analyzer.partitionValues(statement.partition(), resolved));
-        context.writesDirectly(definition);
+        context.transaction().writesDirectly(definition);
         return Command.of(() -> {
             // Only a clause that names a partition in full must find it.
             boolean mustMatch = !spec.isEmpty() && spec.size() == definition.partitionColumnCount();
-            if (mustMatch && !table.hasPartition(spec)) {
+            if (mustMatch && table instanceof SupportsPartitions partitioned && !partitioned.hasPartition(spec)) {
                 throw Condition.PARTITIONS_NOT_FOUND.error(definition.name() + " has no partition " + spec + ".");
             }
-            context.session().transaction().checkWrite(false, definition.name());
-            table.truncate(spec);
+            context.session().transaction().changeRows(table, definition.name(), () -> {
+                table.truncate(spec);
+                return 0;
+            });
         });
     }
 
@@ -92,7 +96,7 @@ record TableCommands(StatementContext context) {
                 ? null
                 : tableOfFiles(statement.table(), "VACUUM");
         Duration retain = Objects.requireNonNullElse(statement.retain(), tables.retain());
-        CommitContext commit = context.commitContext(false);
+        CommitContext commit = context.transaction().commitContext();
         return () -> new Command.Output(
                 null,
                 (table == null ? 0 : tables.vacuum(table, retain, commit))
@@ -101,7 +105,7 @@ record TableCommands(StatementContext context) {
 
     private TableDefinition tableOfFiles(Name name, String statement) {
         TableDefinition table = context.relations().table(name);
-        Relations.requireFiles(context.relations().forWriting(table), statement);
+        Relations.require(HiveTable.class, context.relations().forWriting(table), statement);
         return table;
     }
 }

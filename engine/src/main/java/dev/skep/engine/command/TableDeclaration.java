@@ -13,7 +13,6 @@ import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.format.FileFormats;
-import dev.skep.engine.hive.HiveTable;
 import dev.skep.engine.hive.PathTable;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -102,13 +100,14 @@ final class TableDeclaration {
                 partitionNames = Field.names(files.partitionColumns());
             }
         } else if (columns.isEmpty()) {
-            context.relations()
-                    .open(definition(List.of(), 0), Map.of())
+            context.opener()
+                    .forReading(definition(List.of(), 0), Map.of())
                     .columns()
                     .forEach(field -> columns.add(column(field)));
         }
-        requireDistinct(columns.stream().map(ColumnDefinition::name).toList());
-        requireDistinct(partitionNames);
+        ColumnDefinition.requireDistinct(
+                columns.stream().map(ColumnDefinition::name).toList());
+        ColumnDefinition.requireDistinct(partitionNames);
         for (String partitionName : partitionNames) {
             columns.add(columns.remove(partitionColumnIndex(columns, partitionName)));
         }
@@ -117,9 +116,7 @@ final class TableDeclaration {
                     name + " needs a column that is not a partition column.");
         }
         TableDefinition table = definition(columns, partitionNames.size());
-        if (context.relations().open(table, Map.of()) instanceof HiveTable files) {
-            files.checkStorable();
-        }
+        context.opener().requireStorable(table);
         for (ColumnDefinition column : columns) {
             requireDistinctFields(column.type());
             context.analysed(analyzer -> {
@@ -211,18 +208,8 @@ final class TableDeclaration {
 
     static void requireDistinctFields(DataType type) {
         if (type instanceof DataType.StructType struct) {
-            requireDistinct(Field.names(struct.fields()));
+            ColumnDefinition.requireDistinct(Field.names(struct.fields()));
         }
         Layout.childTypes(type).forEach(TableDeclaration::requireDistinctFields);
-    }
-
-    static void requireDistinct(List<String> names) {
-        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        for (String name : names) {
-            if (!seen.add(name)) {
-                throw Condition.COLUMN_ALREADY_EXISTS.error(
-                        "The column `" + name + "` is given twice. Rename one of them.");
-            }
-        }
     }
 }

@@ -1,103 +1,96 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.BatchWrite;
-import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Table;
 import dev.skep.connector.WriteRequest;
+import dev.skep.connector.capability.Rewrite;
+import dev.skep.connector.capability.SupportsBufferedAppends;
+import dev.skep.connector.capability.SupportsPartitions;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.config.RunOn;
-import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan;
-import dev.skep.engine.exec.exchange.Splitting;
-import dev.skep.engine.exec.write.CheckedPlan;
+import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.write.CountedPlan;
+import dev.skep.engine.exec.write.WriteGroups;
 import dev.skep.engine.exec.write.WriteInput;
 import dev.skep.engine.exec.write.WriteJob;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.hive.BucketScheme;
-import dev.skep.engine.hive.HiveTable;
-import dev.skep.engine.hive.Rewrite;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows on their way into one table: through a write job, or into the transaction's buffer. */
+/** A query's rows on their way into one table. Every write takes this path, also of rows that were buffered. */
 final class TableWrite {
     private final TableDefinition definition;
     private final Table table;
     private final WriteRequest request;
     private final PlannedQuery query;
     private final StatementContext context;
-    private final boolean buffered;
     private final @Nullable SparkHandover handover;
+    private final @Nullable SupportsBufferedAppends buffered;
 
-    /** For a write that always runs here. */
-    TableWrite(
-            TableDefinition definition,
-            Table table,
-            WriteRequest request,
-            Plan rows,
-            boolean mayBuffer,
-            StatementContext context) {
-        this(definition, table, request, rows, mayBuffer, null, context);
+    /** For a write that always runs here and now. */
+    TableWrite(TableDefinition definition, Table table, WriteRequest request, Plan rows, StatementContext context) {
+        this(definition, table, request, rows, false, null, context);
     }
 
     /** Only a statement's one write may be buffered, since a buffer cannot give rows back if a later write fails. */
     TableWrite(
             TableDefinition definition,
             Table table,
-            WriteRequest request,
+            WriteRequest asked,
             Plan rows,
             boolean mayBuffer,
             @Nullable InsertClause clause,
             StatementContext context) {
         this.definition = definition;
         this.table = table;
-        this.request = request;
         this.context = context;
-        PlannedQuery planned = PlannedQuery.of(rows, describe(definition, request), context.profile());
-        SessionSettings settings = context.session().settings();
-        if (clause == null
-                || (settings.get(Setting.RUN_ON) == RunOn.EMBEDDED
-                        && settings.get(Setting.SPARK).isEmpty())) {
-            query = planned;
-            handover = null;
-        } else {
-            SparkPlacement.Choice choice = new SparkPlacement(definition, request, clause, planned, context).choose();
+        PlannedQuery planned = PlannedQuery.of(rows, describe(definition, asked), context.profile());
+        request = new WriteRequest(asked.mode(), asked.staticPartition(), asked.options(), planned.choosesTasks());
+        if (clause != null && SparkPlacement.isInQuestion(context.session().settings())) {
+            SparkPlacement.Choice choice =
+                    new SparkPlacement(definition, table, asked, clause, planned, context).choose();
             query = planned.noting(choice.note());
             handover = choice.handover();
+        } else {
+            query = planned;
+            handover = null;
         }
-        buffered = mayBuffer
+        boolean canWait = mayBuffer
                 && handover == null
                 && context.session().transaction().spansStatements()
-                && table instanceof HiveTable
                 && request.mode() == WriteRequest.Mode.APPEND
                 && request.options().isEmpty()
-                && !query.isShaped();
-        if (!buffered) {
-            context.writesDirectly(definition);
+                && !request.tasksChosenByQuery();
+        buffered = canWait && table instanceof SupportsBufferedAppends buffering ? buffering : null;
+        if (buffered == null) {
+            context.transaction().writesDirectly(definition);
         }
     }
 
-    static List<DataType> rowTypes(TableDefinition table) {
-        return table.columns().stream()
-                .map(column -> Coercion.unbounded(column.type()))
-                .toList();
-    }
-
-    static Splitting splitting(HiveTable table, Map<String, String> writeOptions) {
-        return new Splitting(
-                Setting.TARGET_FILE_SIZE.fromOptions(table.options(writeOptions)),
-                table.joiner(writeOptions).isPresent());
+    /** Adds the rows that the session's transaction has buffered for a table to that transaction, all or none. */
+    static void appendBuffered(TableDefinition definition, WriteGroups rows, StatementContext context) {
+        context.session().transaction().undoingOnFailure(() -> {
+            BatchWrite write = context.opener()
+                    .forWriting(definition)
+                    .newWrite(new WriteRequest(WriteRequest.Mode.APPEND, Map.of(), Map.of()));
+            return runJob(
+                    definition,
+                    write,
+                    () -> rows.balancedSlices(targetFileBytes(context), context.execution()),
+                    context);
+        });
     }
 
     PlannedQuery query() {
@@ -106,71 +99,61 @@ final class TableWrite {
 
     /** Returns the number of rows. */
     long run() {
-        return run(null, false);
+        return run(table::newWrite, new RequiredColumns(definition)::check);
     }
 
     /** For a table that the statement creates. */
     long runFirst() {
-        return run(null, true);
+        return run(table::newFirstWrite, new RequiredColumns(definition)::check);
     }
 
-    /** For rows that take the place of some of a Hive table's files. */
-    void run(Rewrite rewrite) {
-        run(rewrite, false);
+    /** The caller has checked the rows that it changes, and the others are copied as they are. */
+    long run(Rewrite rewrite) {
+        return run(rewrite::newWrite, batch -> {});
     }
 
-    private long run(@Nullable Rewrite rewrite, boolean first) {
-        SessionTransaction transaction = context.session().transaction();
+    private long run(Function<WriteRequest, BatchWrite> start, Consumer<Batch> check) {
+        return context.session().transaction().changeRows(table, definition.name(), () -> {
+            if (request.mode() == WriteRequest.Mode.CREATE_PARTITION
+                    && table instanceof SupportsPartitions partitioned
+                    && partitioned.hasPartition(request.staticPartition())) {
+                return 0;
+            }
+            OptionalLong bySpark = handover == null ? OptionalLong.empty() : handover.run(this::checkPartitionCount);
+            PhysicalPlan rows = new CountedPlan(query.physical(), check, context.profile());
+            return bySpark.orElseGet(
+                    () -> buffered != null ? buffer(rows, buffered) : write(rows, start.apply(request)));
+        });
+    }
+
+    private long buffer(PhysicalPlan rows, SupportsBufferedAppends target) {
         Execution execution = context.execution();
-        transaction.checkWrite(!(table instanceof HiveTable), definition.name());
-        if (table instanceof HiveTable files
-                && request.mode() == WriteRequest.Mode.CREATE_PARTITION
-                && files.hasPartition(request.staticPartition())) {
-            return 0;
+        WriteGroups buffer = context.session().transaction().buffers().of(definition, target, execution.memory());
+        long count = context.profile()
+                .timed(Phase.RUN_QUERY, () -> buffer.addAll(rows.start(execution), this::checkPartitions, execution));
+        if (count == 0) {
+            target.appendNothing(request.staticPartition());
         }
-        if (handover != null) {
-            OptionalLong rows = handover.run((HiveTable) table, this::checkPartitionCount);
-            if (rows.isPresent()) {
-                return rows.getAsLong();
-            }
-        }
-        RequiredColumns required = new RequiredColumns(definition);
-        // A rewrite checks the rows that it changes, and copies the others as they are.
-        PhysicalPlan counted = new CountedPlan(
-                required.isEmpty() || rewrite != null
-                        ? query.physical()
-                        : new CheckedPlan(query.physical(), required::check),
-                context.profile());
-        if (buffered) {
-            long rows = context.profile()
-                    .timed(
-                            Phase.RUN_QUERY,
-                            () -> transaction
-                                    .buffer(definition, execution.memory())
-                                    .addAll(counted.start(execution), this::checkPartitions, execution));
-            if (rows == 0) {
-                ((HiveTable) table).appendNothing(request.staticPartition());
-            }
-            return rows;
-        }
+        return count;
+    }
+
+    private long write(PhysicalPlan rows, BatchWrite write) {
         WriteInput input = new WriteInput(
-                counted,
-                rowTypes(definition),
-                BucketScheme.of(definition),
-                query.isShaped(),
-                table instanceof HiveTable files
-                        ? splitting(files, request.options())
-                        : new Splitting(context.session().settings().get(Setting.TARGET_FILE_SIZE), false),
+                rows,
+                Field.types(definition.rowFields()),
+                request.tasksChosenByQuery(),
+                targetFileBytes(context),
                 this::checkPartitions);
-        BatchWrite write = table instanceof HiveTable files
-                ? files.newWrite(request, rewrite, query.isShaped())
-                : first ? table.newFirstWrite(request) : table.newWrite(request);
-        long rows = new WriteJob(definition.name().toString(), write, execution, context.profile())
-                .run(() -> input.start(write.groupingColumns(), execution));
-        if (!(table instanceof HiveTable)) {
-            transaction.noteConnectorWrite();
-        }
-        return rows;
+        return runJob(definition, write, () -> input.start(write.distribution(), context.execution()), context);
+    }
+
+    private static long runJob(
+            TableDefinition definition, BatchWrite write, Supplier<List<Slice>> tasks, StatementContext context) {
+        return new WriteJob(definition.name().toString(), write, context.execution(), context.profile()).run(tasks);
+    }
+
+    private static long targetFileBytes(StatementContext context) {
+        return context.session().settings().get(Setting.TARGET_FILE_SIZE);
     }
 
     private void checkPartitionCount(int count) {
@@ -185,8 +168,8 @@ final class TableWrite {
 
     private void checkPartitions(Batch newValues, int count) {
         checkPartitionCount(count);
-        if (table instanceof HiveTable files) {
-            List<String> unused = files.partitionScheme().names(newValues);
+        if (table instanceof SupportsPartitions partitioned) {
+            partitioned.checkPartitionValues(newValues);
         }
     }
 

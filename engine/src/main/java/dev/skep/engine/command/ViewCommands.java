@@ -57,10 +57,10 @@ record ViewCommands(StatementContext context) {
         List<ColumnDefinition> declared = statement.columns().stream()
                 .map(column -> new ColumnDefinition(column.name(), column.type(), column.comment(), null))
                 .toList();
-        TableDeclaration.requireDistinct(
+        ColumnDefinition.requireDistinct(
                 declared.stream().map(ColumnDefinition::name).toList());
-        Table source = context.relations()
-                .open(
+        Table source = context.opener()
+                .ofView(
                         statement.name(),
                         new TemporaryView.OfSource(provider, statement.options(), declared, List.of()),
                         Map.of());
@@ -157,7 +157,7 @@ record ViewCommands(StatementContext context) {
                     declared.isEmpty() ? new Statement.ViewColumn(fields.get(i).name(), null) : declared.get(i);
             columns.add(new ColumnDefinition(column.name(), fields.get(i).type(), column.comment(), null));
         }
-        TableDeclaration.requireDistinct(
+        ColumnDefinition.requireDistinct(
                 columns.stream().map(ColumnDefinition::name).toList());
         return columns;
     }

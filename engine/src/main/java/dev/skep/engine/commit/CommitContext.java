@@ -1,5 +1,6 @@
 package dev.skep.engine.commit;
 
+import dev.skep.connector.TableTransaction;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.profile.Profile;
@@ -12,4 +13,10 @@ import java.time.Duration;
  * @param settings the session's
  */
 public record CommitContext(
-        Duration lockTimeout, String writeId, SessionSettings settings, Cancellation cancellation, Profile profile) {}
+        Duration lockTimeout, String writeId, SessionSettings settings, Cancellation cancellation, Profile profile)
+        implements TableTransaction.CommitRequest {
+    @Override
+    public void checkRunning() {
+        cancellation.check();
+    }
+}

@@ -1,10 +1,10 @@
 package dev.skep.engine.commit;
 
+import dev.skep.connector.TableTransaction.Outcome;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.commit.TableChange.Create.IfExists;
-import dev.skep.engine.commit.Transaction.Outcome;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.profile.Phase;

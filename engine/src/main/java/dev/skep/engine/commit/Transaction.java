@@ -2,6 +2,7 @@ package dev.skep.engine.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.connector.TableTransaction;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.profile.Phase;
@@ -13,7 +14,7 @@ import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
 /** Changes that are staged and not yet published. One thread uses it at a time, and again after it has ended. */
-public final class Transaction {
+public final class Transaction implements TableTransaction {
     private final Tables tables;
     private final StagedSyncs syncs;
     private final List<TableChange> changes = new ArrayList<>();
@@ -22,28 +23,31 @@ public final class Transaction {
     private final List<Path> madeForStaging = new ArrayList<>();
     private final List<String> statementHashes = new ArrayList<>();
 
-    public enum Outcome {
-        COMMITTED,
-        /** There was nothing to do, or IF NOT EXISTS found that a rival had done it. */
-        UNCHANGED,
-        /** The write id had been committed before. */
-        REPEATED
-    }
+    public final class Savepoint implements TableTransaction.Savepoint {
+        private final int changes;
+        private final int reads;
 
-    /** A state to which a failed statement goes back. */
-    public record Savepoint(int changes, int reads) {
+        private Savepoint(int changes, int reads) {
+            this.changes = changes;
+            this.reads = reads;
+        }
+
+        @Override
+        public void rollback() {
+            rollbackTo(this);
+        }
+
         public boolean followsChanges() {
             return changes > 0;
         }
     }
-
-    private static final Savepoint START = new Savepoint(0, 0);
 
     public Transaction(Tables tables) {
         this.tables = tables;
         syncs = new StagedSyncs(tables.storage().syncer());
     }
 
+    @Override
     public boolean isEmpty() {
         return changes.isEmpty();
     }
@@ -95,11 +99,12 @@ public final class Transaction {
         statementHashes.add(Hashes.of(fingerprint));
     }
 
+    @Override
     public Savepoint savepoint() {
         return new Savepoint(changes.size(), reads.size());
     }
 
-    public void rollbackTo(Savepoint savepoint) {
+    private void rollbackTo(Savepoint savepoint) {
         syncs.settle();
         changes.subList(savepoint.changes, changes.size()).clear();
         if (changes.isEmpty()) {
@@ -113,13 +118,16 @@ public final class Transaction {
         madeForStaging.clear();
     }
 
+    @Override
     public void rollback() {
-        rollbackTo(START);
+        rollbackTo(new Savepoint(0, 0));
         statementHashes.clear();
     }
 
-    /** Publishes all the changes or none. Either way the transaction is empty afterwards. */
-    public Outcome commit(CommitContext context) {
+    /** It is empty afterwards, also if it fails. */
+    @Override
+    public Outcome commit(CommitRequest request) {
+        CommitContext context = (CommitContext) request;
         boolean drops = changes.stream().anyMatch(TableChange::givesUpName);
         Outcome outcome;
         try {

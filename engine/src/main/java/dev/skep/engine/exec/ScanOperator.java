@@ -1,6 +1,5 @@
 package dev.skep.engine.exec;
 
-import dev.skep.connector.BatchBuilder;
 import dev.skep.connector.BatchReader;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
@@ -14,7 +13,7 @@ import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
-import dev.skep.engine.vector.RowBuffer;
+import dev.skep.engine.vector.LazyBatchBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,7 +55,7 @@ record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements
         List<Slice> slices = new ArrayList<>();
         for (Split split : scan.splits()) {
             slices.add(() -> new Reader(
-                    split.open(new LazyBuilder(columns)),
+                    split.open(new LazyBatchBuilder(columns)),
                     node,
                     execution,
                     execution.memory().newReservation()));
@@ -103,38 +102,6 @@ record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements
             try (buffers) {
                 reader.close();
             }
-        }
-    }
-
-    /** The engine's own readers make their vectors themselves, and so never need the buffer. */
-    private static final class LazyBuilder implements BatchBuilder {
-        private final List<Field> columns;
-        private @Nullable RowBuffer buffer;
-
-        LazyBuilder(List<Field> columns) {
-            this.columns = columns;
-        }
-
-        @Override
-        public void addRow(List<? extends @Nullable Object> values) {
-            buffer().addRow(values);
-        }
-
-        @Override
-        public boolean isFull() {
-            return buffer().isFull();
-        }
-
-        @Override
-        public RowBatch build() {
-            return buffer().build();
-        }
-
-        private RowBuffer buffer() {
-            if (buffer == null) {
-                buffer = new RowBuffer(Field.types(columns));
-            }
-            return buffer;
         }
     }
 }

@@ -3,13 +3,18 @@ package dev.skep.engine.format;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A format with its options, for one statement and any thread. Its constructor refuses bad options. */
 public interface FileFormat {
+    /** For the statistics of a format that keeps no count. */
+    int GUESSED_ROW_BYTES = 100;
+
     /** The ending of new files, with any codec's, such as {@code .snappy.parquet}. */
     String extension();
 
@@ -30,8 +35,8 @@ public interface FileFormat {
     }
 
     /** What the optimiser can cheaply learn of a file's rows and of these columns. */
-    default FileStatistics statistics(InputFile file, List<Field> columns) {
-        return FileStatistics.guess(file);
+    default Statistics statistics(InputFile file, List<Field> columns) {
+        return new Statistics(1 + file.length() / GUESSED_ROW_BYTES, Map.of());
     }
 
     /** Whether each file has a footer with its own columns. */

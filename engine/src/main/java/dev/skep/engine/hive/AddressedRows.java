@@ -1,12 +1,17 @@
 package dev.skep.engine.hive;
 
+import static dev.skep.connector.capability.RowChange.ADDRESS;
+
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
+import dev.skep.connector.capability.RowChange;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.SupportsFileName;
+import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import dev.skep.engine.vector.LongVector;
@@ -23,9 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A table with one more column, each row's address: the number of the range of a file that was read, and the row's place
  * in that range. A later scan of the same ranges can then leave out chosen rows with no need to recognise their values.
  */
-public final class AddressedRows implements FileTable {
-    public static final Field ADDRESS = new Field("_skep_address", DataType.BIGINT);
-
+final class AddressedRows implements SupportsStatistics, SupportsFileName {
     private final HiveTable table;
     private final List<Range> ranges = new ArrayList<>();
     private final Map<Range, Integer> numbers = new HashMap<>();
@@ -34,7 +37,7 @@ public final class AddressedRows implements FileTable {
     record Range(TableFile file, long start, long end) {}
 
     /** The table must be part of the statement's snapshot. */
-    public AddressedRows(HiveTable table) {
+    AddressedRows(HiveTable table) {
         this.table = table;
     }
 
@@ -44,7 +47,7 @@ public final class AddressedRows implements FileTable {
     }
 
     @Override
-    public FileStatistics statistics(List<Field> columns) {
+    public Statistics statistics(List<Field> columns) {
         return table.statistics(
                 columns.stream().filter(column -> !column.equals(ADDRESS)).toList());
     }
@@ -136,7 +139,7 @@ public final class AddressedRows implements FileTable {
             }
             long[] addresses = new long[batch.size()];
             for (int i = 0; i < addresses.length; i++) {
-                addresses[i] = RowAddresses.of(number, rows++);
+                addresses[i] = RowChange.address(number, rows++);
             }
             List<Vector> columns = new ArrayList<>(batch.columns());
             columns.add(position, new LongVector(DataType.BIGINT, addresses.length, addresses, null));

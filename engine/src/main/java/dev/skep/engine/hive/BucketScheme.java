@@ -1,7 +1,10 @@
 package dev.skep.engine.hive;
 
+import dev.skep.connector.BatchBuilder;
 import dev.skep.connector.DataType;
+import dev.skep.connector.Distribution;
 import dev.skep.connector.Field;
+import dev.skep.connector.RowBatch;
 import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
@@ -11,12 +14,12 @@ import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.LongVector;
 import dev.skep.engine.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which bucket a row belongs to. A bucketed table's writers take rows with that number as one more, last column. */
-public final class BucketScheme {
+public final class BucketScheme implements Distribution.ComputedKeys {
+    private static final List<Field> BUCKET = List.of(new Field("bucket", DataType.INT));
 
     private final List<Integer> columns;
     private final List<Integer> sortColumns;
@@ -76,9 +79,14 @@ public final class BucketScheme {
         return sortColumns;
     }
 
-    /** Adds the column of bucket numbers to a table's rows. */
-    public Batch withBuckets(Batch rows) {
-        List<Vector> keys = rows.select(columns).columns();
+    @Override
+    public List<Field> columns() {
+        return BUCKET;
+    }
+
+    @Override
+    public Batch compute(RowBatch rows, BatchBuilder unused) {
+        List<Vector> keys = ((Batch) rows).select(columns).columns();
         ValueHash murmur = new Murmur3();
         long[] buckets = new long[rows.size()];
         for (int row = 0; row < buckets.length; row++) {
@@ -92,9 +100,7 @@ public final class BucketScheme {
                 buckets[row] = Math.floorMod((int) hash, count);
             }
         }
-        List<Vector> all = new ArrayList<>(rows.columns());
-        all.add(new LongVector(DataType.INT, buckets.length, buckets, null));
-        return new Batch(all, rows.size());
+        return new Batch(List.of(new LongVector(DataType.INT, buckets.length, buckets, null)), rows.size());
     }
 
     private static List<Integer> positions(TableDefinition table, List<String> names) {

@@ -1,9 +1,9 @@
 package dev.skep.engine.hive;
 
 import dev.skep.connector.Field;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.storage.InputFile;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ final class FileSample {
 
     private FileSample() {}
 
-    static FileStatistics estimate(
+    static Statistics estimate(
             FileFormat format,
             List<Field> columns,
             List<String> partitions,
@@ -27,9 +27,9 @@ final class FileSample {
                 filesIn.apply(chosen).stream().filter(file -> file.length() > 0).toList();
         double rows = 0;
         double bytes = 0;
-        Map<String, FileStatistics.Range> ranges = new HashMap<>();
+        Map<String, Statistics.Range> ranges = new HashMap<>();
         for (InputFile file : spread(files)) {
-            FileStatistics statistics;
+            Statistics statistics;
             try {
                 statistics = format.statistics(file, columns);
             } catch (SkepException e) {
@@ -38,10 +38,10 @@ final class FileSample {
             }
             rows += statistics.rows();
             bytes += file.length();
-            statistics.ranges().forEach((column, range) -> ranges.merge(column, range, FileStatistics.Range::span));
+            statistics.ranges().forEach((column, range) -> ranges.merge(column, range, Statistics.Range::span));
         }
         double listedBytes = files.stream().mapToDouble(InputFile::length).sum();
-        return new FileStatistics(
+        return new Statistics(
                 bytes == 0 ? 0 : (long) (rows * listedBytes / bytes * partitions.size() / chosen.size()), ranges);
     }
 

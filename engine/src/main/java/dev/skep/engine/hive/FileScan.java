@@ -6,6 +6,7 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
 import dev.skep.connector.Split;
+import dev.skep.connector.capability.SupportsFileName;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.Batch;
@@ -102,7 +103,7 @@ final class FileScan implements Scan {
     }
 
     private boolean isFileName(Field column) {
-        return column.equals(FileTable.FILE_NAME) && !stored.contains(column);
+        return column.equals(SupportsFileName.FILE_NAME) && !stored.contains(column);
     }
 
     /** As Spark spells it, with three slashes for a local file. */

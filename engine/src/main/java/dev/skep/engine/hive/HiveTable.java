@@ -3,11 +3,23 @@ package dev.skep.engine.hive;
 import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.BatchWrite;
+import dev.skep.connector.Distribution;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
+import dev.skep.connector.RowBatch;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
+import dev.skep.connector.TableTransaction;
 import dev.skep.connector.WriteRequest;
+import dev.skep.connector.capability.RowChange;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.SupportsBufferedAppends;
+import dev.skep.connector.capability.SupportsCompaction;
+import dev.skep.connector.capability.SupportsFileName;
+import dev.skep.connector.capability.SupportsPartitions;
+import dev.skep.connector.capability.SupportsRowChanges;
+import dev.skep.connector.capability.SupportsStatistics;
+import dev.skep.connector.capability.SupportsTruncate;
 import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
@@ -25,24 +37,33 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.parquet.ParquetFormat;
-import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.vector.Batch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog table whose rows are files below its location, in one directory for each partition. */
-public final class HiveTable implements FileTable {
+public final class HiveTable
+        implements SupportsStatistics,
+                SupportsFileName,
+                SupportsPartitions,
+                SupportsBufferedAppends,
+                SupportsTruncate,
+                SupportsRowChanges,
+                SupportsCompaction {
     private final TableDefinition definition;
     private final HiveContext context;
     private final Map<String, String> readOptions;
@@ -107,7 +128,7 @@ public final class HiveTable implements FileTable {
     }
 
     @Override
-    public FileStatistics statistics(List<Field> columns) {
+    public Statistics statistics(List<Field> columns) {
         // The statement's own snapshot is not fixed until it runs.
         Snapshot.View now = context.transaction().current(definition);
         TableContents contents = now.contents();
@@ -210,14 +231,11 @@ public final class HiveTable implements FileTable {
 
     @Override
     public BatchWrite newWrite(WriteRequest request) {
-        return newWrite(request, null, false);
+        return newWrite(request, null);
     }
 
-    /**
-     * @param rewrite the old files whose place the new ones take
-     * @param shaped whether the query chose its tasks, each of which then keeps its own files
-     */
-    public BatchWrite newWrite(WriteRequest request, @Nullable Rewrite rewrite, boolean shaped) {
+    BatchWrite newWrite(WriteRequest request, @Nullable ReplacedFiles replaced) {
+        Distribution distribution = distribution(request.staticPartition(), request.options());
         Path location = context.warehouse().toPath(definition.location());
         FileStatus status = context.warehouse().storage().status(location);
         if (status != null && status.isFile()) {
@@ -229,22 +247,62 @@ public final class HiveTable implements FileTable {
         definition.requireReadsBack(options);
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
-                format(rewrite == null ? request.options() : ParquetFormat.keepingDigits(options)),
+                format(replaced == null ? request.options() : ParquetFormat.keepingDigits(options)),
                 storedColumns(),
-                Setting.TARGET_FILE_SIZE.fromOptions(options),
+                targetFileBytes(request.options()),
                 maxRows > 0 ? maxRows : Long.MAX_VALUE,
                 context.encoderBytes(),
-                shaped ? Optional.empty() : joiner(request.options()));
-        return new HiveWrite(definition, scheme, layout, request, rewrite, context);
+                request.tasksChosenByQuery() ? Optional.empty() : joiner(request.options()));
+        return new HiveWrite(definition, scheme, layout, distribution, request, replaced, context);
+    }
+
+    @Override
+    public TableTransaction transaction() {
+        return context.transaction();
+    }
+
+    @Override
+    public Distribution appendDistribution() {
+        return distribution(Map.of(), Map.of());
+    }
+
+    @Override
+    public RowChange newRowChange(String operation, boolean hasSource) {
+        return new CopyOnWrite(this, operation, hasSource, context);
+    }
+
+    @Override
+    public Supplier<Compaction> newCompaction(List<Filter> partitions) {
+        FileRewrite rewrite = new FileRewrite(this, "OPTIMIZE", context);
+        return () -> rewrite.compaction(partitions);
+    }
+
+    /** Rows come by partition, unless the statement names the only one, and by bucket. */
+    private Distribution distribution(Map<String, @Nullable Object> staticPartition, Map<String, String> writeOptions) {
+        Optional<BucketScheme> buckets = Optional.ofNullable(BucketScheme.of(definition));
+        int width = definition.columns().size();
+        int firstGrouped = scheme.name(staticPartition).isPresent()
+                ? width
+                : width - scheme.columns().size();
+        return new Distribution(
+                IntStream.range(firstGrouped, width).boxed().toList(),
+                buckets.map(keys -> keys),
+                buckets.map(BucketScheme::sortColumns).orElse(List.of()),
+                OptionalLong.of(targetFileBytes(writeOptions)),
+                joiner(writeOptions).isPresent());
+    }
+
+    long targetFileBytes(Map<String, String> writeOptions) {
+        return Setting.TARGET_FILE_SIZE.fromOptions(options(writeOptions));
     }
 
     /** Whether its files say what columns they hold. */
-    public boolean isColumnar() {
+    boolean isColumnar() {
         return format(readOptions).isColumnar();
     }
 
     /** Absent for buckets, which may be sorted, and where the user has limited a file's rows. */
-    public Optional<FileJoiner> joiner(Map<String, String> writeOptions) {
+    private Optional<FileJoiner> joiner(Map<String, String> writeOptions) {
         return definition.buckets() == null
                         && definition.columns().size() <= FileEncoder.MANY_COLUMNS
                         && Setting.MAX_ROWS_PER_FILE.fromOptions(options(writeOptions)) <= 0
@@ -252,7 +310,8 @@ public final class HiveTable implements FileTable {
                 : Optional.empty();
     }
 
-    /** Adds the removal of the matching partitions' files to the transaction. The partitions stay in the catalog. */
+    /** The partitions stay in the catalog. */
+    @Override
     public void truncate(Map<String, @Nullable Object> spec) {
         Replacement replacement = scheme.name(spec)
                 .<Replacement>map(name -> new Replacement.Named(Set.of(name)))
@@ -260,7 +319,12 @@ public final class HiveTable implements FileTable {
         context.transaction().add(new TableChange.Write(definition, "TRUNCATE", replacement, Set.of(), List.of(), 0));
     }
 
-    /** Whether a partition has these values right now, counting the transaction's own. */
+    @Override
+    public void checkPartitionValues(RowBatch values) {
+        List<String> unused = scheme.names((Batch) values);
+    }
+
+    @Override
     public boolean hasPartition(Map<String, @Nullable Object> spec) {
         return !partitionsMatching(
                         spec, context.transaction().current(definition).contents())
@@ -284,18 +348,11 @@ public final class HiveTable implements FileTable {
                         .toList());
     }
 
-    /** Adds what an INSERT of no rows does to the transaction: it creates a partition that it names in full. */
+    @Override
     public void appendNothing(Map<String, @Nullable Object> spec) {
         Set<String> partitions = scheme.name(spec).map(Set::of).orElse(Set.of());
         context.transaction()
                 .add(new TableChange.Write(definition, "INSERT", Replacement.NOTHING, partitions, List.of(), 0));
-    }
-
-    /** Whether files give their values to the table's columns in order, and not by name. */
-    public static boolean readsByPosition(TableDefinition table) {
-        return table.provider().equals("csv")
-                || table.provider().equals("text")
-                || (table.provider().equals("textfile") && Serde.of(table.options()) != Serde.JSON);
     }
 
     /** The table, and the table as it would be in each other format that a partition has right now. */

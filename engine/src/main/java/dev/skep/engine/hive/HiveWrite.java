@@ -2,6 +2,7 @@ package dev.skep.engine.hive;
 
 import dev.skep.connector.BatchWrite;
 import dev.skep.connector.CommitMessage;
+import dev.skep.connector.Distribution;
 import dev.skep.connector.WriteRequest;
 import dev.skep.connector.WriterFactory;
 import dev.skep.engine.catalog.TableDefinition;
@@ -17,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,9 @@ final class HiveWrite implements BatchWrite {
     private final TableDefinition table;
     private final PartitionScheme scheme;
     private final FileLayout layout;
+    private final Distribution distribution;
     private final WriteRequest request;
-    private final @Nullable Rewrite rewrite;
+    private final @Nullable ReplacedFiles replaced;
     private final HiveContext context;
     private final Storage storage;
     private final Path location;
@@ -41,15 +42,16 @@ final class HiveWrite implements BatchWrite {
             TableDefinition table,
             PartitionScheme scheme,
             FileLayout layout,
+            Distribution distribution,
             WriteRequest request,
-            @Nullable Rewrite rewrite,
+            @Nullable ReplacedFiles replaced,
             HiveContext context) {
-
         this.table = table;
         this.scheme = scheme;
         this.layout = layout;
         this.request = request;
-        this.rewrite = rewrite;
+        this.replaced = replaced;
+        this.distribution = distribution;
         this.context = context;
         storage = context.warehouse().storage();
         location = context.warehouse().toPath(table.location());
@@ -63,12 +65,8 @@ final class HiveWrite implements BatchWrite {
     }
 
     @Override
-    public List<Integer> groupingColumns() {
-        return onlyPartition.isPresent()
-                ? List.of()
-                : IntStream.range(layout.columns().size(), table.columns().size())
-                        .boxed()
-                        .toList();
+    public Distribution distribution() {
+        return distribution;
     }
 
     @Override
@@ -106,8 +104,8 @@ final class HiveWrite implements BatchWrite {
         storage.touch(path(successMarker));
         unsynced.add(path(output));
         context.transaction().sync(unsynced);
-        if (rewrite != null) {
-            context.transaction().add(rewrite.with(table, partitions, files));
+        if (replaced != null) {
+            replaced.replaceWith(table, partitions, files, context.transaction());
             return;
         }
         boolean appends = request.mode() == WriteRequest.Mode.APPEND;

@@ -4,12 +4,15 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.SupportsFileName;
+import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.loose.LooseOptions;
+import dev.skep.engine.format.loose.LooseTable;
 import dev.skep.engine.format.text.TextCodec;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.storage.InputFile;
@@ -22,7 +25,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The table of {@code read_files}: files whose format comes from their names. */
-public final class LooseFiles implements FileTable {
+public final class LooseFiles implements LooseTable, SupportsStatistics, SupportsFileName {
     private static final Map<String, String> FORMAT_OF_ENDING = Map.ofEntries(
             Map.entry("csv", "csv"),
             Map.entry("tsv", "csv"),
@@ -116,12 +119,12 @@ public final class LooseFiles implements FileTable {
         return format;
     }
 
-    /** Whether the column is a partition's, and so comes from the names of directories. */
+    @Override
     public boolean isPartitionColumn(String column) {
         return files.isPartitionColumn(column);
     }
 
-    /** The name by which a scan gets a column's text read as this type; null if the files do not hold it as text. */
+    @Override
     public @Nullable String readAs(String column, DataType type) {
         if (!(format instanceof LooseFormat)
                 || !format.supports(type)
@@ -143,7 +146,7 @@ public final class LooseFiles implements FileTable {
     }
 
     @Override
-    public FileStatistics statistics(List<Field> columns) {
+    public Statistics statistics(List<Field> columns) {
         return files.statistics(columns);
     }
 

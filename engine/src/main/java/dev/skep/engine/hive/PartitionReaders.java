@@ -8,6 +8,7 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.format.FileFormat;
+import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each file of a table in its partition's format, which in a metastore may not be the table's. */
-final class PartitionReaders implements RangeReader {
+public final class PartitionReaders implements RangeReader {
     private final TableDefinition table;
     private final HiveContext context;
     private final Map<String, String> options;
@@ -71,8 +72,15 @@ final class PartitionReaders implements RangeReader {
                 .forEach(column ->
                         values.put(column.name(), context.missingValues().apply(column)));
         RangeReader reader =
-                values.isEmpty() ? format::read : new MissingColumns(format, HiveTable.readsByPosition(stored), values);
+                values.isEmpty() ? format::read : new MissingColumns(format, readsByPosition(stored), values);
         return new Source(format, format.isColumnar() ? checkingCopies(reader, format) : reader);
+    }
+
+    /** Whether files give their values to the table's columns in order, and not by name. */
+    public static boolean readsByPosition(TableDefinition table) {
+        return table.provider().equals("csv")
+                || table.provider().equals("text")
+                || (table.provider().equals("textfile") && Serde.of(table.options()) != Serde.JSON);
     }
 
     private RangeReader checkingCopies(RangeReader reader, FileFormat format) {

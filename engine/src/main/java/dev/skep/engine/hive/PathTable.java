@@ -5,12 +5,14 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Scan;
 import dev.skep.connector.ScanRequest;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.SupportsFileName;
+import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.engine.catalog.PathEscaping;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.text.MalformedRows;
 import dev.skep.engine.function.CastMode;
@@ -35,7 +37,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Files that no catalog describes, as in {@code parquet.`path`}: a file, a glob, or a tree of partition directories. */
-public final class PathTable implements FileTable {
+public final class PathTable implements SupportsStatistics, SupportsFileName {
     private static final List<DataType> PARTITION_TYPES = List.of(
             DataType.INT,
             DataType.BIGINT,
@@ -207,7 +209,7 @@ public final class PathTable implements FileTable {
     }
 
     @Override
-    public FileStatistics statistics(List<Field> columns) {
+    public Statistics statistics(List<Field> columns) {
         return FileSample.estimate(
                 format,
                 columns,

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The files that hold some rows, read without those rows. */
-public final class RemainingRows {
+final class RemainingRows {
     private final Map<String, List<TableFile>> files = new TreeMap<>();
     private final Map<TableFile, NavigableMap<Long, Cut>> cuts = new LinkedHashMap<>();
 
@@ -30,7 +30,7 @@ public final class RemainingRows {
     private record Cut(long end, BitSet rows, boolean all) {}
 
     /** How far a range of which no row remains is read. Its updated rows, if any, carry its values on. */
-    public enum Emptied {
+    enum Emptied {
         SKIPPED,
         /** For what its file's own schema shows to be lost. */
         OPENED,
@@ -38,9 +38,9 @@ public final class RemainingRows {
         READ
     }
 
-    public RemainingRows(AddressedRows table, RowAddresses removed, Emptied emptied) {
+    RemainingRows(AddressedRows table, Map<Integer, BitSet> removed, Emptied emptied) {
         this.emptied = emptied;
-        removed.byRange().forEach((number, rows) -> {
+        removed.forEach((number, rows) -> {
             AddressedRows.Range range = table.range(number);
             cuts.computeIfAbsent(range.file(), file -> new TreeMap<>())
                     .put(range.start(), new Cut(range.end(), rows, rows.cardinality() == table.rowCount(number)));
@@ -51,11 +51,11 @@ public final class RemainingRows {
                         .add(file));
     }
 
-    public Set<TableFile> files() {
+    Set<TableFile> files() {
         return cuts.keySet();
     }
 
-    public Scan scan(HiveTable table, ScanRequest request) {
+    Scan scan(HiveTable table, ScanRequest request) {
         return table.scan(
                 files,
                 request,

@@ -14,11 +14,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Files of one partition, and one bucket, that together make one file of at most the target size. */
-public record SmallFiles(String partition, List<TableFile> files) {
+record SmallFiles(String partition, List<TableFile> files) {
     private static final Pattern BUCKET_IN_NAME = Pattern.compile("_(\\d{5,6})\\.c\\d{3}[^/]*$");
 
     /** A file is small below half the target, so that any two fit together and a merged file is soon left alone. */
-    public static List<SmallFiles> in(HiveTable table, List<Filter> partitions, long targetBytes) {
+    static List<SmallFiles> in(HiveTable table, List<Filter> partitions, long targetBytes) {
         List<SmallFiles> groups = new ArrayList<>();
         table.files(partitions)
                 .forEach((partition, all) -> byBucket(all).forEach(files -> {
@@ -49,7 +49,7 @@ public record SmallFiles(String partition, List<TableFile> files) {
                 .values();
     }
 
-    public Scan scan(HiveTable table, ScanRequest request) {
+    Scan scan(HiveTable table, ScanRequest request) {
         return table.scan(Map.of(partition, files), request, UnaryOperator.identity(), false);
     }
 }

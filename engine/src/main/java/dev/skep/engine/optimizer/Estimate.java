@@ -1,9 +1,9 @@
 package dev.skep.engine.optimizer;
 
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.vector.LongValues;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +17,7 @@ record Estimate(double rows, Map<ColumnRef, Source> sources) {
     private static final double MATCHING_SHARE = 0.08;
 
     /** A column before any filter: the rows of its table, and the range of its values if that is known. */
-    record Source(double rows, FileStatistics.@Nullable Range range) {
+    record Source(double rows, Statistics.@Nullable Range range) {
         double distinct() {
             return range == null ? rows : Math.min(rows, (double) range.max() - range.min() + 1);
         }
@@ -88,7 +88,7 @@ record Estimate(double rows, Map<ColumnRef, Source> sources) {
     private double shareBelow(Expression lesser, Expression greater) {
         boolean columnFirst = lesser instanceof ColumnRef;
         Expression column = columnFirst ? lesser : greater;
-        FileStatistics.Range range = column instanceof ColumnRef ? source(column).range : null;
+        Statistics.Range range = column instanceof ColumnRef ? source(column).range : null;
         Object bound = (columnFirst ? greater : lesser) instanceof Literal literal ? literal.value() : null;
         if (range == null || bound == null) {
             return UNKNOWN_SHARE;

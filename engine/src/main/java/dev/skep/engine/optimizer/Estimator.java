@@ -2,10 +2,10 @@ package dev.skep.engine.optimizer;
 
 import dev.skep.connector.Field;
 import dev.skep.connector.ScanRequest;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
-import dev.skep.engine.format.FileStatistics;
-import dev.skep.engine.hive.FileTable;
 import dev.skep.engine.optimizer.Estimate.Source;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.Batch;
@@ -104,9 +104,9 @@ final class Estimator {
         List<Field> columns = scan.output().stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
-        FileStatistics statistics = scan.table() instanceof FileTable files
+        Statistics statistics = scan.table() instanceof SupportsStatistics files
                 ? files.statistics(columns)
-                : new FileStatistics(
+                : new Statistics(
                         scan.table()
                                 .newScan(new ScanRequest(columns, List.of(), 1))
                                 .estimatedRows()

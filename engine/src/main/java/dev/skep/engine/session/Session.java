@@ -5,6 +5,8 @@ import dev.skep.engine.command.Description;
 import dev.skep.engine.command.SessionState;
 import dev.skep.engine.command.SessionTransaction;
 import dev.skep.engine.command.StatementContext;
+import dev.skep.engine.command.StatementInput;
+import dev.skep.engine.command.StatementRun;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.config.Setting;
@@ -26,6 +28,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 
 /** One connection to an engine. It runs one statement at a time; the rows of earlier queries can be fetched meanwhile. */
 public final class Session implements AutoCloseable {
@@ -64,14 +67,15 @@ public final class Session implements AutoCloseable {
     }
 
     public synchronized Description describe(PreparedSql sql) {
-        return Exhaustion.reported(() -> context(sql.text(), List.of(), RunControl.unattended(), new Profile())
-                .describe(sql.parsed()));
+        return Exhaustion.reported(
+                () -> run(StatementInput.of(sql.text(), List.of()), RunControl.unattended(), new Profile())
+                        .describe(sql.parsed()));
     }
 
     /** A command runs now, exactly once. A query is planned now, and runs as its rows are fetched. */
     public synchronized Result execute(PreparedSql sql, List<Literal> parameters, RunControl control) {
         return activity.statement(sql, profile -> {
-            StatementContext.Answer answer = answer(sql, parameters, control, profile);
+            StatementRun.Answer answer = answer(sql, parameters, control, profile);
             BatchStream rows = answer.rows();
             return new Result(
                     answer.columns(), rows == null ? null : Exhaustion.reportedBy(rows), answer.count(), zone());
@@ -105,8 +109,9 @@ public final class Session implements AutoCloseable {
             Statement.Insert insert = (Statement.Insert) sql.parsed().statement();
             long rows = activity.command(
                     sql.text(),
-                    profile -> Exhaustion.reported(() -> context(sql.text(), List.of(), control, profile)
-                            .executeBatch(insert, parameters.batches())),
+                    profile -> Exhaustion.reported(
+                            () -> run(new StatementInput(sql.text(), List.of(), parameters.batches()), control, profile)
+                                    .executeBatch(insert)),
                     Long::longValue);
             long[] counts = new long[batchOfEntry.length];
             Arrays.fill(counts, rows / counts.length);
@@ -196,7 +201,7 @@ public final class Session implements AutoCloseable {
 
     private boolean commit(RunControl control) {
         Function<Profile, Boolean> commit = profile -> Exhaustion.reported(
-                () -> context("", List.of(), control, profile).commit());
+                () -> run(StatementInput.of("", List.of()), control, profile).commit());
         // Pools commit all the time, mostly with nothing to commit.
         return transaction.isEmpty() ? commit.apply(new Profile()) : activity.command("COMMIT", commit, committed -> 0);
     }
@@ -208,14 +213,14 @@ public final class Session implements AutoCloseable {
         return execute(sql, parameters, control).updateCount();
     }
 
-    private long[] inOneTransaction(int entries, RunControl control, java.util.function.IntToLongFunction run) {
+    private long[] inOneTransaction(int entries, RunControl control, IntToLongFunction runEntry) {
         boolean ownTransaction = autoCommit();
         long[] counts = new long[entries];
         int inEffect = 0;
         transaction.setSpansStatements(true);
         try {
             for (int entry = 0; entry < entries; entry++) {
-                counts[entry] = run.applyAsLong(entry);
+                counts[entry] = runEntry.applyAsLong(entry);
                 // DDL commits by itself, and with it the entries before it.
                 inEffect = !ownTransaction || transaction.isEmpty() ? entry + 1 : inEffect;
             }
@@ -234,22 +239,22 @@ public final class Session implements AutoCloseable {
     }
 
     /** A table may be redefined between a statement's analysis and its start. Then it is planned again. */
-    private StatementContext.Answer answer(
-            PreparedSql sql, List<Literal> parameters, RunControl control, Profile profile) {
+    private StatementRun.Answer answer(PreparedSql sql, List<Literal> parameters, RunControl control, Profile profile) {
         profile.add(Phase.PARSE, sql.parseNanos());
         for (int attempt = 1; ; attempt++) {
-            StatementContext context = context(sql.text(), parameters, control, profile);
+            StatementRun run = run(StatementInput.of(sql.text(), parameters), control, profile);
             try {
-                return Exhaustion.reported(() -> context.execute(sql.parsed().statement()));
+                return Exhaustion.reported(() -> run.execute(sql.parsed().statement()));
             } catch (SkepException e) {
-                if (!e.is(Condition.CONCURRENT_WRITE) || context.hasStarted() || attempt == MOST_PLANNINGS) {
+                if (!e.is(Condition.CONCURRENT_WRITE) || run.hasStarted() || attempt == MOST_PLANNINGS) {
                     throw e;
                 }
             }
         }
     }
 
-    private StatementContext context(String sql, List<Literal> parameters, RunControl control, Profile profile) {
-        return new StatementContext(state, sql, parameters, control.cancellation(), control.warnings(), profile);
+    private StatementRun run(StatementInput input, RunControl control, Profile profile) {
+        return new StatementRun(
+                new StatementContext(state, input, control.cancellation(), control.warnings(), profile));
     }
 }

@@ -1,15 +1,16 @@
 package dev.skep.engine.vector;
 
+import dev.skep.connector.BatchReader;
 import java.util.Iterator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One stream after another. */
 final class Concatenation implements BatchStream {
-    private final Iterator<Supplier<BatchStream>> rest;
-    private @Nullable BatchStream current;
+    private final Iterator<? extends Supplier<? extends BatchReader>> rest;
+    private @Nullable BatchReader current;
 
-    Concatenation(Iterator<Supplier<BatchStream>> rest) {
+    Concatenation(Iterator<? extends Supplier<? extends BatchReader>> rest) {
         this.rest = rest;
     }
 
@@ -19,7 +20,7 @@ final class Concatenation implements BatchStream {
             if (current == null) {
                 current = rest.next().get();
             }
-            Batch batch = current.next();
+            Batch batch = (Batch) current.next();
             if (batch != null) {
                 return batch;
             }
@@ -30,7 +31,7 @@ final class Concatenation implements BatchStream {
 
     @Override
     public void close() {
-        BatchStream open = current;
+        BatchReader open = current;
         current = null;
         if (open != null) {
             open.close();

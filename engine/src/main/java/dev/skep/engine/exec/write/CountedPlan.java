@@ -7,10 +7,11 @@ import dev.skep.engine.profile.Stage;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A write's query, whose rows count towards the statement's progress while they are grouped or buffered. */
-public record CountedPlan(PhysicalPlan query, Profile profile) implements PhysicalPlan {
+/** A write's query. Its rows must pass a check, and count towards the statement's progress as they are computed. */
+public record CountedPlan(PhysicalPlan query, Consumer<Batch> check, Profile profile) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return query.inputs();
@@ -30,7 +31,7 @@ public record CountedPlan(PhysicalPlan query, Profile profile) implements Physic
                 .toList();
     }
 
-    private static final class Counted implements BatchStream {
+    private final class Counted implements BatchStream {
         private final BatchStream batches;
         private final Stage stage;
         private long rows;
@@ -45,6 +46,7 @@ public record CountedPlan(PhysicalPlan query, Profile profile) implements Physic
         public @Nullable Batch next() {
             Batch batch = batches.next();
             if (batch != null) {
+                check.accept(batch);
                 rows += batch.size();
                 stage.addRows(batch.size());
             } else if (!ended) {

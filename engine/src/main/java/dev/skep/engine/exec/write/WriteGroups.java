@@ -1,6 +1,9 @@
 package dev.skep.engine.exec.write;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.Distribution;
+import dev.skep.connector.Distribution.ComputedKeys;
+import dev.skep.connector.Field;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
 import dev.skep.engine.exec.Streams;
@@ -9,53 +12,52 @@ import dev.skep.engine.exec.exchange.GroupedRows.KeyCheck;
 import dev.skep.engine.exec.exchange.Splitting;
 import dev.skep.engine.exec.sort.SortOperator;
 import dev.skep.engine.expression.Expression.ColumnRef;
-import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.GroupTable;
+import dev.skep.engine.vector.LazyBatchBuilder;
+import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** A write's rows, collected by its grouping columns and by bucket. Each bucket is sorted as it is read back. */
+/** A write's rows, collected in the groups of its distribution. Each group is sorted as it is read back. */
 public final class WriteGroups implements AutoCloseable {
     private final List<DataType> types;
-    private final List<Integer> groupingColumns;
-    private final @Nullable BucketScheme buckets;
+    private final Distribution distribution;
     private final GroupedRows rows;
 
-    public WriteGroups(
-            List<DataType> tableTypes,
-            List<Integer> groupingColumns,
-            @Nullable BucketScheme buckets,
-            MemoryBudget memory) {
-        this.groupingColumns = groupingColumns;
-        this.buckets = buckets;
+    public WriteGroups(List<DataType> tableTypes, Distribution distribution, MemoryBudget memory) {
+        this.distribution = distribution;
         types = new ArrayList<>(tableTypes);
-        List<Integer> keys = new ArrayList<>(groupingColumns);
-        if (buckets != null) {
+        List<Integer> keys = new ArrayList<>(distribution.groupingColumns());
+        for (Field key : distribution.computedKeys().map(ComputedKeys::columns).orElse(List.of())) {
             keys.add(types.size());
-            types.add(DataType.INT);
+            types.add(key.type());
         }
         rows = new GroupedRows(types, keys, memory);
     }
 
     /** Adds all the rows or none, and returns their number. The check hears only of the grouping columns. */
     public long addAll(List<Slice> input, KeyCheck check, Execution execution) {
-        BucketScheme scheme = buckets;
-        return scheme == null
+        ComputedKeys keys = distribution.computedKeys().orElse(null);
+        return keys == null
                 ? rows.addAll(input, check, execution)
-                : rows.addAll(Streams.mapEach(input, () -> scheme::withBuckets), ignoringBuckets(check), execution);
+                : rows.addAll(
+                        Streams.mapEach(input, () -> batch -> withKeys(batch, keys)),
+                        ignoringComputedKeys(check),
+                        execution);
     }
 
     public int runCount() {
         return rows.runCount();
     }
 
-    /** The input of each writer task. */
-    public List<Slice> balancedSlices(Splitting splitting, Execution execution) {
+    /** The input of each writer task. The file size applies unless the distribution has its own. */
+    public List<Slice> balancedSlices(long targetFileBytes, Execution execution) {
+        Splitting splitting =
+                new Splitting(distribution.targetFileBytes().orElse(targetFileBytes), distribution.joinsFiles());
         return rows.balancedSlices(splitting, execution).stream()
                 .map(groups -> sorted(groups, execution))
                 .toList();
@@ -70,7 +72,15 @@ public final class WriteGroups implements AutoCloseable {
         rows.close();
     }
 
-    private KeyCheck ignoringBuckets(KeyCheck check) {
+    private static Batch withKeys(Batch rows, ComputedKeys keys) {
+        Batch computed = (Batch) keys.compute(rows, new LazyBatchBuilder(keys.columns()));
+        List<Vector> columns = new ArrayList<>(rows.columns());
+        columns.addAll(computed.columns());
+        return new Batch(columns, rows.size());
+    }
+
+    private KeyCheck ignoringComputedKeys(KeyCheck check) {
+        List<Integer> groupingColumns = distribution.groupingColumns();
         if (groupingColumns.isEmpty()) {
             return KeyCheck.NONE;
         }
@@ -89,13 +99,13 @@ public final class WriteGroups implements AutoCloseable {
     }
 
     private Slice sorted(GroupedRows.Groups groups, Execution execution) {
-        if (buckets == null || buckets.sortColumns().isEmpty()) {
+        if (distribution.sortColumns().isEmpty()) {
             return groups;
         }
         List<ColumnRef> columns = IntStream.range(0, types.size())
                 .mapToObj(i -> new ColumnRef(i, "", types.get(i)))
                 .toList();
-        List<Plan.SortKey> keys = buckets.sortColumns().stream()
+        List<Plan.SortKey> keys = distribution.sortColumns().stream()
                 .map(i -> new Plan.SortKey(columns.get(i), false, true))
                 .toList();
         Plan.Sort sort = new Plan.Sort(new Plan.Rows(columns, List.of()), keys, false);

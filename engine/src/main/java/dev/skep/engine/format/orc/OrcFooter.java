@@ -2,9 +2,9 @@ package dev.skep.engine.format.orc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CorruptFileException;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.storage.InputFile;
 import java.io.IOException;
@@ -137,36 +137,36 @@ final class OrcFooter {
         return bytes / rows;
     }
 
-    FileStatistics statistics(List<Field> columns) {
+    Statistics statistics(List<Field> columns) {
         List<OrcProto.ColumnStatistics> all = reader.getOrcProtoFileStatistics();
-        Map<String, FileStatistics.Range> ranges = new HashMap<>();
+        Map<String, Statistics.Range> ranges = new HashMap<>();
         for (Field column : columns) {
             int index = ReadSchema.indexOf(schema(), column.name(), file.location());
             int id = index < 0 ? all.size() : schema().getChildren().get(index).getId();
-            FileStatistics.Range range = id < all.size() && all.get(id).getNumberOfValues() > 0
+            Statistics.Range range = id < all.size() && all.get(id).getNumberOfValues() > 0
                     ? range(ColumnStatisticsImpl.deserialize(schema().findSubtype(id), all.get(id)), column.type())
                     : null;
             if (range != null) {
                 ranges.put(column.name(), range);
             }
         }
-        return new FileStatistics(reader.getNumberOfRows(), ranges);
+        return new Statistics(reader.getNumberOfRows(), ranges);
     }
 
-    private static FileStatistics.@Nullable Range range(ColumnStatistics statistics, DataType type) {
+    private static Statistics.@Nullable Range range(ColumnStatistics statistics, DataType type) {
         if (statistics instanceof IntegerColumnStatistics integers
                 && type.kind().isIntegral()) {
-            return new FileStatistics.Range(integers.getMinimum(), integers.getMaximum());
+            return new Statistics.Range(integers.getMinimum(), integers.getMaximum());
         }
         if (statistics instanceof DateColumnStatistics dates && type.equals(DataType.DATE)) {
-            return new FileStatistics.Range(dates.getMinimumDayOfEpoch(), dates.getMaximumDayOfEpoch());
+            return new Statistics.Range(dates.getMinimumDayOfEpoch(), dates.getMaximumDayOfEpoch());
         }
         if (statistics instanceof DecimalColumnStatistics decimals
                 && type instanceof DataType.DecimalType decimal
                 && decimal.fitsLong()
                 && decimals.getMinimum() != null
                 && decimals.getMaximum() != null) {
-            return new FileStatistics.Range(
+            return new Statistics.Range(
                     decimals.getMinimum()
                             .bigDecimalValue()
                             .movePointRight(decimal.scale())

@@ -4,10 +4,10 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.storage.InputFile;
@@ -74,7 +74,7 @@ public final class OrcFormat implements FileFormat {
     }
 
     @Override
-    public FileStatistics statistics(InputFile file, List<Field> columns) {
+    public Statistics statistics(InputFile file, List<Field> columns) {
         return OrcFooter.inspect(file, footer -> footer.statistics(columns));
     }
 

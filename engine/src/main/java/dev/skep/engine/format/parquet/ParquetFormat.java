@@ -5,12 +5,12 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.format.UntypedColumns;
@@ -100,7 +100,7 @@ public final class ParquetFormat implements FileFormat {
     }
 
     @Override
-    public FileStatistics statistics(InputFile input, List<Field> columns) {
+    public Statistics statistics(InputFile input, List<Field> columns) {
         try (OpenFile file = OpenFile.open(input, "Parquet")) {
             return file.guard(() -> {
                 Footer footer = Footer.read(file, reading);

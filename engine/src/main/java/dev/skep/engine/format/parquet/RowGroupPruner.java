@@ -6,7 +6,8 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.Filter.Operator;
-import dev.skep.engine.format.FileStatistics;
+import dev.skep.connector.capability.Statistics;
+import dev.skep.connector.capability.Statistics.Range;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.DoubleVector;
 import dev.skep.engine.vector.FlatVector;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -39,23 +39,22 @@ final class RowGroupPruner {
         return filters.stream().allMatch(filter -> mayMatch(group, filter));
     }
 
-    FileStatistics statistics(List<RowGroup> groups) {
-        Map<String, FileStatistics.Range> ranges = new HashMap<>();
+    Statistics statistics(List<RowGroup> groups) {
+        Map<String, Range> ranges = new HashMap<>();
         for (Field column : columns) {
             for (RowGroup group : Layout.of(column.type()) == Layout.LONG ? groups : List.<RowGroup>of()) {
                 Summary summary = summarize(group, column.name());
                 if (summary.min != null && summary.max != null) {
                     ranges.merge(
                             column.name(),
-                            new FileStatistics.Range(
+                            new Range(
                                     LongValues.encode(column.type(), summary.min),
                                     LongValues.encode(column.type(), summary.max)),
-                            FileStatistics.Range::span);
+                            Range::span);
                 }
             }
         }
-        return new FileStatistics(
-                groups.stream().mapToLong(group -> group.num_rows).sum(), ranges);
+        return new Statistics(groups.stream().mapToLong(group -> group.num_rows).sum(), ranges);
     }
 
     private boolean mayMatch(RowGroup group, Filter filter) {
@@ -132,7 +131,7 @@ final class RowGroupPruner {
         if (!(field instanceof StoredField.Leaf leaf)) {
             return Summary.UNKNOWN;
         }
-        Statistics statistics = group.columns.get(leaf.column()).meta_data.statistics;
+        org.apache.parquet.format.Statistics statistics = group.columns.get(leaf.column()).meta_data.statistics;
         if (statistics == null) {
             return Summary.UNKNOWN;
         }

@@ -11,11 +11,11 @@ import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.Filter.Operator;
+import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileStatistics;
 import dev.skep.engine.format.FormatFixture;
 import dev.skep.engine.format.FormatFixture.MemoryFile;
 import dev.skep.engine.format.RandomData;
@@ -371,7 +371,7 @@ class OrcFormatTest {
     @Test
     void givesRowCountsAndRanges() throws IOException {
         assertThat(orc.statistics(file(c(DataType.INT), Arrays.asList(-5, null, 9)), c(DataType.INT)))
-                .isEqualTo(new FileStatistics(3, Map.of("c", new FileStatistics.Range(-5, 9))));
+                .isEqualTo(new Statistics(3, Map.of("c", new Statistics.Range(-5, 9))));
     }
 
     @Test

@@ -12,11 +12,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A statement's text and parameters, as a write id compares them. */
-final class Fingerprint {
-    private Fingerprint() {}
+/** A statement's text, with one row of parameters or a batch of them. */
+public record StatementInput(String sql, List<Literal> parameters, List<Batch> batch) {
+    public static StatementInput of(String sql, List<Literal> parameters) {
+        return new StatementInput(sql, parameters, List.of());
+    }
 
-    static String of(String sql, List<Literal> parameters, List<Batch> batch) {
+    /** What a write id compares. */
+    String fingerprint() {
         if (parameters.isEmpty() && batch.isEmpty()) {
             return sql.strip();
         }

@@ -1,0 +1,38 @@
+package dev.skep.connector;
+
+import java.time.Duration;
+
+/** The uncommitted writes of one session to tables that can be committed together. One thread uses it at a time. */
+public interface TableTransaction {
+    enum Outcome {
+        COMMITTED,
+        /** There was nothing to do, or IF NOT EXISTS found that a concurrent writer had done it. */
+        UNCHANGED,
+        /** The write id had been committed before. */
+        REPEATED
+    }
+
+    /** A state to which a failed statement goes back. */
+    interface Savepoint {
+        void rollback();
+    }
+
+    /** What a commit needs from the statement that asks for it. */
+    interface CommitRequest {
+        /** How long it may wait for concurrent writers. */
+        Duration lockTimeout();
+
+        /** Throws if the statement was cancelled or ran past its timeout. Call it while waiting. */
+        void checkRunning();
+    }
+
+    boolean isEmpty();
+
+    Savepoint savepoint();
+
+    /** Publishes all the writes or none. If it throws, rollback follows. */
+    Outcome commit(CommitRequest request);
+
+    /** Discards whatever has not been committed. */
+    void rollback();
+}
