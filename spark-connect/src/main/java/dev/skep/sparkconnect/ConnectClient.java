@@ -1,6 +1,6 @@
 package dev.skep.sparkconnect;
 
-import dev.skep.engine.command.SparkClient;
+import dev.skep.engine.command.spark.SparkClient;
 import dev.skep.engine.config.SparkAddress;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.session.Session;

@@ -2,7 +2,7 @@ package dev.skep.sparkconnect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.skep.engine.command.SparkClient;
+import dev.skep.engine.command.spark.SparkClient;
 import dev.skep.engine.config.SparkAddress;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.error.Condition;

@@ -2,7 +2,7 @@ package dev.skep.test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.engine.command.FunctionCommands;
+import dev.skep.engine.command.inspect.FunctionCommands;
 import dev.skep.engine.function.FunctionDoc;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Listing {
     private Listing() {}
 
-    static List<@Nullable Object> row(@Nullable Object... values) {
+    public static List<@Nullable Object> row(@Nullable Object... values) {
         return Arrays.asList(values);
     }
 

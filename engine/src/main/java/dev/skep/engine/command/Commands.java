@@ -1,5 +1,17 @@
 package dev.skep.engine.command;
 
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.PlannedQuery;
+import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.ddl.DatabaseCommands;
+import dev.skep.engine.command.ddl.Definitions;
+import dev.skep.engine.command.ddl.TableCommands;
+import dev.skep.engine.command.inspect.Inquiries;
+import dev.skep.engine.command.transaction.Effect;
+import dev.skep.engine.command.write.ChangeRowsCommand;
+import dev.skep.engine.command.write.InsertCommand;
+import dev.skep.engine.command.write.LoadDataCommand;
+import dev.skep.engine.command.write.OptimizeCommand;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Statement;
 import java.util.List;

@@ -1,5 +1,9 @@
 package dev.skep.engine.command;
 
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.Listing;
+import dev.skep.engine.command.context.PlannedQuery;
+import dev.skep.engine.command.context.StatementContext;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.plan.PlanPrinter;

@@ -1,5 +1,7 @@
 package dev.skep.engine.command;
 
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.PlannedQuery;
 import dev.skep.engine.exec.PhysicalPlan;
 import dev.skep.engine.profile.StatementRecord;
 

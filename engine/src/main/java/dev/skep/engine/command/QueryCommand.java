@@ -1,6 +1,8 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.Field;
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.PlannedQuery;
 import dev.skep.engine.exec.Execution;
 import dev.skep.engine.exec.ResultStream;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.skep.engine.command;
 
 import dev.skep.connector.Field;
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.Listing;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;

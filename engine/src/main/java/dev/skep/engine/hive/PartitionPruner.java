@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds the partitions that a scan's filters leave. */
-final class PartitionPruner {
+public final class PartitionPruner {
     private static final int MOST_LOOKED_UP = 1000;
 
     /** Types whose equal values always have the same text. */
@@ -28,7 +28,7 @@ final class PartitionPruner {
     private final PartitionScheme scheme;
     private final List<Filter> filters;
 
-    PartitionPruner(PartitionScheme scheme, List<Filter> filters) {
+    public PartitionPruner(PartitionScheme scheme, List<Filter> filters) {
         this.scheme = scheme;
         this.filters = filters;
     }
@@ -37,7 +37,7 @@ final class PartitionPruner {
      * Where the filters pin every partition column, the names are looked up and the others are never listed. In a shared
      * catalog that holds only for strings, since Hive may have stored the number 1 as {@code 01}.
      */
-    List<String> partitionsOf(TableContents table, boolean shared) {
+    public List<String> partitionsOf(TableContents table, boolean shared) {
         boolean spelledAlike = !shared
                 || scheme.columns().stream().allMatch(column -> column.type().kind() == DataType.Kind.STRING);
         return keep(pinnedNames()
@@ -46,7 +46,7 @@ final class PartitionPruner {
                 .orElseGet(() -> table.partitions(filters)));
     }
 
-    List<String> keep(List<String> names) {
+    public List<String> keep(List<String> names) {
         List<String> kept = names;
         for (Filter filter : filters) {
             if (filter instanceof Filter.Computed computed && !kept.isEmpty()) {

@@ -41,7 +41,7 @@ public final class PartitionScheme {
     private final List<Field> columns;
     private final ZoneId zone;
 
-    PartitionScheme(List<Field> columns, ZoneId zone) {
+    public PartitionScheme(List<Field> columns, ZoneId zone) {
         this.columns = columns;
         this.zone = zone;
     }
@@ -120,14 +120,14 @@ public final class PartitionScheme {
     }
 
     /** The values of the named partitions. Throws for text that is no value of its column's type. */
-    Batch values(List<String> names) {
+    public Batch values(List<String> names) {
         Batch values = valuesOrNulls(names);
         requireFit(names, values, IntStream.range(0, columns.size()).boxed().toList());
         return values;
     }
 
     /** As {@link #values}, for some of the columns. */
-    Batch values(List<String> names, List<Integer> positions) {
+    public Batch values(List<String> names, List<Integer> positions) {
         Batch values = valuesOrNulls(names);
         requireFit(names, values, positions);
         return values.select(positions);

@@ -1,2 +1,2 @@
-/** The connector for tables that are directories of files, laid out as Hive does. */
+/** How Hive lays a table out: the names of partitions, and each row's bucket. The connector is in the packages below. */
 package dev.skep.engine.hive;

@@ -2,11 +2,11 @@ package dev.skep.engine.session;
 
 import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.command.Description;
-import dev.skep.engine.command.SessionState;
-import dev.skep.engine.command.SessionTransaction;
-import dev.skep.engine.command.StatementContext;
-import dev.skep.engine.command.StatementInput;
 import dev.skep.engine.command.StatementRun;
+import dev.skep.engine.command.context.SessionState;
+import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StatementInput;
+import dev.skep.engine.command.transaction.SessionTransaction;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.config.Setting;

@@ -1,0 +1,116 @@
+package dev.skep.engine.command.context;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.RequiredColumns;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.commit.TableContents;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.hive.PartitionScheme;
+import dev.skep.engine.hive.table.HiveTable;
+import dev.skep.engine.sql.Statement.PartitionValue;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the partitions that PARTITION clauses name, in one partitioned table of files. */
+public final class PartitionSpecs {
+    private final StatementContext context;
+    private final ResolvedTable table;
+    private final HiveTable files;
+    private final PartitionScheme scheme;
+
+    public PartitionSpecs(TableDefinition definition, String statement, StatementContext context) {
+        this.context = context;
+        table = context.relations().forWriting(definition);
+        files = Relations.require(HiveTable.class, table, statement);
+        scheme = files.partitionScheme();
+    }
+
+    public PartitionScheme scheme() {
+        if (scheme.columns().isEmpty()) {
+            throw Condition.NOT_A_PARTITIONED_TABLE.error("The table " + table.displayName() + " is not partitioned.");
+        }
+        return scheme;
+    }
+
+    public Map<String, @Nullable Object> values(List<PartitionValue> clause) {
+        return context.analysed(analyzer -> analyzer.partitionValues(clause, table));
+    }
+
+    /** For a partition that is to be. */
+    public String fullName(List<PartitionValue> clause) {
+        Map<String, @Nullable Object> values = values(clause);
+        new RequiredColumns(files.definition()).check(values);
+        return scheme.name(values).orElseThrow(this::incomplete);
+    }
+
+    /**
+     * Finds the partitions that a clause names, however the catalog spells their values. Text that is no value of its
+     * column names a partition that was given just that text, so that it can be dropped or renamed.
+     */
+    public Function<TableContents, List<String>> selection(List<PartitionValue> clause, boolean inFull) {
+        if (inFull && clause.size() < scheme.columns().size()) {
+            Map<String, @Nullable Object> unused = values(clause);
+            throw incomplete();
+        }
+        Map<String, @Nullable Object> texts = texts(clause);
+        if (scheme.fits(texts)) {
+            Map<String, @Nullable Object> spec = values(clause);
+            return contents -> matching(spec, contents);
+        }
+        Predicate<String> test = scheme.asText().matcher(texts);
+        return contents -> {
+            List<String> found = contents.partitions().stream().filter(test).toList();
+            if (found.isEmpty()) {
+                // For the error of a cast that fails. One that rounds must not lead to another partition.
+                Map<String, @Nullable Object> unused = values(clause);
+            }
+            return found;
+        };
+    }
+
+    public List<String> matching(Map<String, @Nullable Object> spec, TableContents contents) {
+        return files.partitionsMatching(spec, contents);
+    }
+
+    /** The catalog's name for the one partition that was found. */
+    public String only(List<String> found, Object named) {
+        if (found.size() > 1) {
+            throw Condition.INVALID_PARTITION_OPERATION.error("The partitions " + found + " of " + table.displayName()
+                    + " have the same values. Overwrite or drop them together.");
+        }
+        return found.stream().findFirst().orElseThrow(() -> notFound(named));
+    }
+
+    /** As error messages show a clause. */
+    public String shown(List<PartitionValue> clause) {
+        Map<String, @Nullable Object> texts = texts(clause);
+        return scheme.asText().name(texts).orElseGet(texts::toString);
+    }
+
+    private Map<String, @Nullable Object> texts(List<PartitionValue> clause) {
+        ResolvedTable asText = new ResolvedTable(
+                table.displayName(),
+                table.nameParts(),
+                table.table(),
+                table.columns().stream()
+                        .map(column -> new ColumnDefinition(column.name(), DataType.STRING, null, null))
+                        .toList(),
+                table.partitionColumns());
+        return context.analysed(analyzer -> analyzer.partitionValues(clause, asText));
+    }
+
+    private SkepException incomplete() {
+        return Condition.INVALID_PARTITION_OPERATION.error("The PARTITION clause needs a value for each of "
+                + table.partitionColumns() + ", the partition columns of " + table.displayName() + ".");
+    }
+
+    public SkepException notFound(Object partition) {
+        return Condition.PARTITIONS_NOT_FOUND.error(table.displayName() + " has no partition " + partition + ".");
+    }
+}

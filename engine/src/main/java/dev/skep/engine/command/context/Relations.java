@@ -1,0 +1,274 @@
+package dev.skep.engine.command.context;
+
+import dev.skep.connector.Field;
+import dev.skep.connector.Table;
+import dev.skep.engine.analysis.AnalysisContext;
+import dev.skep.engine.analysis.ResolvedRelation;
+import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.ResolvedView;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.config.StoreAssignmentPolicy;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.FunctionContext;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a statement's names stand for: temporary views, tables, and files named by their format and path. */
+public final class Relations implements AnalysisContext {
+    private final SessionState session;
+    private final TableOpener opener;
+    private final List<Literal> parameters;
+    private final FunctionContext functions;
+
+    /** The database of names that give none; within a view, that of the view. */
+    private final String database;
+
+    private final Set<String> enclosingViews;
+    private final List<Uncatalogued> uncatalogued;
+
+    /** False within a permanent view, which other sessions must be able to read. */
+    private final boolean seesTemporaryViews;
+
+    /** While a permanent view is defined, a temporary view still hides a table, and so is an error. */
+    private boolean definesView;
+
+    /** A temporary view, or else files named by their format and path. */
+    public record Uncatalogued(Name name, boolean temporaryView, Map<String, String> options) {}
+
+    Relations(SessionState session, TableOpener opener, List<Literal> parameters) {
+        uncatalogued = new ArrayList<>();
+        this.session = session;
+        this.opener = opener;
+        this.parameters = parameters;
+        database = session.database();
+        functions = new FunctionContext(
+                session.settings().get(Setting.TIME_ZONE),
+                Instant.now(),
+                database,
+                session.rights().user(),
+                session.settings().withoutVariables());
+        enclosingViews = Set.of();
+        seesTemporaryViews = true;
+    }
+
+    private Relations(Relations outer, String view, String database, boolean seesTemporaryViews) {
+        this.seesTemporaryViews = seesTemporaryViews;
+        session = outer.session;
+        uncatalogued = outer.uncatalogued;
+        opener = outer.opener;
+        functions = outer.functions;
+        parameters = List.of();
+        this.database = database;
+        enclosingViews = new HashSet<>(outer.enclosingViews);
+        if (!enclosingViews.add(view.toLowerCase(Locale.ROOT))) {
+            throw Condition.RECURSIVE_VIEW.error("The view `" + view + "` refers to itself.");
+        }
+    }
+
+    @Override
+    public FunctionContext functionContext() {
+        return functions;
+    }
+
+    @Override
+    public StoreAssignmentPolicy storeAssignmentPolicy() {
+        return session.settings().get(Setting.STORE_ASSIGNMENT);
+    }
+
+    @Override
+    public List<Literal> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public ResolvedRelation resolve(Name name, Map<String, String> options) {
+        TemporaryView view = temporaryView(name);
+        if (view != null) {
+            uncatalogued.add(new Uncatalogued(name, true, options));
+        }
+        if (view instanceof TemporaryView.OfQuery saved) {
+            return new ResolvedView(
+                    name.parts(),
+                    saved.query(),
+                    saved.columns(),
+                    saved.queryColumns(),
+                    withinTemporary(name.dotted(), saved.database()));
+        }
+        if (view instanceof TemporaryView.OfSource source) {
+            Table table = opener.ofView(name, source, options);
+            return TableOpener.isFileFormat(source.provider())
+                    ? ResolvedTable.uncatalogued(name, table)
+                    : new ResolvedTable(name.toString(), name.parts(), table, source.columns(), List.of());
+        }
+        if (name.parts().size() == 2
+                && TableOpener.isFileFormat(name.parts().get(0))
+                && tables().find(tableName(name)).isEmpty()) {
+            uncatalogued.add(new Uncatalogued(name, false, options));
+            return ResolvedTable.uncatalogued(name, opener.atPath(name.parts().get(0), name.last(), options));
+        }
+        TableDefinition found = tableOrView(name);
+        found.requireReadable();
+        TableDefinition.View stored = found.view();
+        if (stored == null) {
+            return forReading(found, options);
+        }
+        Query query = ((Statement.Select) SqlParser.parse(stored.sql()).statement()).query();
+        return new ResolvedView(
+                nameParts(found.name()),
+                query,
+                found.columns(),
+                stored.queryColumns(),
+                withinPermanent(found.name(), stored.database()));
+    }
+
+    @Override
+    public Table readFiles(String path, Map<String, String> options) {
+        return opener.readFiles(path, options);
+    }
+
+    /** What the statement has named so far that is not in the catalog. */
+    public List<Uncatalogued> uncatalogued() {
+        return uncatalogued;
+    }
+
+    public Relations withinTemporary(String view, String viewDatabase) {
+        return new Relations(this, view, viewDatabase, true);
+    }
+
+    public Relations definingPermanent(TableName view) {
+        Relations inside = withinPermanent(view, database);
+        inside.definesView = true;
+        return inside;
+    }
+
+    private Relations withinPermanent(TableName view, String viewDatabase) {
+        return new Relations(this, view.toString(), viewDatabase, false);
+    }
+
+    @Nullable
+    public TemporaryView temporaryView(Name name) {
+        return seesTemporaryViews ? anyTemporaryView(name) : null;
+    }
+
+    private @Nullable TemporaryView anyTemporaryView(Name name) {
+        TemporaryViews views = session.temporaryViewsFor(name);
+        return views == null ? null : views.get(name.last());
+    }
+
+    /** What an INSERT writes: a table, or the connector's table that a temporary view stands for. */
+    public TableDefinition insertTarget(Name name) {
+        if (!(temporaryView(name) instanceof TemporaryView.OfSource source)
+                || TableOpener.isFileFormat(source.provider())) {
+            return table(name);
+        }
+        session.rights().requireMayConfigure(source.provider());
+        TableId id = new TableId(new TableName(database, name.last()), "");
+        String location = source.options().getOrDefault("path", name.last());
+        return new TableDefinition(
+                id,
+                source.provider(),
+                false,
+                source.columns(),
+                0,
+                location,
+                true,
+                source.options(),
+                Map.of(),
+                null,
+                null,
+                null,
+                null);
+    }
+
+    /** The catalog's table of this name. */
+    public TableDefinition table(Name name) {
+        TableDefinition table = temporaryView(name) == null ? tableOrView(name) : null;
+        if (table == null || table.view() != null) {
+            throw Condition.EXPECT_TABLE_NOT_VIEW.subclassError(
+                    "NO_ALTERNATIVE", name + " is a view, and this statement needs a table.");
+        }
+        return table;
+    }
+
+    public TableDefinition tableOrView(Name name) {
+        if (!seesTemporaryViews
+                && anyTemporaryView(name) != null
+                && (definesView || tables().find(tableName(name)).isEmpty())) {
+            throw Condition.INVALID_TEMP_OBJ_REFERENCE.error(
+                    "A permanent view cannot read the temporary view " + name + ".");
+        }
+        try {
+            return tables().require(tableName(name));
+        } catch (SkepException e) {
+            throw e.is(Condition.TABLE_OR_VIEW_NOT_FOUND) ? e.adding("It is named at " + name.position() + ".") : e;
+        }
+    }
+
+    public TableName tableName(Name name) {
+        List<String> qualifier = name.qualifier();
+        return new TableName(
+                qualifier.isEmpty() ? database : databaseName(new Name(qualifier, name.position())), name.last());
+    }
+
+    public static String databaseName(Name name) {
+        List<String> qualifier = name.qualifier();
+        if (qualifier.size() > 1
+                || (qualifier.size() == 1 && !qualifier.get(0).equalsIgnoreCase(SessionState.CATALOG))) {
+            throw Condition.REQUIRES_SINGLE_PART_NAMESPACE.error(name + " at " + name.position()
+                    + " is no database: the only catalog is " + SessionState.CATALOG + ".");
+        }
+        return name.last().toLowerCase(Locale.ROOT);
+    }
+
+    public ResolvedTable forReading(TableDefinition definition, Map<String, String> options) {
+        return resolved(definition, opener.forReading(definition, options));
+    }
+
+    public ResolvedTable forWriting(TableDefinition definition) {
+        definition.requireWritable();
+        return resolved(definition, opener.forWriting(definition));
+    }
+
+    /** The table as one that has the capability which a statement needs. */
+    public static <T extends Table> T require(Class<T> capability, ResolvedTable table, String statement) {
+        if (capability.isInstance(table.table())) {
+            return capability.cast(table.table());
+        }
+        throw Condition.UNSUPPORTED_FEATURE.error(
+                statement + " is not supported for " + table.displayName() + ", a connector's table.");
+    }
+
+    private static ResolvedTable resolved(TableDefinition definition, Table table) {
+        TableName name = definition.name();
+        return new ResolvedTable(
+                name.toString(),
+                nameParts(name),
+                table,
+                definition.columns(),
+                Field.names(definition.partitionFields()));
+    }
+
+    private static List<String> nameParts(TableName name) {
+        return List.of(SessionState.CATALOG, name.database(), name.table());
+    }
+
+    private Tables tables() {
+        return session.engine().tables();
+    }
+}

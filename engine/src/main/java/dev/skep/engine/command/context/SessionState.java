@@ -1,0 +1,86 @@
+package dev.skep.engine.command.context;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.engine.catalog.Catalog;
+import dev.skep.engine.command.transaction.SessionTransaction;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.sql.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one connection remembers from statement to statement. */
+public final class SessionState {
+    public static final String CATALOG = "spark_catalog";
+
+    private final EngineServices engine;
+    private final SessionSettings settings;
+    private final Rights rights;
+    private final SessionTransaction transaction;
+    private final TemporaryViews temporaryViews = new TemporaryViews();
+    private String database = Catalog.DEFAULT_DATABASE;
+    private boolean readOnly;
+
+    public SessionState(EngineServices engine, SessionSettings settings, Rights rights) {
+        this.rights = rights;
+        this.engine = engine;
+        this.settings = settings;
+        transaction = new SessionTransaction(engine.tables(), settings);
+    }
+
+    public EngineServices engine() {
+        return engine;
+    }
+
+    public SessionSettings settings() {
+        return settings;
+    }
+
+    public SessionTransaction transaction() {
+        return transaction;
+    }
+
+    public String database() {
+        return database;
+    }
+
+    public void use(String name) {
+        database = engine.tables().catalog().requireDatabase(name).name();
+    }
+
+    public Rights rights() {
+        return rights;
+    }
+
+    public boolean isReadOnly() {
+        return readOnly || !rights.mayWrite();
+    }
+
+    public void setReadOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+    }
+
+    public TemporaryViews temporaryViews() {
+        return temporaryViews;
+    }
+
+    /** Global views are other sessions' too. */
+    public TemporaryViews temporaryViewsToChange(Name name) {
+        if (!name.qualifier().isEmpty()) {
+            rights.requireMayWrite();
+        }
+        return requireNonNull(temporaryViewsFor(name));
+    }
+
+    /** The views among which a name would be; null if it cannot be a temporary view's. */
+    @Nullable
+    public TemporaryViews temporaryViewsFor(Name name) {
+        List<String> qualifier = name.qualifier();
+        if (qualifier.isEmpty()) {
+            return temporaryViews;
+        }
+        return qualifier.size() == 1 && qualifier.get(0).equalsIgnoreCase(Name.GLOBAL_TEMP)
+                ? engine.globalViews()
+                : null;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.skep.engine.command.context;
+
+import dev.skep.engine.analysis.Analyzer;
+import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.command.transaction.StatementTransaction;
+import dev.skep.engine.commit.Snapshot;
+import dev.skep.engine.commit.Tables;
+import dev.skep.engine.commit.Transaction;
+import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.error.Warnings;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.ResultStream;
+import dev.skep.engine.exec.Streams;
+import dev.skep.engine.hive.HiveContext;
+import dev.skep.engine.profile.Phase;
+import dev.skep.engine.profile.Profile;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** All that the command of one statement may use. */
+public final class StatementContext {
+    private final SessionState session;
+    private final StatementInput input;
+    private final Cancellation cancellation;
+    private final Warnings warnings;
+    private final Profile profile;
+    private final StatementTransaction transaction;
+    private final Execution execution;
+    private final HiveContext hive;
+    private final TableOpener opener;
+    private final Relations relations;
+    private Analyzer analyzer;
+
+    public StatementContext(
+            SessionState session, StatementInput input, Cancellation cancellation, Warnings warnings, Profile profile) {
+        this.session = session;
+        this.input = input;
+        this.cancellation = cancellation;
+        this.warnings = warnings;
+        this.profile = profile;
+        EngineServices engine = session.engine();
+        Transaction staged = session.transaction().staged();
+        transaction = new StatementTransaction(
+                session.transaction(), session.settings(), cancellation, warnings, profile, input::fingerprint);
+        execution = new Execution(engine.pool(), engine.memory(), cancellation);
+        hive = new HiveContext(
+                engine.tables().warehouse(),
+                session.settings(),
+                staged,
+                new Snapshot(engine.tables(), staged),
+                engine::encoderBytes,
+                warnings,
+                profile,
+                this::missingValue);
+        opener = new TableOpener(session, hive, new ConnectorScope(hive.zone(), execution, session.transaction()));
+        relations = new Relations(session, opener, input.parameters());
+        analyzer = new Analyzer(relations);
+    }
+
+    /** From now on parameters have no values, and the analyzer that it returns finds their types. */
+    public Analyzer beginDescribing() {
+        analyzer = Analyzer.describing(relations);
+        return analyzer;
+    }
+
+    public <T> T analysed(Function<Analyzer, T> analysis) {
+        return profile.timed(Phase.ANALYSE, () -> analysis.apply(analyzer));
+    }
+
+    /** Runs a small query for a statement that stands alone, in a snapshot of its own. */
+    public List<List<@Nullable Object>> rowsOf(String sql) {
+        StatementContext inner =
+                new StatementContext(session, StatementInput.of(sql, List.of()), cancellation, warnings, new Profile());
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        try (Execution running = inner.execution) {
+            Query query = ((Statement.Select) SqlParser.parse(sql).statement()).query();
+            PlannedQuery planned = PlannedQuery.of(inner.analyzer.query(query), "", inner.profile);
+            inner.snapshot().fix();
+            Streams.drain(() -> new ResultStream(planned.physical(), running), batch -> {
+                for (int row = 0; row < batch.size(); row++) {
+                    rows.add(batch.row(row));
+                }
+            });
+        }
+        return rows;
+    }
+
+    public SessionState session() {
+        return session;
+    }
+
+    public Tables tables() {
+        return session.engine().tables();
+    }
+
+    public StatementTransaction transaction() {
+        return transaction;
+    }
+
+    /** The changes that wait for the warehouse's next commit. */
+    public Transaction staged() {
+        return session.transaction().staged();
+    }
+
+    public Snapshot snapshot() {
+        return hive.snapshot();
+    }
+
+    public Relations relations() {
+        return relations;
+    }
+
+    public TableOpener opener() {
+        return opener;
+    }
+
+    public HiveContext hive() {
+        return hive;
+    }
+
+    public Execution execution() {
+        return execution;
+    }
+
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    public Warnings warnings() {
+        return warnings;
+    }
+
+    public Profile profile() {
+        return profile;
+    }
+
+    public StatementInput input() {
+        return input;
+    }
+
+    /** The value of a column in files that were written before it was added. */
+    private @Nullable Object missingValue(ColumnDefinition column) {
+        return new Analyzer(relations)
+                .defaultOf("its table", new ColumnDefinition(column.name(), column.type(), null, column.missingSql()))
+                .value();
+    }
+}

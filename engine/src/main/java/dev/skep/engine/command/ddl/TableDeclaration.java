@@ -1,0 +1,217 @@
+package dev.skep.engine.command.ddl;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.Field;
+import dev.skep.engine.catalog.Bucketing;
+import dev.skep.engine.catalog.CatalogNames;
+import dev.skep.engine.catalog.ColumnDefinition;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.catalog.TableId;
+import dev.skep.engine.catalog.TableName;
+import dev.skep.engine.command.context.HiveStorage;
+import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.config.Setting;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.hive.path.PathTable;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.storage.Storage;
+import dev.skep.engine.storage.Warehouse;
+import dev.skep.engine.vector.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a CREATE TABLE statement and works out the table that it declares. */
+final class TableDeclaration {
+    private static final String PATH = "path";
+    private static final Set<String> UNSUPPORTED_FORMATS = Set.of("avro", "xml");
+
+    private final Statement.CreateTable statement;
+    private final TableName name;
+    private final StatementContext context;
+    private final Warehouse warehouse;
+    private final Statement.@Nullable StoredAs storedAs;
+    private final String provider;
+    private final Map<String, String> options;
+    private final Path location;
+    private final boolean external;
+
+    TableDeclaration(Statement.CreateTable statement, TableName name, StatementContext context) {
+        this.statement = statement;
+        this.name = name;
+        this.context = context;
+        warehouse = context.tables().warehouse();
+        CatalogNames.check(name.table());
+        Path database = warehouse.toPath(
+                context.tables().catalog().requireDatabase(name.database()).location());
+        storedAs = HiveStorage.storedAs(statement, context.session().settings().asMap());
+        provider = provider();
+        context.session().rights().requireMayConfigure(provider);
+        options =
+                SessionSettings.ignoringCase(statement.options(), HiveStorage.options(provider, statement.rowFormat()));
+        String path = FileFormats.isKnown(provider) ? options.remove(PATH) : null;
+        String declared = statement.location();
+        if (path != null && declared != null) {
+            throw Condition.INVALID_TABLE_DEFINITION.error(
+                    "LOCATION and the option `path` say the same thing. Give only one.");
+        }
+        external = path != null || declared != null;
+        if (statement.external() && !external) {
+            throw Condition.INVALID_TABLE_DEFINITION.error("CREATE EXTERNAL TABLE needs a LOCATION.");
+        }
+        if (!external
+                && Boolean.parseBoolean(
+                        SessionSettings.ignoringCase(statement.properties()).get("external"))) {
+            throw Condition.UNSUPPORTED_FEATURE.subclassError(
+                    "SET_TABLE_PROPERTY",
+                    "The property 'EXTERNAL' is reserved. For a table whose files outlive it, give a LOCATION.");
+        }
+        Storage storage = warehouse.storage();
+        if (path != null) {
+            location = storage.locate(path, storage.workingDirectory());
+        } else {
+            location = declared != null ? storage.locate(declared, database) : Storage.child(database, name.table());
+        }
+    }
+
+    /** {@code queryColumns} is empty unless the table is made from a query. */
+    TableDefinition define(List<Field> queryColumns) {
+        List<ColumnDefinition> columns = new ArrayList<>(
+                queryColumns.stream().map(TableDeclaration::column).toList());
+        Stream.concat(statement.columns().stream(), statement.partitionColumns().stream())
+                .forEach(column -> columns.add(new ColumnDefinition(
+                        column.name(), column.type(), column.comment(), column.defaultSql(), null, column.notNull())));
+        List<String> partitionNames = statement.partitionNames();
+        if (columns.isEmpty() && statement.buckets() != null) {
+            throw Condition.SPECIFY_BUCKETING_IS_NOT_ALLOWED.error(
+                    name + " needs its columns listed, since it has buckets.");
+        }
+        if (columns.isEmpty() && FileFormats.isKnown(provider)) {
+            PathTable files = existingFiles();
+            files.columns().forEach(field -> columns.add(column(field)));
+            if (partitionNames.isEmpty()) {
+                partitionNames = Field.names(files.partitionColumns());
+            }
+        } else if (columns.isEmpty()) {
+            context.opener()
+                    .forReading(definition(List.of(), 0), Map.of())
+                    .columns()
+                    .forEach(field -> columns.add(column(field)));
+        }
+        ColumnDefinition.requireDistinct(
+                columns.stream().map(ColumnDefinition::name).toList());
+        ColumnDefinition.requireDistinct(partitionNames);
+        for (String partitionName : partitionNames) {
+            columns.add(columns.remove(partitionColumnIndex(columns, partitionName)));
+        }
+        if (columns.size() == partitionNames.size()) {
+            throw Condition.ALL_PARTITION_COLUMNS_NOT_ALLOWED.error(
+                    name + " needs a column that is not a partition column.");
+        }
+        TableDefinition table = definition(columns, partitionNames.size());
+        context.opener().requireStorable(table);
+        for (ColumnDefinition column : columns) {
+            requireDistinctFields(column.type());
+            context.analysed(analyzer -> {
+                analyzer.checkDefault(name.toString(), column);
+                return column;
+            });
+        }
+        return table;
+    }
+
+    private String provider() {
+        String named =
+                isHiveSyntax() ? HiveStorage.of(storedAs, statement.rowFormat()).name() : statement.using();
+        String lower = (named != null ? named : context.session().settings().get(Setting.DEFAULT_PROVIDER))
+                .toLowerCase(Locale.ROOT);
+        if (UNSUPPORTED_FORMATS.contains(lower)) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support USING " + lower + ".");
+        }
+        return lower;
+    }
+
+    private boolean isHiveSyntax() {
+        return storedAs != null || statement.rowFormat() != null;
+    }
+
+    private PathTable existingFiles() {
+        if (!external) {
+            throw Condition.UNABLE_TO_INFER_SCHEMA.error(
+                    name + " needs columns, a query, or a LOCATION that holds files.");
+        }
+        Storage storage = warehouse.storage();
+        if (options.containsKey("basePath")
+                && !storage.locate(options.get("basePath"), storage.workingDirectory())
+                        .equals(location)) {
+            throw Condition.INVALID_OPTIONS.error(
+                    "A table's partitions lie below its location. Make that the basePath, or use a temporary view.");
+        }
+        return PathTable.open(context.hive(), provider, location, options, List.of());
+    }
+
+    private TableDefinition definition(List<ColumnDefinition> columns, int partitionColumnCount) {
+        return new TableDefinition(
+                new TableId(name, UUID.randomUUID().toString()),
+                provider,
+                isHiveSyntax(),
+                columns,
+                partitionColumnCount,
+                warehouse.toLocation(location),
+                external,
+                options,
+                statement.properties(),
+                statement.comment(),
+                null,
+                buckets(columns, partitionColumnCount),
+                null);
+    }
+
+    private @Nullable Bucketing buckets(List<ColumnDefinition> columns, int partitionColumnCount) {
+        Statement.Buckets clause = statement.buckets();
+        if (clause == null) {
+            return null;
+        }
+        if (!FileFormats.isKnown(provider)) {
+            throw Condition.UNSUPPORTED_FEATURE.error(
+                    "Skep does not support buckets in a table USING " + provider + ".");
+        }
+        return new BucketDeclaration(name, columns, partitionColumnCount).define(clause);
+    }
+
+    private int partitionColumnIndex(List<ColumnDefinition> columns, String partitionName) {
+        List<Field> fields = columns.stream().map(ColumnDefinition::toField).toList();
+        int index = Field.indexOf(fields, partitionName);
+        if (index < 0) {
+            throw Condition.COLUMN_NOT_DEFINED_IN_TABLE.error(
+                    "The partition column `" + partitionName + "` is not a column of " + name + "."
+                            + Suggestions.didYouMean(partitionName, Field.names(fields)));
+        }
+        DataType type = fields.get(index).type();
+        if (!Layout.childTypes(type).isEmpty() || type.kind() == DataType.Kind.VOID) {
+            throw Condition.INVALID_PARTITION_COLUMN_DATA_TYPE.error(
+                    "The partition column `" + partitionName + "` cannot be of the type " + type + ".");
+        }
+        return index;
+    }
+
+    private static ColumnDefinition column(Field field) {
+        return new ColumnDefinition(field.name(), field.type(), null, null);
+    }
+
+    static void requireDistinctFields(DataType type) {
+        if (type instanceof DataType.StructType struct) {
+            ColumnDefinition.requireDistinct(Field.names(struct.fields()));
+        }
+        Layout.childTypes(type).forEach(TableDeclaration::requireDistinctFields);
+    }
+}

@@ -1,0 +1,2 @@
+/** SHOW, DESCRIBE and ANALYZE. */
+package dev.skep.engine.command.inspect;

@@ -1,0 +1,45 @@
+package dev.skep.engine.command.write;
+
+import dev.skep.connector.capability.Rewrite;
+import dev.skep.connector.capability.SupportsCompaction;
+import dev.skep.connector.capability.SupportsCompaction.Compaction;
+import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.catalog.TableDefinition;
+import dev.skep.engine.command.context.Command;
+import dev.skep.engine.command.context.Relations;
+import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Statement;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** OPTIMIZE merges each partition's small files. Its update count is the number of files that it replaced. */
+public final class OptimizeCommand implements Command {
+    private final StatementContext context;
+    private final TableDefinition definition;
+    private final SupportsCompaction table;
+    private final Supplier<Compaction> planned;
+
+    public OptimizeCommand(Statement.Optimize statement, StatementContext context) {
+        this.context = context;
+        definition = context.relations().table(statement.table());
+        ResolvedTable resolved = context.relations().forWriting(definition);
+        table = Relations.require(SupportsCompaction.class, resolved, "OPTIMIZE");
+        context.transaction().writesDirectly(definition);
+        Expr where = statement.where();
+        planned = table.newCompaction(
+                where == null
+                        ? List.of()
+                        : context.analysed(analyzer -> List.of(analyzer.partitionFilter(where, resolved))));
+    }
+
+    @Override
+    public Output run() {
+        Compaction compaction = planned.get();
+        Rewrite rewrite = compaction.rewrite();
+        if (compaction.replacedFiles() > 0) {
+            new RewriteRows(definition, rewrite.copiedRows()).write(table, rewrite, true, context);
+        }
+        return new Output(null, compaction.replacedFiles());
+    }
+}

@@ -1,0 +1,2 @@
+/** The catalog's Hive tables, with their capabilities: row changes, compaction and LOAD DATA. */
+package dev.skep.engine.hive.table;
