@@ -21,10 +21,6 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.jr</groupId>
-      <artifactId>jackson-jr-objects</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -305,30 +301,6 @@
           <execution>
             <goals>
               <goal>antlr4</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- The engine keeps its own jackson-jr: an application's BOM may pin one that cannot read records. -->
-        <artifactId>maven-shade-plugin</artifactId>
-        <configuration combine.self="override">
-          <createDependencyReducedPom>false</createDependencyReducedPom>
-          <artifactSet><includes><include>com.fasterxml.jackson.jr:*</include></includes></artifactSet>
-          <relocations>
-            <relocation><pattern>com.fasterxml.jackson.jr.</pattern><shadedPattern>dev.skep.shaded.jr.</shadedPattern></relocation>
-          </relocations>
-          <filters>
-            <filter>
-              <artifact>com.fasterxml.jackson.jr:*</artifact>
-              <includes><include>com/**</include><include>META-INF/LICENSE</include><include>META-INF/NOTICE</include></includes>
-            </filter>
-          </filters>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
             </goals>
           </execution>
         </executions>

@@ -17,6 +17,7 @@ class ArchitectureTest {
     private static final List<String> ROOMS = Stream.of(
                     "error",
                     "config",
+                    "type",
                     "vector",
                     "memory",
                     "profile",

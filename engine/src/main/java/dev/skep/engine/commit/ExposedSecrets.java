@@ -3,7 +3,7 @@ package dev.skep.engine.commit;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.storage.HeldLock;
-import dev.skep.engine.storage.Json;
+import dev.skep.engine.storage.JsonTrees;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.StoredSecrets;
 import dev.skep.engine.storage.Warehouse;
@@ -62,7 +62,7 @@ public final class ExposedSecrets {
     private void clean(Path file, @Nullable Path logsLock) {
         List<Map<String, Object>> found = new ArrayList<>();
         if (file.getName().endsWith(".json")) {
-            forEachExposed(Json.read(storage, file, Object.class), found::add);
+            forEachExposed(JsonTrees.read(storage, file), found::add);
         }
         if (found.isEmpty()) {
             return;
@@ -77,13 +77,13 @@ public final class ExposedSecrets {
                         .state("lock"));
         try (HeldLock unused = storage.lock(
                 lock, file.toString(), Tables.holder("upgrade"), LOCK_TIMEOUT, Cancellation.withoutTimeout())) {
-            Object record = Json.read(storage, file, Object.class);
+            Object record = JsonTrees.read(storage, file);
             if (record != null) {
                 forEachExposed(
                         record,
                         table -> table.put(
                                 "options", kept.computeIfAbsent(optionsOf(table), new StoredSecrets(warehouse)::keep)));
-                storage.replaceWhole(Map.of(file, Json.toBytes(record)));
+                storage.replaceWhole(Map.of(file, JsonTrees.toBytes(record)));
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.grammar.SqlParser.IntervalContext;
 import dev.skep.engine.sql.grammar.SqlParser.IntervalFieldContext;
 import dev.skep.engine.sql.grammar.SqlParser.StringContext;
+import dev.skep.engine.type.TypeNames;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -96,7 +97,7 @@ final class Constants {
         String text = unescape(string.getText());
         return switch (name) {
             case "DATE", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ" ->
-                new Expr.TypedLiteral(requireNonNull(DataTypes.simple(name)), text);
+                new Expr.TypedLiteral(requireNonNull(TypeNames.simple(name)), text);
             case "INTERVAL" -> new Expr.Interval(text, null);
             case "X" -> binary(text, type);
             case "TIME" -> throw Syntax.unsupported(type, "the type TIME");

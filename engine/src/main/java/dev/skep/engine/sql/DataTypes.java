@@ -18,6 +18,7 @@ import dev.skep.engine.sql.grammar.SqlParser.NamedTypeContext;
 import dev.skep.engine.sql.grammar.SqlParser.StructTypeContext;
 import dev.skep.engine.sql.grammar.SqlParser.UnitContext;
 import dev.skep.engine.sql.grammar.SqlParser.ZonedTypeContext;
+import dev.skep.engine.type.TypeNames;
 import java.util.List;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +51,11 @@ final class DataTypes {
     static IntervalType interval(UnitContext first, @Nullable UnitContext last) {
         IntervalUnit start = unit(first);
         IntervalUnit end = last == null ? start : unit(last);
-        IntervalType type = new IntervalType(start, end);
-        if (last != null && (start.compareTo(end) >= 0 || type.kind() != new IntervalType(start, start).kind())) {
+        if (last != null && (start == end || !TypeNames.isValidInterval(start, end))) {
             throw Syntax.error(
                     Condition.INVALID_SQL_SYNTAX, first.start, "No interval goes from " + start + " to " + end);
         }
-        return type;
+        return new IntervalType(start, end);
     }
 
     private static IntervalUnit unit(UnitContext context) {
@@ -74,10 +74,12 @@ final class DataTypes {
         }
         String name = Syntax.upper(context.type);
         List<Integer> sizes = Syntax.each(context.INTEGER(), size -> Constants.smallInteger(size.getSymbol()));
+        if (TypeNames.isDecimal(name)) {
+            return sizes.isEmpty()
+                    ? TypeNames.DEFAULT_DECIMAL
+                    : decimal(sizes.get(0), sizes.size() < 2 ? 0 : sizes.get(1), context.type);
+        }
         switch (name) {
-            case "DECIMAL", "DEC", "NUMERIC" -> {
-                return decimal(sizes.isEmpty() ? 10 : sizes.get(0), sizes.size() < 2 ? 0 : sizes.get(1), context.type);
-            }
             case "CHAR", "CHARACTER", "VARCHAR" -> {
                 if (sizes.size() != 1) {
                     throw Syntax.error(
@@ -93,7 +95,7 @@ final class DataTypes {
                         context.type,
                         name + " needs its element types in angle brackets");
             default -> {
-                DataType type = sizes.isEmpty() ? simple(name) : null;
+                DataType type = sizes.isEmpty() ? TypeNames.simple(name) : null;
                 if (type == null) {
                     throw Syntax.error(
                             Condition.UNSUPPORTED_DATATYPE,
@@ -105,25 +107,6 @@ final class DataTypes {
         }
     }
 
-    static @Nullable DataType simple(String name) {
-        return switch (name) {
-            case "BOOLEAN" -> DataType.BOOLEAN;
-            case "TINYINT", "BYTE" -> DataType.TINYINT;
-            case "SMALLINT", "SHORT" -> DataType.SMALLINT;
-            case "INT", "INTEGER" -> DataType.INT;
-            case "BIGINT", "LONG" -> DataType.BIGINT;
-            case "FLOAT", "REAL" -> DataType.FLOAT;
-            case "DOUBLE" -> DataType.DOUBLE;
-            case "STRING" -> DataType.STRING;
-            case "BINARY" -> DataType.BINARY;
-            case "DATE" -> DataType.DATE;
-            case "TIMESTAMP", "TIMESTAMP_LTZ" -> DataType.TIMESTAMP;
-            case "TIMESTAMP_NTZ" -> DataType.TIMESTAMP_NTZ;
-            case "VOID" -> DataType.VOID;
-            default -> null;
-        };
-    }
-
     static DecimalType decimal(long precision, int scale, Token where) {
         if (precision > DecimalType.MAX_PRECISION) {
             throw Syntax.error(
@@ -131,7 +114,7 @@ final class DataTypes {
                     where,
                     "Decimal precision " + precision + " exceeds the maximum of 38");
         }
-        if (precision == 0 || scale > precision) {
+        if (!TypeNames.isValidDecimal(precision, scale)) {
             throw Syntax.error(
                     Condition.INVALID_SQL_SYNTAX,
                     where,

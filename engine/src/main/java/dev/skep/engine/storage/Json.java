@@ -1,10 +1,11 @@
 package dev.skep.engine.storage;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
-import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.fs.Path;
@@ -12,52 +13,59 @@ import org.jspecify.annotations.Nullable;
 
 /** Skep's own small files, each the JSON form of a record. The records' component names are the stored format. */
 public final class Json {
-    private static final JSON STRICT = JSON.builder()
-            .enable(JSON.Feature.FAIL_ON_UNKNOWN_BEAN_PROPERTY, JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
-            .register(new JacksonJrExtension() {
-                @Override
-                protected void register(ExtensionContext context) {
-                    context.insertProvider(new TypeJson());
-                }
-            })
-            .build();
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    /** Makes a value of a file's bytes. */
+    interface Decoder<T> {
+        @Nullable
+        T decode(byte[] content) throws IOException;
+    }
 
     private Json() {}
 
-    public static byte[] toBytes(Object value) {
-        try {
-            return STRICT.asBytes(value);
+    public static byte[] toBytes(Record value) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+            RecordJson.write(value, json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return bytes.toByteArray();
     }
 
     /** Writes a record and reads it back, only to load the classes that do that. */
     public static void rehearse(Record sample) {
         try {
-            STRICT.beanFrom(sample.getClass(), toBytes(sample));
+            decode(toBytes(sample), sample.getClass(), true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     /** Null if the file is missing. */
-    public static <T> @Nullable T read(Storage storage, Path path, Class<T> type) {
-        return read(STRICT, storage, path, type);
+    public static <T extends Record> @Nullable T read(Storage storage, Path path, Class<T> type) {
+        return read(storage, path, content -> decode(content, type, true));
     }
 
     /** As {@link #read}, for a file to which a later version may have added. */
-    static <T> @Nullable T readKnown(Storage storage, Path path, Class<T> type) {
-        return read(STRICT.without(JSON.Feature.FAIL_ON_UNKNOWN_BEAN_PROPERTY), storage, path, type);
+    static <T extends Record> @Nullable T readKnown(Storage storage, Path path, Class<T> type) {
+        return read(storage, path, content -> decode(content, type, false));
     }
 
-    private static <T> @Nullable T read(JSON json, Storage storage, Path path, Class<T> type) {
+    static <T> @Nullable T decode(byte[] content, Class<T> type, boolean strict) throws IOException {
+        try (JsonParser json = FACTORY.createParser(content)) {
+            json.nextToken();
+            return type.cast(RecordJson.read(json, type, strict));
+        }
+    }
+
+    static <T> @Nullable T read(Storage storage, Path path, Decoder<T> decoder) {
         byte[] content = storage.readIfPresent(path);
         if (content == null) {
             return null;
         }
         try {
-            T value = json.beanFrom(type, content);
+            T value = decoder.decode(content);
             if (value == null) {
                 throw new IOException("It holds only null");
             }

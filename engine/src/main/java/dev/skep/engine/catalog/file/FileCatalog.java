@@ -146,7 +146,7 @@ public final class FileCatalog implements Catalog {
         new PartitionIndex(storage, partitionDirectory(table), () -> {}).change(put, dropped);
     }
 
-    private void put(Path file, Object definition) {
+    private void put(Path file, Record definition) {
         storage.makeDirectories(file.getParent());
         storage.replaceWhole(Map.of(file, Json.toBytes(definition)));
     }

@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.catalog.ColumnDefinition;
-import dev.skep.engine.format.SparkTypes;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.type.SparkTypeReader;
+import dev.skep.engine.type.SparkTypes;
+import dev.skep.engine.type.TypeParser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ final class SparkSchema {
     private static final String DEFAULT = "CURRENT_DEFAULT";
     private static final String MISSING = "EXISTS_DEFAULT";
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final SparkTypeReader TYPES = new ColumnTypes();
 
     private SparkSchema() {}
 
@@ -39,7 +42,9 @@ final class SparkSchema {
     static List<JsonNode> fields(Map<String, String> parameters) {
         String text = parameters.getOrDefault(KEY, String.join("", Parameters.list(parameters, PARTS, PART)));
         try {
-            return JSON.readTree(text).path("fields").valueStream().toList();
+            List<JsonNode> fields = new ArrayList<>();
+            JSON.readTree(text).path("fields").forEach(fields::add);
+            return fields;
         } catch (JsonProcessingException e) {
             return List.of();
         }
@@ -50,7 +55,7 @@ final class SparkSchema {
         JsonNode metadata = field.path("metadata");
         return new ColumnDefinition(
                 field.path("name").asText(),
-                typeOf(field),
+                TYPES.typeOfField(field),
                 metadata.path(COMMENT).textValue(),
                 metadata.path(DEFAULT).textValue(),
                 metadata.path(MISSING).textValue(),
@@ -65,17 +70,18 @@ final class SparkSchema {
         ArrayNode fields = schema.putArray("fields");
         for (ColumnDefinition column : columns) {
             JsonNode old = known.get(column.name());
-            ObjectNode field =
-                    old != null && typeOf(old).equals(column.type()) ? (ObjectNode) old : field(column.toField());
+            ObjectNode field = old != null && TYPES.typeOfField(old).equals(column.type())
+                    ? (ObjectNode) old
+                    : field(column.toField());
             field.put(NULLABLE, !column.refusesNull());
-            ObjectNode metadata = field.withObjectProperty("metadata");
+            ObjectNode metadata = field.withObject("/metadata");
             if (!Coercion.unbounded(column.type()).equals(column.type())) {
                 metadata.put(BOUNDED_TYPE, column.type().toString());
             }
             metadata.put(COMMENT, column.comment())
                     .put(DEFAULT, column.defaultSql())
                     .put(MISSING, column.missingSql());
-            metadata.removeIf(JsonNode::isNull);
+            metadata.properties().removeIf(entry -> entry.getValue().isNull());
             fields.add(field);
         }
         parameters.keySet().removeIf(key -> key.equals(KEY) || key.equals(PARTS) || key.startsWith(PART));
@@ -97,33 +103,29 @@ final class SparkSchema {
         return parts;
     }
 
-    private static DataType typeOf(JsonNode field) {
-        JsonNode metadata = field.path("metadata");
-        for (JsonNode collation : metadata.path("__COLLATIONS")) {
-            if (!collation.asText().toUpperCase(Locale.ROOT).endsWith("UTF8_BINARY")) {
-                throw new IllegalArgumentException("string collate " + collation.asText());
+    /** Refuses collations, and takes CHAR and VARCHAR from a field's metadata. */
+    private static final class ColumnTypes implements SparkTypeReader {
+        @Override
+        public DataType leaf(JsonNode type) {
+            if (!type.isTextual()) {
+                throw new IllegalArgumentException(type.path("type").asText());
             }
+            return TypeParser.parseStored(type.asText());
         }
-        DataType type = type(field.path("type"));
-        return metadata.has(BOUNDED_TYPE)
-                ? HiveTypes.parse(metadata.get(BOUNDED_TYPE).asText())
-                : type;
-    }
 
-    private static DataType type(JsonNode type) {
-        if (type.isTextual()) {
-            return HiveTypes.parse(type.asText());
+        @Override
+        public DataType typeOfField(JsonNode field) {
+            JsonNode metadata = field.path("metadata");
+            for (JsonNode collation : metadata.path("__COLLATIONS")) {
+                if (!collation.asText().toUpperCase(Locale.ROOT).endsWith("UTF8_BINARY")) {
+                    throw new IllegalArgumentException("string collate " + collation.asText());
+                }
+            }
+            DataType type = read(field.path("type"));
+            return metadata.has(BOUNDED_TYPE)
+                    ? TypeParser.parseStored(metadata.get(BOUNDED_TYPE).asText())
+                    : type;
         }
-        return switch (type.path("type").asText()) {
-            case "array" -> new DataType.ArrayType(type(type.path("elementType")));
-            case "map" -> new DataType.MapType(type(type.path("keyType")), type(type.path("valueType")));
-            case "struct" ->
-                new DataType.StructType(type.path("fields")
-                        .valueStream()
-                        .map(field -> new Field(field.path("name").asText(), typeOf(field)))
-                        .toList());
-            default -> throw new IllegalArgumentException(type.path("type").asText());
-        };
     }
 
     private static ObjectNode field(Field field) {

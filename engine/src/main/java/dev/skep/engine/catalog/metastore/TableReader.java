@@ -17,6 +17,7 @@ import dev.skep.engine.config.Setting;
 import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
+import dev.skep.engine.type.TypeParser;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Order;
 import io.trino.hive.thrift.metastore.StorageDescriptor;
@@ -260,7 +261,8 @@ final class TableReader {
 
     private ColumnDefinition column(FieldSchema field) {
         try {
-            return new ColumnDefinition(field.getName(), HiveTypes.parse(field.getType()), field.getComment(), null);
+            return new ColumnDefinition(
+                    field.getName(), TypeParser.parseStored(field.getType()), field.getComment(), null);
         } catch (IllegalArgumentException e) {
             return unreadable(field.getName(), field.getType());
         }

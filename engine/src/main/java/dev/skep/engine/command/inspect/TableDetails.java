@@ -14,9 +14,9 @@ import dev.skep.engine.config.Secrets;
 import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
+import dev.skep.engine.type.TypeNames;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -116,15 +116,7 @@ record TableDetails(TableDefinition table, StatementContext context) {
     }
 
     private static void draw(String indent, String name, DataType type, String nulls, StringBuilder tree) {
-        String typeName = switch (type.kind()) {
-            case TINYINT -> "byte";
-            case SMALLINT -> "short";
-            case INT -> "integer";
-            case BIGINT -> "long";
-            case ARRAY, MAP, STRUCT -> type.kind().name().toLowerCase(Locale.ROOT);
-            default -> type.toString();
-        };
-        tree.append(indent + "-- " + name + ": " + typeName + nulls + "\n");
+        tree.append(indent + "-- " + name + ": " + TypeNames.inSpark(type) + nulls + "\n");
         String deeper = indent + "    |";
         if (type instanceof DataType.ArrayType array) {
             draw(deeper, "element", array.element(), " (containsNull = true)", tree);

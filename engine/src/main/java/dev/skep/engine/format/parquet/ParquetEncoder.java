@@ -4,7 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
-import dev.skep.engine.format.SparkTypes;
+import dev.skep.engine.type.SparkTypes;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.Layout;
 import java.io.IOException;

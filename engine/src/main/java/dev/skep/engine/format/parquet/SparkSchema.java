@@ -1,17 +1,16 @@
 package dev.skep.engine.format.parquet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
-import dev.skep.connector.DataType.IntervalUnit;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
+import dev.skep.engine.type.SparkTypeReader;
+import dev.skep.engine.type.TypeParser;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** The row type that Spark keeps in a footer as JSON. Nothing else there tells an interval from an integer. */
 final class SparkSchema {
@@ -22,33 +21,39 @@ final class SparkSchema {
 
     /** The type that a Parquet schema implies, with intervals where Spark's schema has them. */
     static DataType withIntervals(DataType type, String json) {
+        if (!json.contains(INTERVAL)) {
+            return type;
+        }
+        // Spark may have types that Skep lacks, so no other leaf is parsed.
+        SparkTypeReader intervals =
+                leaf -> leaf.asText().startsWith(INTERVAL) ? TypeParser.parseStored(leaf.asText()) : DataType.VOID;
         try {
-            return json.contains(INTERVAL) ? withIntervals(type, new ObjectMapper().readTree(json)) : type;
+            return overlay(type, intervals.read(new ObjectMapper().readTree(json)));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static DataType withIntervals(DataType type, JsonNode json) {
-        if (type instanceof StructType struct) {
-            List<Field> fields = new ArrayList<>();
-            for (Field field : struct.fields()) {
-                JsonNode described = json.path("fields").path(fields.size()).path("type");
-                fields.add(new Field(field.name(), withIntervals(field.type(), described)));
+    private static DataType overlay(DataType type, DataType sparks) {
+        if (type instanceof StructType struct && sparks instanceof StructType described) {
+            List<Field> fields = new ArrayList<>(struct.fields());
+            for (int i = 0; i < Math.min(fields.size(), described.fields().size()); i++) {
+                fields.set(
+                        i,
+                        new Field(
+                                fields.get(i).name(),
+                                overlay(
+                                        fields.get(i).type(),
+                                        described.fields().get(i).type())));
             }
             return new StructType(fields);
         }
-        if (type instanceof ArrayType array) {
-            return new ArrayType(withIntervals(array.element(), json.path("elementType")));
+        if (type instanceof ArrayType array && sparks instanceof ArrayType described) {
+            return new ArrayType(overlay(array.element(), described.element()));
         }
-        if (type instanceof DataType.MapType map) {
-            return new DataType.MapType(
-                    withIntervals(map.key(), json.path("keyType")), withIntervals(map.value(), json.path("valueType")));
+        if (type instanceof DataType.MapType map && sparks instanceof DataType.MapType described) {
+            return new DataType.MapType(overlay(map.key(), described.key()), overlay(map.value(), described.value()));
         }
-        if (!json.asText().startsWith(INTERVAL)) {
-            return type;
-        }
-        String[] words = json.asText().toUpperCase(Locale.ROOT).split(" ", -1);
-        return new DataType.IntervalType(IntervalUnit.valueOf(words[1]), IntervalUnit.valueOf(words[words.length - 1]));
+        return sparks instanceof DataType.IntervalType && !type.kind().isNested() ? sparks : type;
     }
 }

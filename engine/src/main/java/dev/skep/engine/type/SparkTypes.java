@@ -1,4 +1,4 @@
-package dev.skep.engine.format;
+package dev.skep.engine.type;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.skep.connector.DataType;
@@ -36,18 +36,9 @@ public final class SparkTypes {
             append(map.value(), json.append(",\"valueType\":"));
             json.append(",\"valueContainsNull\":true}");
         } else {
-            json.append('"').append(name(type)).append('"');
+            json.append('"')
+                    .append(type.kind() == DataType.Kind.STRING ? "string" : TypeNames.inSpark(type))
+                    .append('"');
         }
-    }
-
-    private static String name(DataType type) {
-        return switch (type.kind()) {
-            case TINYINT -> "byte";
-            case SMALLINT -> "short";
-            case INT -> "integer";
-            case BIGINT -> "long";
-            case STRING -> "string";
-            default -> type.toString();
-        };
     }
 }
