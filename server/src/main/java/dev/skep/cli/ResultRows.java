@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Cancellation;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.session.Result;
 import dev.skep.engine.vector.Batch;
@@ -89,7 +89,7 @@ final class ResultRows {
                 ? values
                 : casts.computeIfAbsent(
                                 values.type(),
-                                type -> Casts.kernel(type, DataType.STRING, CastMode.ANSI, result.zone(), null))
+                                type -> Casts.kernel(type, DataType.STRING, EvalMode.ANSI, result.zone(), null))
                         .apply(List.of(values), size);
     }
 }

@@ -2,9 +2,9 @@ package dev.skep.jdbc.internal;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.vector.Vector;
 import java.io.ByteArrayInputStream;
@@ -284,10 +284,10 @@ final class ColumnAccessor implements Cursor.Accessor {
 
     /** Casts the current row alone, since another row's value may not fit. */
     private Vector cast(Vector vector, DataType target) throws SQLException {
-        if (!casts.containsKey(target) && !Coercion.canCast(type, target, CastMode.ANSI)) {
+        if (!casts.containsKey(target) && !Coercion.canCast(type, target, EvalMode.ANSI)) {
             throw notConvertible(target.toString());
         }
-        Kernel kernel = casts.computeIfAbsent(target, to -> Casts.kernel(type, to, CastMode.ANSI, zone, null));
+        Kernel kernel = casts.computeIfAbsent(target, to -> Casts.kernel(type, to, EvalMode.ANSI, zone, null));
         return SqlErrors.translating(() ->
                 kernel.apply(List.of(vector.take(new int[] {cursor.row()}, 1).flatten()), 1));
     }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.vector.Vector;
 import java.math.BigDecimal;
@@ -49,11 +49,11 @@ final class JdbcValues {
         if (from.equals(to)) {
             return value;
         }
-        if (!Coercion.canCast(from, to, CastMode.ANSI)) {
+        if (!Coercion.canCast(from, to, EvalMode.ANSI)) {
             throw Condition.CAST_INVALID_INPUT.error(
                     "A value of the type " + from + " cannot be converted to " + to + ".");
         }
-        Kernel cast = Casts.kernel(from, to, CastMode.ANSI, zone, null);
+        Kernel cast = Casts.kernel(from, to, EvalMode.ANSI, zone, null);
         return requireNonNull(
                 cast.apply(List.of(Vector.of(from, List.of(value))), 1).getObject(0));
     }

@@ -1,8 +1,8 @@
 package dev.skep.jdbc.internal;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.sql.SqlParser;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
@@ -77,7 +77,7 @@ public abstract class SqlTraits extends AvaticaDatabaseMetaData {
     public boolean supportsConvert(int from, int to) {
         DataType source = JdbcTypes.forCode(from);
         DataType target = JdbcTypes.forCode(to);
-        return source != null && target != null && Coercion.canCast(source, target, CastMode.ANSI);
+        return source != null && target != null && Coercion.canCast(source, target, EvalMode.ANSI);
     }
 
     @Override

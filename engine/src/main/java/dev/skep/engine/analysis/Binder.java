@@ -15,8 +15,8 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.ValueText;
@@ -51,10 +51,10 @@ final class Binder {
     }
 
     Expression cast(Expression value, DataType type) {
-        return Coercion.unbounded(value.type()).equals(type) ? value : cast(value, type, CastMode.ANSI, null);
+        return Coercion.unbounded(value.type()).equals(type) ? value : cast(value, type, EvalMode.ANSI, null);
     }
 
-    Expression cast(Expression value, DataType type, CastMode mode, @Nullable String targetColumn) {
+    Expression cast(Expression value, DataType type, EvalMode mode, @Nullable String targetColumn) {
         if (value instanceof Literal literal && literal.type().kind() == Kind.VOID) {
             return new Literal(Coercion.unbounded(type), null);
         }

@@ -12,8 +12,8 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.value.DateTimeLiterals;
 import dev.skep.engine.function.value.Intervals;
 import dev.skep.engine.function.value.TypedValue;
@@ -344,7 +344,7 @@ final class ExpressionResolver {
         Expression value = resolve(cast.value());
         DataType type = Coercion.unbounded(cast.type());
         analysis.noteCompared(List.of(cast.value()), List.of(new Literal(type, null)));
-        CastMode mode = cast.orNull() ? CastMode.TRY : CastMode.ANSI;
+        EvalMode mode = cast.orNull() ? EvalMode.TRY : EvalMode.ANSI;
         return at(cast.position(), () -> {
             Coercion.checkCast(value.type(), type, mode);
             return binder.cast(value, type, mode, null);

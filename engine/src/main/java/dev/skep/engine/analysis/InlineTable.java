@@ -10,9 +10,9 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Query;
@@ -153,7 +153,7 @@ final class InlineTable {
         return Casts.kernel(
                         values.type(),
                         type,
-                        CastMode.ANSI,
+                        EvalMode.ANSI,
                         analysis.binder().context().zone(),
                         null)
                 .apply(List.of(values), values.size());

@@ -8,8 +8,8 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.BoundAggregate;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.plan.Plan;
@@ -105,7 +105,7 @@ final class Pivots {
         if (!Expressions.isConstant(value)) {
             throw Condition.NON_LITERAL_PIVOT_VALUES.error("The values that PIVOT lists must be constants.");
         }
-        if (!Coercion.canCast(value.type(), keyType, CastMode.ANSI)) {
+        if (!Coercion.canCast(value.type(), keyType, EvalMode.ANSI)) {
             throw Condition.PIVOT_VALUE_DATA_TYPE_MISMATCH.error("PIVOT lists a value of type "
                     + ValueText.quoted(value.type()) + " for a column of type " + ValueText.quoted(keyType) + ".");
         }

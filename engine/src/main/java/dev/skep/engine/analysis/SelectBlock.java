@@ -6,8 +6,8 @@ import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Expr;
@@ -106,7 +106,7 @@ final class SelectBlock {
                             analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
                     .resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
-            Coercion.checkCast(test.type(), DataType.BOOLEAN, CastMode.ANSI);
+            Coercion.checkCast(test.type(), DataType.BOOLEAN, EvalMode.ANSI);
             having = analysis.binder().cast(test, DataType.BOOLEAN);
         }
         aggregates = !select.groupBy().isEmpty() || having != null || aggregation.hasCalls();

@@ -13,8 +13,8 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
@@ -73,7 +73,7 @@ final class StoreAssignment {
         return binder.cast(
                 value,
                 column.type(),
-                policy == StoreAssignmentPolicy.LEGACY ? CastMode.LEGACY : CastMode.ANSI,
+                policy == StoreAssignmentPolicy.LEGACY ? EvalMode.LEGACY : EvalMode.ANSI,
                 column.name());
     }
 
@@ -84,7 +84,7 @@ final class StoreAssignment {
                 && target != Kind.STRING
                 && target != Kind.VOID
                 && !target.isNested();
-        return parsed ? binder.cast(value, column.type(), CastMode.ANSI, column.name()) : fit(value, column);
+        return parsed ? binder.cast(value, column.type(), EvalMode.ANSI, column.name()) : fit(value, column);
     }
 
     /** The fields of structs match by name. */
@@ -170,7 +170,7 @@ final class StoreAssignment {
             throw Condition.INVALID_DEFAULT_VALUE.subclassError("DATA_TYPE", misfit);
         }
         try {
-            return new Literal(type, Binder.valueOf(binder.cast(value, column.type(), CastMode.ANSI, column.name())));
+            return new Literal(type, Binder.valueOf(binder.cast(value, column.type(), EvalMode.ANSI, column.name())));
         } catch (SkepException e) {
             throw e.is(Condition.EXCEED_LIMIT_LENGTH)
                     ? e

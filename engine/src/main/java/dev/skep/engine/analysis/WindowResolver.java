@@ -9,8 +9,8 @@ import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.WindowCall;
@@ -182,7 +182,7 @@ final class WindowResolver {
     private Expression fallback(List<Expression> given) {
         DataType type = Coercion.unbounded(given.get(0).type());
         Expression fallback = given.size() > 2 ? given.get(2) : Binder.NULL;
-        Coercion.checkCast(fallback.type(), type, CastMode.ANSI);
+        Coercion.checkCast(fallback.type(), type, EvalMode.ANSI);
         return binder.cast(fallback, type);
     }
 

@@ -3,9 +3,9 @@ package dev.skep.engine.catalog;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.math.BigDecimal;
@@ -143,6 +143,6 @@ public final class PartitionSpellings {
     }
 
     private static Vector cast(Vector values, DataType type, ZoneId zone) {
-        return Casts.kernel(values.type(), type, CastMode.TRY, zone, null).apply(List.of(values), values.size());
+        return Casts.kernel(values.type(), type, EvalMode.TRY, zone, null).apply(List.of(values), values.size());
     }
 }

@@ -11,9 +11,9 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.expression.RowSelector;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Ordering;
@@ -145,7 +145,7 @@ public final class ScanFilters {
     }
 
     private static Vector convert(Vector value, DataType type) {
-        return Casts.kernel(value.type(), type, CastMode.ANSI, ZoneOffset.UTC, null)
+        return Casts.kernel(value.type(), type, EvalMode.ANSI, ZoneOffset.UTC, null)
                 .apply(List.of(value), 1);
     }
 }

@@ -2,7 +2,7 @@ package dev.skep.engine.expression;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.EvalMode;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +63,7 @@ public sealed interface Expression {
     record Cast(
             Expression child,
             DataType type,
-            CastMode mode,
+            EvalMode mode,
             ZoneId zone,
             @Nullable String targetColumn) implements Expression {
         @Override

@@ -3,7 +3,7 @@ package dev.skep.engine.expression;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.ConstantVector;
 import java.time.ZoneOffset;
@@ -39,7 +39,7 @@ public final class ExpressionPrinter {
             return infix ? "(" + join(children, " " + name + " ") + ")" : name + "(" + print(children) + ")";
         }
         if (expression instanceof Expression.Cast cast) {
-            return (cast.mode() == CastMode.TRY ? "try_cast(" : "cast(") + print(cast.child()) + " as " + cast.type()
+            return (cast.mode() == EvalMode.TRY ? "try_cast(" : "cast(") + print(cast.child()) + " as " + cast.type()
                     + ")";
         }
         if (expression instanceof Expression.StructField field) {

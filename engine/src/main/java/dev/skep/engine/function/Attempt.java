@@ -36,7 +36,7 @@ final class Attempt implements Kernel {
             casts.add(
                     given.get(i).equals(wanted)
                             ? Kernels.identity()
-                            : Casts.kernel(given.get(i), wanted, CastMode.TRY, zone, null));
+                            : Casts.kernel(given.get(i), wanted, EvalMode.TRY, zone, null));
         }
         out = VectorBuilder.of(function.type());
     }

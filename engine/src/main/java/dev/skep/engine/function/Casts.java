@@ -26,7 +26,7 @@ public final class Casts {
      *
      * @param targetColumn the table's column for which the values are meant, which errors then name
      */
-    public static Kernel kernel(DataType from, DataType to, CastMode mode, ZoneId zone, @Nullable String targetColumn) {
+    public static Kernel kernel(DataType from, DataType to, EvalMode mode, ZoneId zone, @Nullable String targetColumn) {
         Coercion.checkCast(from, to, mode);
         DataType result = Coercion.unbounded(to);
         if (from.kind() == Kind.VOID) {

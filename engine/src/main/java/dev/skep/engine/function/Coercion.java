@@ -57,13 +57,13 @@ public final class Coercion {
         return type instanceof BoundedString ? STRING : type;
     }
 
-    public static boolean canCast(DataType from, DataType to, CastMode mode) {
+    public static boolean canCast(DataType from, DataType to, EvalMode mode) {
         Kind source = from.kind();
         Kind target = to.kind();
         if (source == Kind.VOID || target == Kind.STRING) {
             return true;
         }
-        if (mode == CastMode.TRY
+        if (mode == EvalMode.TRY
                 && from instanceof MapType a
                 && to instanceof MapType b
                 && !canStore(a.key(), b.key(), StoreAssignmentPolicy.STRICT)) {
@@ -88,14 +88,14 @@ public final class Coercion {
                         || (a instanceof IntervalType && (b.kind().isIntegral() || b.kind() == Kind.DECIMAL)))) {
             return true;
         }
-        return mode == CastMode.LEGACY
+        return mode == EvalMode.LEGACY
                 && ((source.isIntegral() && target == Kind.BINARY)
                         || (source == Kind.DATE && isNumberLike(target))
                         || eitherWay(from, to, (a, b) -> a.kind() == Kind.TIMESTAMP && b.kind() == Kind.BOOLEAN));
     }
 
     /** Throws DATATYPE_MISMATCH unless {@link #canCast}. */
-    public static void checkCast(DataType from, DataType to, CastMode mode) {
+    public static void checkCast(DataType from, DataType to, EvalMode mode) {
         if (!canCast(from, to, mode)) {
             String detail = "Cannot cast " + ValueText.quoted(from) + " to " + ValueText.quoted(to) + ".";
             if (eitherWay(from, to, (a, b) -> a.kind() == Kind.DATE && b.kind().isNumeric())) {
@@ -111,7 +111,7 @@ public final class Coercion {
         Kind source = from.kind();
         Kind target = to.kind();
         if (policy == StoreAssignmentPolicy.LEGACY) {
-            return canCast(from, to, CastMode.LEGACY);
+            return canCast(from, to, EvalMode.LEGACY);
         }
         if (source == Kind.VOID || (target == Kind.STRING && !source.isNested())) {
             return true;

@@ -24,7 +24,7 @@ final class GeneralFunctions {
                                     ? new DecimalType(10, 0)
                                     : new DataType.Simple(
                                             Kind.valueOf(call.name().toUpperCase(Locale.ROOT))),
-                            CastMode.ANSI))
+                            EvalMode.ANSI))
             .define(
                     "typeof",
                     "expr",

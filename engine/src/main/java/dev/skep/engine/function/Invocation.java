@@ -173,7 +173,7 @@ public final class Invocation {
             throw mismatch("NON_FOLDABLE_INPUT", "argument " + (index + 1) + " must be a constant");
         }
         takesAt(index, type);
-        return Casts.kernel(value.type(), type, CastMode.ANSI, context.zone(), null)
+        return Casts.kernel(value.type(), type, EvalMode.ANSI, context.zone(), null)
                 .apply(List.of(value), 1);
     }
 
@@ -214,7 +214,7 @@ public final class Invocation {
     }
 
     /** Ends the call as a cast of the first argument. */
-    public BoundScalar casts(DataType to, CastMode mode) {
+    public BoundScalar casts(DataType to, EvalMode mode) {
         DataType from = type(0);
         Coercion.checkCast(from, to, mode);
         return returns(to, () -> Casts.kernel(from, to, mode, context.zone(), null));

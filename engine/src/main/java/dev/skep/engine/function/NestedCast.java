@@ -18,9 +18,9 @@ final class NestedCast implements Kernel {
     private final boolean trying;
     private final List<Kernel> children = new ArrayList<>();
 
-    NestedCast(DataType from, DataType to, CastMode mode, ZoneId zone, @Nullable String targetColumn) {
+    NestedCast(DataType from, DataType to, EvalMode mode, ZoneId zone, @Nullable String targetColumn) {
         result = Coercion.unbounded(to);
-        trying = mode != CastMode.ANSI;
+        trying = mode != EvalMode.ANSI;
         List<DataType> sources = Layout.childTypes(from);
         List<DataType> targets = Layout.childTypes(to);
         for (int i = 0; i < sources.size(); i++) {

@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
 final class ScalarCast implements Kernel {
     private final DataType from;
     private final DataType to;
-    private final CastMode mode;
+    private final EvalMode mode;
     private final ZoneId zone;
     private final @Nullable String targetColumn;
     private final Conversion conversion;
     private final VectorBuilder out;
 
-    ScalarCast(DataType from, DataType to, CastMode mode, ZoneId zone, @Nullable String targetColumn) {
+    ScalarCast(DataType from, DataType to, EvalMode mode, ZoneId zone, @Nullable String targetColumn) {
         this.from = from;
         this.to = to;
         this.mode = mode;
         this.zone = zone;
         this.targetColumn = targetColumn;
-        conversion = Conversions.between(from, to, mode == CastMode.LEGACY, zone);
+        conversion = Conversions.between(from, to, mode == EvalMode.LEGACY, zone);
         out = VectorBuilder.of(to);
     }
 
@@ -42,7 +42,7 @@ final class ScalarCast implements Kernel {
             if (input.isNull(row)) {
                 out.appendNull();
             } else if (!convert(values, input.baseRow(row))) {
-                if (mode == CastMode.ANSI) {
+                if (mode == EvalMode.ANSI) {
                     throw failure(input, row);
                 }
                 out.appendNull();

@@ -8,9 +8,9 @@ import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.PathEscaping;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
@@ -176,9 +176,9 @@ public final class PartitionScheme {
 
     /** The text of each value. Throws if one would read back as another. */
     private Vector checkedTexts(Field column, Vector values) {
-        Vector texts = cast(values, DataType.STRING, CastMode.ANSI);
+        Vector texts = cast(values, DataType.STRING, EvalMode.ANSI);
         DataType.Kind kind = column.type().kind();
-        Vector readBack = kind == DataType.Kind.TIMESTAMP ? cast(texts, column.type(), CastMode.TRY) : values;
+        Vector readBack = kind == DataType.Kind.TIMESTAMP ? cast(texts, column.type(), EvalMode.TRY) : values;
         for (int row = 0; row < values.size(); row++) {
             if (values.isNull(row)) {
                 continue;
@@ -219,7 +219,7 @@ public final class PartitionScheme {
     }
 
     private @Nullable String text(Field column, @Nullable Object value) {
-        return (String) cast(ConstantVector.of(column.type(), value, 1), DataType.STRING, CastMode.ANSI)
+        return (String) cast(ConstantVector.of(column.type(), value, 1), DataType.STRING, EvalMode.ANSI)
                 .getObject(0);
     }
 
@@ -242,7 +242,7 @@ public final class PartitionScheme {
         return segment;
     }
 
-    private Vector cast(Vector values, DataType type, CastMode mode) {
+    private Vector cast(Vector values, DataType type, EvalMode mode) {
         return Casts.kernel(values.type(), type, mode, zone, null).apply(List.of(values), values.size());
     }
 }

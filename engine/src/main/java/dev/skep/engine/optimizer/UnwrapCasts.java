@@ -6,8 +6,8 @@ import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import java.time.ZoneId;
@@ -62,7 +62,7 @@ final class UnwrapCasts {
     private static Literal convert(Literal value, DataType type, ZoneId zone) {
         return new Literal(
                 type,
-                Evaluator.constant(new Expression.Cast(value, type, CastMode.TRY, zone, null))
+                Evaluator.constant(new Expression.Cast(value, type, EvalMode.TRY, zone, null))
                         .getObject(0));
     }
 

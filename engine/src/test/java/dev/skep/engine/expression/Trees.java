@@ -17,7 +17,7 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.Intervals;
@@ -83,10 +83,10 @@ public final class Trees {
     }
 
     public static Expression cast(Object value, DataType type) {
-        return cast(value, type, CastMode.ANSI);
+        return cast(value, type, EvalMode.ANSI);
     }
 
-    public static Expression cast(Object value, DataType type, CastMode mode) {
+    public static Expression cast(Object value, DataType type, EvalMode mode) {
         return new Expression.Cast(literal(value), type, mode, ZONE, null);
     }
 

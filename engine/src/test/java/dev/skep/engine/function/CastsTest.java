@@ -69,7 +69,7 @@ class CastsTest {
             """)
     void readsText(String text, Kind kind, String expected) {
         DataType type = new DataType.Simple(kind);
-        assertThat(text(cast(text, type, CastMode.TRY))).isEqualTo(expected);
+        assertThat(text(cast(text, type, EvalMode.TRY))).isEqualTo(expected);
         if (expected == null) {
             assertFails(cast(text, type), "CAST_INVALID_INPUT");
         }
@@ -77,14 +77,14 @@ class CastsTest {
 
     @Test
     void legacyCastsWrapAndCut() {
-        assertThat(text(cast(300, TINYINT, CastMode.LEGACY))).isEqualTo("44");
-        assertThat(text(cast("1.9", INT, CastMode.LEGACY))).isEqualTo("1");
-        assertThat(text(cast("x", INT, CastMode.LEGACY))).isNull();
+        assertThat(text(cast(300, TINYINT, EvalMode.LEGACY))).isEqualTo("44");
+        assertThat(text(cast("1.9", INT, EvalMode.LEGACY))).isEqualTo("1");
+        assertThat(text(cast("x", INT, EvalMode.LEGACY))).isNull();
     }
 
     @Test
     void aWriteNamesItsColumnAndValue() {
-        assertThatThrownBy(() -> text(new Expression.Cast(literal(128), TINYINT, CastMode.ANSI, ZONE, "tiny")))
+        assertThatThrownBy(() -> text(new Expression.Cast(literal(128), TINYINT, EvalMode.ANSI, ZONE, "tiny")))
                 .hasMessageContainingAll("[CAST_OVERFLOW_IN_TABLE_INSERT]", "128", "`tiny`");
     }
 

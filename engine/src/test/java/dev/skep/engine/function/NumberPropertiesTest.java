@@ -70,9 +70,9 @@ class NumberPropertiesTest {
             assertThat(Evaluator.constant(cast(value.toPlainString(), FLOAT)).getObject(0))
                     .isEqualTo(Float.parseFloat(value.toString()));
             BigInteger whole = value.toBigInteger();
-            assertThat(text(cast(number, INT, CastMode.TRY)))
+            assertThat(text(cast(number, INT, EvalMode.TRY)))
                     .isEqualTo(whole.bitLength() < 32 ? whole.toString() : null);
-            assertThat(text(cast(whole.toString(), BIGINT, CastMode.TRY)))
+            assertThat(text(cast(whole.toString(), BIGINT, EvalMode.TRY)))
                     .isEqualTo(whole.bitLength() < 64 ? whole.toString() : null);
             Literal other = decimal((DecimalType) number.type());
             assertThat(text(call("<", number, other)))

@@ -8,8 +8,8 @@ import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.command.context.SqlText;
 import dev.skep.engine.command.context.StatementContext;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.vector.ConstantVector;
 import dev.skep.engine.vector.Vector;
 import java.time.Instant;
@@ -36,7 +36,7 @@ final class ColumnDefaults {
             Vector text = Casts.kernel(
                             value.type(),
                             DataType.STRING,
-                            CastMode.ANSI,
+                            EvalMode.ANSI,
                             context.hive().zone(),
                             null)
                     .apply(List.of(ConstantVector.of(value.type(), value.value(), 1)), 1);

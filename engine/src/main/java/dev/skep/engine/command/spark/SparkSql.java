@@ -12,9 +12,9 @@ import dev.skep.engine.command.context.SessionState;
 import dev.skep.engine.command.context.SqlText;
 import dev.skep.engine.command.context.StatementContext;
 import dev.skep.engine.expression.Expression.Literal;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.sql.InsertText;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.vector.ConstantVector;
@@ -101,7 +101,7 @@ record SparkSql(StatementContext context) {
     }
 
     private static String text(DataType type, Object value, ZoneId zone) {
-        Vector text = Casts.kernel(type, DataType.STRING, CastMode.ANSI, zone, null)
+        Vector text = Casts.kernel(type, DataType.STRING, EvalMode.ANSI, zone, null)
                 .apply(List.of(ConstantVector.of(type, value, 1)), 1);
         return SqlText.string((String) requireNonNull(text.getObject(0)));
     }

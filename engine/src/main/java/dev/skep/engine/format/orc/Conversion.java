@@ -4,9 +4,9 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CutDigits;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.vector.Layout;
 import dev.skep.engine.vector.Ordering;
@@ -32,14 +32,14 @@ final class Conversion {
         DataType to = found.kind() == Kind.DATE ? wanted : OrcTypes.unmarked(wanted);
         // ORC's timestamps are times on the JVM's clock.
         ZoneId zone = ZoneId.systemDefault();
-        cast = Casts.kernel(from, to, CastMode.TRY, zone, null);
+        cast = Casts.kernel(from, to, EvalMode.TRY, zone, null);
         boolean exact = Layout.of(from) == Layout.BYTES
                 || Layout.of(to) == Layout.BYTES
                 || (from.kind().isNumeric()
                         && to.kind().isNumeric()
                         && from.kind().isFloating() == to.kind().isFloating()
                         && Coercion.widens(from, to));
-        castBack = exact ? null : Casts.kernel(to, from, CastMode.TRY, zone, null);
+        castBack = exact ? null : Casts.kernel(to, from, EvalMode.TRY, zone, null);
     }
 
     /** Whether a cast leads from the one type to the other. Spark's marked integers can only be taken for integers. */
@@ -53,7 +53,7 @@ final class Conversion {
         if (OrcTypes.isMarked(wanted)) {
             return found.kind().isIntegral() || (found.kind() == Kind.DATE && wanted.kind() == Kind.TIMESTAMP_NTZ);
         }
-        return OrcTypes.isMarked(found) ? wanted.kind().isIntegral() : Coercion.canCast(found, wanted, CastMode.TRY);
+        return OrcTypes.isMarked(found) ? wanted.kind().isIntegral() : Coercion.canCast(found, wanted, EvalMode.TRY);
     }
 
     Vector apply(Vector stored) {

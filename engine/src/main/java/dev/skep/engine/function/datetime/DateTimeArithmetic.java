@@ -14,9 +14,9 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.math.Arithmetic;
@@ -126,7 +126,7 @@ public final class DateTimeArithmetic {
                 () -> Kernels.andThen(
                         shifted.kernels().get(),
                         Casts.kernel(
-                                TIMESTAMP, STRING, CastMode.ANSI, call.context().zone(), null)));
+                                TIMESTAMP, STRING, EvalMode.ANSI, call.context().zone(), null)));
     }
 
     static long plusMonths(WallClock clock, long micros, long months) {

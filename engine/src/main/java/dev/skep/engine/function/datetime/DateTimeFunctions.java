@@ -13,9 +13,9 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalUnit;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -265,7 +265,7 @@ public final class DateTimeFunctions {
     }
 
     private static BoundScalar tryParse(Invocation call, DataType type) {
-        return call.count() == 1 ? call.casts(type, CastMode.TRY) : call.attempt("to_" + type);
+        return call.count() == 1 ? call.casts(type, EvalMode.TRY) : call.attempt("to_" + type);
     }
 
     private static BoundScalar parse(Invocation call, DataType type) {
@@ -273,7 +273,7 @@ public final class DateTimeFunctions {
             call.takes(STRING);
         }
         if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
-            return call.casts(type, CastMode.ANSI);
+            return call.casts(type, EvalMode.ANSI);
         }
         return parse(call, type, type, value -> value);
     }

@@ -19,9 +19,9 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -181,7 +181,7 @@ public final class TimestampFunctions {
     private static BoundScalar fromUnits(Invocation call) {
         long unit = microsPerUnit(call);
         if (unit == MICROS_PER_SECOND && !call.number(0).kind().isIntegral()) {
-            return call.kind(0).isFloating() ? call.attempt("timestamp") : call.casts(TIMESTAMP, CastMode.ANSI);
+            return call.kind(0).isFloating() ? call.attempt("timestamp") : call.casts(TIMESTAMP, EvalMode.ANSI);
         }
         call.integer(0);
         return call.takes(BIGINT)
@@ -324,7 +324,7 @@ public final class TimestampFunctions {
     private static BoundScalar make(Invocation call) {
         DataType type = call.name().endsWith("ntz") ? TIMESTAMP_NTZ : TIMESTAMP;
         if (call.count() == 1) {
-            return call.requires(DATE).casts(type, CastMode.ANSI);
+            return call.requires(DATE).casts(type, EvalMode.ANSI);
         }
         if (call.count() < 6 || (call.count() > 6 && type.equals(TIMESTAMP_NTZ))) {
             throw call.wrongCount("six fields");

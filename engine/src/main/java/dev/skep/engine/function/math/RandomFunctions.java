@@ -7,9 +7,9 @@ import static dev.skep.connector.DataType.STRING;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernel;
@@ -132,7 +132,7 @@ public final class RandomFunctions {
         return call.returnsRandom(
                 type,
                 () -> Kernels.andThen(
-                        doubles.kernels().get(), Casts.kernel(DOUBLE, type, CastMode.ANSI, ZoneOffset.UTC, null)));
+                        doubles.kernels().get(), Casts.kernel(DOUBLE, type, EvalMode.ANSI, ZoneOffset.UTC, null)));
     }
 
     private static BoundScalar text(Invocation call) {

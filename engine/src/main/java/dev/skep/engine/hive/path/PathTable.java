@@ -15,8 +15,8 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.text.MalformedRows;
-import dev.skep.engine.function.CastMode;
 import dev.skep.engine.function.Casts;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.hive.HiveContext;
@@ -269,7 +269,7 @@ public final class PathTable implements SupportsStatistics, SupportsFileName {
 
     private static DataType narrowestType(Vector texts, ZoneId zone) {
         for (DataType type : PARTITION_TYPES) {
-            Vector values = Casts.kernel(DataType.STRING, type, CastMode.TRY, zone, null)
+            Vector values = Casts.kernel(DataType.STRING, type, EvalMode.TRY, zone, null)
                     .apply(List.of(texts), texts.size());
             if (IntStream.range(0, texts.size())
                     .allMatch(row -> texts.isNull(row)
