@@ -1,7 +1,9 @@
 package dev.skep.test;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -10,11 +12,13 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the boundaries that docs/architecture.md draws. */
 class ArchitectureTest {
     /** Each may import only those before it. */
-    private static final List<String> ROOMS = Stream.of(
+    private static final List<String> PACKAGES = Stream.of(
                     "error",
                     "config",
                     "type",
@@ -36,7 +40,7 @@ class ArchitectureTest {
                     "exec",
                     "command",
                     "session")
-            .map(room -> "dev.skep.engine." + room + "..")
+            .map(name -> "dev.skep.engine." + name + "..")
             .toList();
 
     private static final JavaClasses ENGINE = new ClassFileImporter()
@@ -44,26 +48,79 @@ class ArchitectureTest {
             .importPackages("dev.skep.engine", "dev.skep.connector");
 
     @Test
-    void everyEngineClassIsInARoom() {
+    void everyEngineClassIsInAListedPackage() {
         classes()
                 .that()
                 .resideInAPackage("dev.skep.engine..")
                 .should()
-                .resideInAnyPackage(ROOMS.toArray(String[]::new))
+                .resideInAnyPackage(PACKAGES.toArray(String[]::new))
                 .check(ENGINE);
     }
 
     @Test
-    void roomsImportOnlyEarlierRooms() {
-        for (int i = 1; i < ROOMS.size(); i++) {
+    void packagesImportOnlyEarlierOnes() {
+        for (int i = 1; i < PACKAGES.size(); i++) {
             noClasses()
                     .that()
-                    .resideInAnyPackage(ROOMS.subList(0, i).toArray(String[]::new))
+                    .resideInAnyPackage(PACKAGES.subList(0, i).toArray(String[]::new))
                     .should()
                     .dependOnClassesThat()
-                    .resideInAPackage(ROOMS.get(i))
+                    .resideInAPackage(PACKAGES.get(i))
                     .check(ENGINE);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"catalog", "hive", "analysis", "exec", "command"})
+    void subpackagesHaveNoCycles(String name) {
+        slices().matching("dev.skep.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(ENGINE.that(resideInAPackage("dev.skep.engine." + name + "..")));
+    }
+
+    @Test
+    void planningAndExecutionKnowNoKindOfTable() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.skep.engine.sql..",
+                        "dev.skep.engine.plan..",
+                        "dev.skep.engine.analysis..",
+                        "dev.skep.engine.optimizer..",
+                        "dev.skep.engine.exec..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.skep.engine.hive..", "dev.skep.engine.commit..", "dev.skep.engine.jdbcsource..")
+                .check(ENGINE);
+    }
+
+    @Test
+    void theWritePathKnowsNoKindOfTable() {
+        // These two statements are defined on files.
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.skep.engine.command.write..", "dev.skep.engine.command.transaction..")
+                .and()
+                .haveNameNotMatching(".*\\.(LoadDataCommand|DirectoryWrite).*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.skep.engine.hive..")
+                .check(ENGINE);
+    }
+
+    @Test
+    void oneClassStartsEveryWriteJob() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.skep.engine.exec.write..")
+                .and()
+                .doNotHaveSimpleName("TableWrite")
+                .should()
+                .dependOnClassesThat()
+                .haveSimpleName("WriteJob")
+                .check(ENGINE);
     }
 
     @Test

@@ -90,7 +90,7 @@ final class EntryPlanner {
         return entry;
     }
 
-    /** After {@link #plan}: whether the changes found nothing to do, as when a rival has beaten IF NOT EXISTS. */
+    /** After {@link #plan}: whether the changes found nothing to do, as when a concurrent writer has beaten IF NOT EXISTS. */
     boolean skippedAll() {
         return skippedAll;
     }

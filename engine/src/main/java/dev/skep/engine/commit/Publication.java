@@ -173,7 +173,7 @@ final class Publication {
     }
 
     private Outcome check() {
-        // First, so that the loser of two replacements hears of a rival, and not of a name that is taken.
+        // First, so that the loser of two replacements hears of the conflict, and not of a name that is taken.
         leaving.keySet().forEach(tables::requireStill);
         for (List<TableChange> changes : changesByLocation.values()) {
             Set<TableId> checked = new HashSet<>();

@@ -120,7 +120,7 @@ public sealed interface TableChange {
         }
     }
 
-    /** Changes the record as it is once the table is locked, so that rival changes add up. */
+    /** Changes the record as it is once the table is locked, so that concurrent changes add up. */
     record Alter(TableDefinition table, String operation, Redefinition redefinition) implements TableChange {}
 
     interface Redefinition {

@@ -3,7 +3,7 @@ package dev.skep.engine.exec;
 import java.util.List;
 
 /** Joins neighbouring slices until there are no more than {@code tasks}. */
-record CoalesceOperator(PhysicalPlan input, int tasks) implements PhysicalPlan {
+public record CoalesceOperator(PhysicalPlan input, int tasks) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);

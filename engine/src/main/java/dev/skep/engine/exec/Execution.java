@@ -60,13 +60,13 @@ public final class Execution implements AutoCloseable {
     }
 
     /** A stage in which a recursion's step reads these rows. */
-    Execution newRound(int recursionId, Slice previous) {
+    public Execution newRound(int recursionId, Slice previous) {
         Map<Integer, Slice> rounds = new HashMap<>(previousRounds);
         rounds.put(recursionId, previous);
         return newStage(rounds);
     }
 
-    Slice previousRound(int recursionId) {
+    public Slice previousRound(int recursionId) {
         return requireNonNull(previousRounds.get(recursionId));
     }
 

@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Gives each batch once for each projection. */
-record ExpandOperator(PhysicalPlan input, Plan.Expand node) implements PhysicalPlan {
+public record ExpandOperator(PhysicalPlan input, Plan.Expand node) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);

@@ -15,7 +15,7 @@ import java.util.List;
  *
  * @param output those of the input's columns that are wanted
  */
-record FilterOperator(PhysicalPlan input, Plan.Where node, List<ColumnRef> output) implements PhysicalPlan {
+public record FilterOperator(PhysicalPlan input, Plan.Where node, List<ColumnRef> output) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Skips some rows and passes on some more. It reads its input's slices in turn, and stops when it has enough. */
-record LimitOperator(PhysicalPlan input, long offset, long count) implements PhysicalPlan {
+public record LimitOperator(PhysicalPlan input, long offset, long count) implements PhysicalPlan {
     /** Under a smaller limit, most of what other threads read ahead would be wasted. */
     private static final long FEWEST_ROWS_TO_READ_AHEAD = 1 << 20;
 

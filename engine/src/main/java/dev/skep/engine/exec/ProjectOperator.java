@@ -8,7 +8,7 @@ import dev.skep.engine.plan.Plan;
 import java.util.List;
 
 /** Computes columns. */
-record ProjectOperator(PhysicalPlan input, Plan.Project node) implements PhysicalPlan {
+public record ProjectOperator(PhysicalPlan input, Plan.Project node) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers of the {@code range} table function. */
-record RangeOperator(Plan.Range node) implements PhysicalPlan {
+public record RangeOperator(Plan.Range node) implements PhysicalPlan {
     private static final long FEWEST_ROWS_PER_SLICE = 1 << 18;
 
     @Override

@@ -7,7 +7,7 @@ import dev.skep.engine.vector.BatchStream;
 import java.util.List;
 
 /** Rows that are in memory already, as one slice. */
-record RowsOperator(Plan.Rows node) implements PhysicalPlan {
+public record RowsOperator(Plan.Rows node) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of();

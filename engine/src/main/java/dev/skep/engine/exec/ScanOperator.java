@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table, with a slice for each of its splits. */
-record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements PhysicalPlan {
+public record ScanOperator(Plan.TableScan node, List<KeyFilter> joinFilters) implements PhysicalPlan {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int BATCHES_HELD = 3;
 

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The slices of all its inputs. */
-record UnionOperator(List<PhysicalPlan> inputs) implements PhysicalPlan {
+public record UnionOperator(List<PhysicalPlan> inputs) implements PhysicalPlan {
     @Override
     public String describe() {
         return "Union";

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Repeats each row for each element of an array, in batches of bounded size however long the arrays are. */
-record UnnestOperator(PhysicalPlan input, Plan.Unnest node) implements PhysicalPlan {
+public record UnnestOperator(PhysicalPlan input, Plan.Unnest node) implements PhysicalPlan {
     @Override
     public List<PhysicalPlan> inputs() {
         return List.of(input);

@@ -67,7 +67,7 @@ final class LocalModes {
                 Files.setAttribute(file, MODE, shared);
             }
         } catch (NoSuchFileException e) {
-            // A rival has swept it away.
+            // A concurrent writer has swept it away.
         }
     }
 

@@ -73,18 +73,18 @@ class CatalogStatementsTest extends WarehouseCase {
                 "ANALYZE TABLE t COMPUTE STATISTICS FOR ALL COLUMNS",
                 "ANALYZE TABLE t PARTITION (day) COMPUTE STATISTICS",
                 "ANALYZE TABLES COMPUTE STATISTICS NOSCAN");
-        assertThat(rival.rows("DESC EXTENDED t")).anyMatch(row -> row.matches("Statistics \\d+ bytes, 2 rows "));
-        assertThat(rival.rows("DESC EXTENDED t id"))
+        assertThat(them.rows("DESC EXTENDED t")).anyMatch(row -> row.matches("Statistics \\d+ bytes, 2 rows "));
+        assertThat(them.rows("DESC EXTENDED t id"))
                 .contains("min 1", "max 2", "num_nulls 0", "distinct_count 2", "avg_col_len 4");
         Path monday = dataFiles().get(0);
         Files.copy(monday, monday.resolveSibling("foreign.parquet"));
-        assertThat(rival.rows("DESC EXTENDED t")).noneMatch(row -> row.contains("Statistics"));
-        assertThat(rival.rows("DESC EXTENDED t id")).contains("min NULL");
-        assertThat(rival.rows("DESC EXTENDED t PARTITION (day = 'mon')")).noneMatch(row -> row.contains("Statistics"));
-        assertThat(rival.rows("DESC EXTENDED t PARTITION (day = 'tue')"))
+        assertThat(them.rows("DESC EXTENDED t")).noneMatch(row -> row.contains("Statistics"));
+        assertThat(them.rows("DESC EXTENDED t id")).contains("min NULL");
+        assertThat(them.rows("DESC EXTENDED t PARTITION (day = 'mon')")).noneMatch(row -> row.contains("Statistics"));
+        assertThat(them.rows("DESC EXTENDED t PARTITION (day = 'tue')"))
                 .anyMatch(row -> row.endsWith("bytes, 1 rows "));
         me.run("ANALYZE TABLE t PARTITION (day = 'mon') COMPUTE STATISTICS");
-        assertThat(rival.rows("SHOW TABLE EXTENDED LIKE 't' PARTITION (day = 'mon')")
+        assertThat(them.rows("SHOW TABLE EXTENDED LIKE 't' PARTITION (day = 'mon')")
                         .get(0))
                 .contains("bytes, 2 rows");
     }
@@ -126,7 +126,7 @@ class CatalogStatementsTest extends WarehouseCase {
                 "COMMENT ON DATABASE default IS 'main'",
                 "ALTER DATABASE default SET LOCATION 'moved'",
                 "CREATE TABLE n AS SELECT 1 AS x");
-        assertThat(rival.rows("DESCRIBE DATABASE EXTENDED default")).contains("Comment main", "Properties ((a,1))");
+        assertThat(them.rows("DESCRIBE DATABASE EXTENDED default")).contains("Comment main", "Properties ((a,1))");
         assertThat(warehouse.resolve("moved/n")).isDirectory();
         assertThat(table()).isEqualTo(INITIAL);
     }

@@ -84,17 +84,17 @@ class DefinitionInTransactionTest extends WarehouseCase {
         me.run(parts[0].split(";"));
         me.session.rollback();
 
-        assertThat(rival.rows("FROM " + parts[1])).isEqualTo(WRITTEN);
+        assertThat(them.rows("FROM " + parts[1])).isEqualTo(WRITTEN);
         assertThat(staging()).isEmpty();
     }
 
     @Test
     void ddlDoesNotHappenIfTheTransactionFails() {
-        rival.run("INSERT OVERWRITE t VALUES (9, 'mon')");
+        them.run("INSERT OVERWRITE t VALUES (9, 'mon')");
 
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("DROP TABLE d.x"));
 
-        assertThat(rival.rows("FROM d.x")).isEmpty();
+        assertThat(them.rows("FROM d.x")).isEmpty();
         assertThat(me.rows("FROM t")).containsExactly("2 tue", "9 mon");
     }
 

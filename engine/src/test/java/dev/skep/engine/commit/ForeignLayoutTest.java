@@ -46,7 +46,7 @@ class ForeignLayoutTest extends WarehouseCase {
 
         me.run(parts[0]);
 
-        assertThat(String.join(",", rival.rows("FROM u"))).isEqualTo(parts[1]);
+        assertThat(String.join(",", them.rows("FROM u"))).isEqualTo(parts[1]);
         assertThat(TestSession.find(warehouse, "SUBDIR")).isEmpty();
         assertThat(TestSession.drain(running)).hasSize(4);
         me.run("RESTORE u TO VERSION AS OF 2");
@@ -84,7 +84,7 @@ class ForeignLayoutTest extends WarehouseCase {
                 .hasMessageContaining("archive/a.csv");
         assertThat(List.of(union, archived)).allMatch(Files::exists);
         me.run(RECURSE, "INSERT OVERWRITE e VALUES (3)");
-        assertThat(rival.rows("FROM e")).containsExactly("3");
+        assertThat(them.rows("FROM e")).containsExactly("3");
     }
 
     @Test

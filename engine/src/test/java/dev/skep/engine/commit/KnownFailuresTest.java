@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Ways in which other writers of Hive tables have lost or doubled rows. Colliding appends are in {@link RivalTest},
+ * Ways in which other writers of Hive tables have lost or doubled rows. Colliding appends are in {@link ConcurrentWritersTest},
  * attempts and stragglers in {@link TaskTest}, and the value that means NULL in {@link FaultTest}.
  */
 class KnownFailuresTest extends WarehouseCase {

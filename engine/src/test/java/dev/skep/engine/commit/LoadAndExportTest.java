@@ -42,7 +42,7 @@ class LoadAndExportTest extends WarehouseCase {
         me.run("COMMIT");
         assertThat(me.run(load(source))).isEqualTo(2);
         assertThat(source).doesNotExist();
-        assertThat(rival.rows("SELECT * FROM landed")).containsExactly("1 1 2", "2 1 2");
+        assertThat(them.rows("SELECT * FROM landed")).containsExactly("1 1 2", "2 1 2");
 
         me.run("RESTORE landed TO VERSION AS OF 1");
         assertThat(source).hasContent("1\n2\n");
@@ -52,10 +52,10 @@ class LoadAndExportTest extends WarehouseCase {
     void aSourceIsLoadedOnce() {
         assertFails(Condition.LOAD_DATA_PATH_NOT_EXISTS, () -> me.run("BEGIN", load(source), load(source), "COMMIT"));
         me.run("BEGIN", load(source));
-        rival.run(load(source));
+        them.run(load(source));
         assertFails(Condition.LOAD_DATA_PATH_NOT_EXISTS, () -> me.run("COMMIT"));
 
-        assertThat(rival.rows("SELECT id FROM landed")).containsExactly("1", "2");
+        assertThat(them.rows("SELECT id FROM landed")).containsExactly("1", "2");
     }
 
     @Test

@@ -41,7 +41,7 @@ class NotNullTest extends WarehouseCase {
         assertFails(Condition.NOT_NULL_CONSTRAINT_VIOLATION, () -> me.run(sql));
 
         me.run("COMMIT");
-        assertThat(rival.rows("FROM n")).containsExactly("1 null a");
+        assertThat(them.rows("FROM n")).containsExactly("1 null a");
         assertThat(table()).isEqualTo(INITIAL);
     }
 

@@ -290,10 +290,10 @@ class OwnershipTest extends WarehouseCase {
     @Test
     void anExportSparesATableThatIsMadeBeforeItsCommit() {
         me.run("BEGIN", export("out"));
-        rival.run("CREATE TABLE e LOCATION '" + outside.resolve("out/e") + "' AS SELECT 1 AS x");
+        them.run("CREATE TABLE e LOCATION '" + outside.resolve("out/e") + "' AS SELECT 1 AS x");
 
         assertFails(Condition.UNSUPPORTED_OVERWRITE, () -> me.run("COMMIT")).hasMessageContaining("default.e");
-        assertThat(rival.rows("FROM e")).containsExactly("1");
+        assertThat(them.rows("FROM e")).containsExactly("1");
     }
 
     private String export(String target) {

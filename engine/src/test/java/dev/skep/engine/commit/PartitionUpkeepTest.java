@@ -111,7 +111,7 @@ class PartitionUpkeepTest extends WarehouseCase {
     @Test
     void stagedRowsGoWhereThePartitionIsAtCommit() {
         me.run("BEGIN", "INSERT OVERWRITE t VALUES (3, 'mon')");
-        rival.run("ALTER TABLE t PARTITION (day = 'mon') SET LOCATION '" + away + "'");
+        them.run("ALTER TABLE t PARTITION (day = 'mon') SET LOCATION '" + away + "'");
         me.run("COMMIT");
         assertThat(rowsAt(away)).containsExactly("3");
         assertThat(table()).containsExactly("2 tue", "3 mon");
@@ -120,7 +120,7 @@ class PartitionUpkeepTest extends WarehouseCase {
     @Test
     void aRewriteFailsIfItsPartitionHasMoved() {
         me.run("BEGIN", "UPDATE t SET id = 3 WHERE id = 1");
-        rival.run("ALTER TABLE t PARTITION (day = 'mon') SET LOCATION '" + away + "'");
+        them.run("ALTER TABLE t PARTITION (day = 'mon') SET LOCATION '" + away + "'");
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("COMMIT"));
         assertThat(table()).containsExactly("2 tue");
     }

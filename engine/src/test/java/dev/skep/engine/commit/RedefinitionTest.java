@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Tables that are altered, moved and replaced, beside their readers and rival writers. */
+/** Tables that are altered, moved and replaced, beside their readers and concurrent writer writers. */
 class RedefinitionTest extends WarehouseCase {
     @ParameterizedTest
     @ValueSource(
@@ -27,7 +27,7 @@ class RedefinitionTest extends WarehouseCase {
     void aReaderKeepsItsMoment(String change) {
         AtomicBoolean changed = new AtomicBoolean();
         onFirst("list", "day=mon", unused -> {
-            rival.run(change);
+            them.run(change);
             changed.set(true);
         });
         assertThat(me.rows("SELECT id, day FROM t")).isEqualTo(INITIAL);
@@ -36,25 +36,25 @@ class RedefinitionTest extends WarehouseCase {
 
     @Test
     void aQueryIsPlannedAgainIfItsTableIsReplacedBeforeItStarts() {
-        onFirst("status", "/log/", unused -> rival.run("CREATE OR REPLACE TABLE t AS SELECT 'x' AS other"));
+        onFirst("status", "/log/", unused -> them.run("CREATE OR REPLACE TABLE t AS SELECT 'x' AS other"));
         assertThat(me.rows("SELECT * FROM t")).containsExactly("x");
     }
 
     @Test
     void anAppendOutlivesHarmlessChangesAndNoOthers() {
         me.run("BEGIN", "INSERT INTO t VALUES (3, 'wed')");
-        rival.run("ALTER TABLE t SET TBLPROPERTIES (a = 'b')", "ALTER TABLE t ADD COLUMN extra INT");
+        them.run("ALTER TABLE t SET TBLPROPERTIES (a = 'b')", "ALTER TABLE t ADD COLUMN extra INT");
         me.run("COMMIT");
         assertThat(table()).containsExactly("1 null mon", "2 null tue", "3 null wed");
         me.run("BEGIN", "INSERT INTO t VALUES (4, 4, 'wed')");
-        rival.run("ALTER TABLE t RENAME TO u");
+        them.run("ALTER TABLE t RENAME TO u");
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("COMMIT"));
         assertThat(me.rows("SELECT id FROM u")).containsExactly("1", "2", "3");
     }
 
     @Test
-    void rivalAlterationsAddUp() {
-        onFirst("lock", "/lock", unused -> rival.run("ALTER TABLE t ADD COLUMN a INT"));
+    void concurrentAlterationsAddUp() {
+        onFirst("lock", "/lock", unused -> them.run("ALTER TABLE t ADD COLUMN a INT"));
         me.run("ALTER TABLE t ADD COLUMN b INT");
         assertThat(me.rows("SHOW COLUMNS IN t")).containsExactly("a", "b", "day", "id");
     }
@@ -76,8 +76,8 @@ class RedefinitionTest extends WarehouseCase {
     }
 
     @Test
-    void aReplacementThatReadItsTableLosesNoRivalsRows() {
-        onFirst("lock", "names/locks", unused -> rival.run("INSERT INTO t VALUES (3, 'wed')"));
+    void aReplacementThatReadItsTableLosesNoConcurrentRows() {
+        onFirst("lock", "names/locks", unused -> them.run("INSERT INTO t VALUES (3, 'wed')"));
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("REPLACE TABLE t AS SELECT id FROM t"));
         assertThat(table()).hasSize(3);
     }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** UPDATE, DELETE, MERGE and OPTIMIZE: the files that they touch, their counts, their refusals and their rivals. */
+/** UPDATE, DELETE, MERGE and OPTIMIZE: the files that they touch, their counts, their refusals and their concurrent writers. */
 class RowChangeTest extends WarehouseCase {
     private static final String UPSERT = """
             MERGE INTO t USING (VALUES %s) s (id, day) ON t.id = s.id
@@ -167,14 +167,14 @@ class RowChangeTest extends WarehouseCase {
             """)
     void survivesAnAppendButNotTheLossOfItsFiles(String sql, String expected) {
         me.run("INSERT INTO t VALUES (3, 'mon')");
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT OVERWRITE t SELECT * FROM t"));
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT OVERWRITE t SELECT * FROM t"));
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run(sql));
         me.run(
                 "INSERT INTO t PARTITION (day = 'mon') SELECT 0 WHERE false",
                 "DELETE FROM t WHERE id = 3",
                 "INSERT INTO t VALUES (3, 'mon')");
 
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT INTO t VALUES (5, 'mon')"));
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT INTO t VALUES (5, 'mon')"));
         me.run(sql);
 
         assertThat(String.join(",", table())).isEqualTo(expected);
@@ -182,8 +182,8 @@ class RowChangeTest extends WarehouseCase {
     }
 
     @Test
-    void mergeLosesToARivalThatAddsAMatch() {
-        onFirst("create", "_SUCCESS", next -> rival.run(UPSERT.formatted("(7, 'sun')")));
+    void mergeLosesToAWriterThatAddsAMatch() {
+        onFirst("create", "_SUCCESS", next -> them.run(UPSERT.formatted("(7, 'sun')")));
 
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run(UPSERT.formatted("(7, 'sat')")));
 
@@ -220,7 +220,7 @@ class RowChangeTest extends WarehouseCase {
             me.run("INSERT INTO t VALUES (1, 'mon'), (2, 'tue')");
         }
         List<String> rows = table();
-        Result reader = rival.start("SELECT * FROM t", RunControl.unattended());
+        Result reader = them.start("SELECT * FROM t", RunControl.unattended());
 
         assertThat(me.run("OPTIMIZE t WHERE day LIKE 'm%'")).isEqualTo(4);
         assertThat(dataFiles()).hasSize(5);

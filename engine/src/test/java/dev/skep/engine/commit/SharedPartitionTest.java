@@ -27,10 +27,10 @@ class SharedPartitionTest extends WarehouseCase {
         me.run("INSERT OVERWRITE s PARTITION (p = 1)" + FOUR_TASKS);
         assertThat(files()).hasSize(1);
         assertThat(
-                        rival.rows(
+                        them.rows(
                                 "SELECT count(*), collect_list(id) = sequence(0L, 19999L) FROM s WHERE name = string(id % 7) AND ids[0] = id"))
                 .containsExactly("20000 true");
-        assertThat(rival.rows("SELECT name FROM s WHERE id = 15001")).containsExactly("0");
+        assertThat(them.rows("SELECT name FROM s WHERE id = 15001")).containsExactly("0");
         assertThat(staging()).isEmpty();
     }
 
@@ -45,7 +45,7 @@ class SharedPartitionTest extends WarehouseCase {
         me.run("INSERT INTO s SELECT id, lpad(id, 100, 'x'), NULL, if(id % 10 = 0, 1, 0) FROM range(0, 200000, 1, 2)");
         assertThat(tasks).hasSize(2);
         assertThat(files()).hasSize(2);
-        assertThat(rival.rows("SELECT p, count(DISTINCT name) FROM s GROUP BY p"))
+        assertThat(them.rows("SELECT p, count(DISTINCT name) FROM s GROUP BY p"))
                 .containsExactly("0 180000", "1 20000");
     }
 
@@ -59,7 +59,7 @@ class SharedPartitionTest extends WarehouseCase {
         me.run("INSERT INTO s WITH (" + option + ") PARTITION (p = 1)"
                 + FOUR_TASKS.replace("SELECT", "SELECT " + hint));
         assertThat(files().size()).isGreaterThanOrEqualTo(expected);
-        assertThat(rival.rows("SELECT count(DISTINCT id) FROM s")).containsExactly("20000");
+        assertThat(them.rows("SELECT count(DISTINCT id) FROM s")).containsExactly("20000");
     }
 
     @ParameterizedTest
@@ -68,7 +68,7 @@ class SharedPartitionTest extends WarehouseCase {
         me.run("INSERT INTO s VALUES (1, 'a', NULL, 1)");
         failEvery(operation, path, new IOException("No space left on device"));
         assertFails(Condition.IO_ERROR, () -> me.run("INSERT OVERWRITE s PARTITION (p = 1)" + FOUR_TASKS));
-        assertThat(rival.rows("SELECT name FROM s")).containsExactly("a");
+        assertThat(them.rows("SELECT name FROM s")).containsExactly("a");
         assertThat(staging()).isEmpty();
     }
 

@@ -55,7 +55,7 @@ class StuckCommitTest extends WarehouseCase {
 
         me.run("DROP TABLE u PURGE", "CREATE TABLE u AS SELECT 1");
 
-        assertThat(rival.rows("FROM u")).containsExactly("1");
+        assertThat(them.rows("FROM u")).containsExactly("1");
         assertThat(dataFiles()).hasSize(3);
     }
 

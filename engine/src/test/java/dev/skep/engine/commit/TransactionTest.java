@@ -16,13 +16,11 @@ class TransactionTest extends WarehouseCase {
                 "INSERT OVERWRITE t VALUES (8, 'mon')",
                 "INSERT INTO other VALUES (9)");
         assertThat(me.rows("SELECT id FROM t UNION ALL SELECT id FROM other")).containsExactly("2", "8", "9");
-        assertThat(rival.rows("SELECT id FROM t UNION ALL SELECT id FROM other"))
-                .containsExactly("1", "2");
+        assertThat(them.rows("SELECT id FROM t UNION ALL SELECT id FROM other")).containsExactly("1", "2");
 
         me.session.commit();
 
-        assertThat(rival.rows("SELECT id FROM t UNION ALL SELECT id FROM other"))
-                .containsExactly("2", "8", "9");
+        assertThat(them.rows("SELECT id FROM t UNION ALL SELECT id FROM other")).containsExactly("2", "8", "9");
         assertThat(staging()).isEmpty();
     }
 
@@ -54,7 +52,7 @@ class TransactionTest extends WarehouseCase {
         me.run("COMMIT");
 
         assertThat(table()).containsExactly("15 mon", "2 tue", "4 wed", "6 mon", "8 thu");
-        assertThat(rival.rows("SHOW PARTITIONS t")).hasSize(5);
+        assertThat(them.rows("SHOW PARTITIONS t")).hasSize(5);
     }
 
     @Test
@@ -100,7 +98,7 @@ class TransactionTest extends WarehouseCase {
         me.session.rollback();
 
         assertThat(table()).contains("3 wed");
-        assertThat(rival.rows("SELECT * FROM other")).containsExactly("1", "2", "3");
+        assertThat(them.rows("SELECT * FROM other")).containsExactly("1", "2", "3");
     }
 
     @Test
@@ -110,7 +108,7 @@ class TransactionTest extends WarehouseCase {
                 "BEGIN",
                 "INSERT INTO other VALUES (1)",
                 "INSERT OVERWRITE t SELECT id + 10, day FROM t");
-        rival.run("INSERT INTO t VALUES (3, 'mon')");
+        them.run("INSERT INTO t VALUES (3, 'mon')");
 
         assertFails(Condition.CONCURRENT_WRITE, me.session::commit);
         assertThat(me.rows("SELECT id FROM t UNION ALL SELECT id FROM other")).containsExactly("1", "2", "3");

@@ -76,7 +76,7 @@ class UndoTest extends WarehouseCase {
     void vacuumFreesRetiredFilesAndDeadStagingButNotLiveStaging() {
         me.run("TRUNCATE TABLE t");
         killedAt("create", "_SUCCESS", "INSERT INTO t VALUES (8, 'mon')");
-        rival.run("BEGIN", "INSERT OVERWRITE t VALUES (9, 'mon')");
+        them.run("BEGIN", "INSERT OVERWRITE t VALUES (9, 'mon')");
 
         assertThat(me.run("VACUUM t")).isEqualTo(1);
         assertThat(TestSession.find(warehouse, ".retired")).hasSize(2);
@@ -84,14 +84,14 @@ class UndoTest extends WarehouseCase {
         assertThat(TestSession.find(warehouse, "retired")).isEmpty();
         assertFails(Condition.MISSING_DATA_FILE, () -> me.run("RESTORE TABLE t TO VERSION AS OF 2"));
 
-        rival.run("COMMIT");
+        them.run("COMMIT");
         assertThat(table()).containsExactly("9 mon");
     }
 
     @Test
     void commitsFreeWhatHasOutlivedRetainAndAnOvertakenReaderFails() {
         BatchStream overtaken =
-                rival.start("SELECT * FROM t", RunControl.unattended()).rows();
+                them.start("SELECT * FROM t", RunControl.unattended()).rows();
         try (TestSession hasty = new TestSession(warehouse, "retain=0")) {
             for (int id = 0; id < 5; id++) {
                 hasty.run("INSERT OVERWRITE t VALUES (" + id + ", 'mon')");

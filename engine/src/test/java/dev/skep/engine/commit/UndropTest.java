@@ -27,7 +27,7 @@ class UndropTest extends WarehouseCase {
         me.run("DROP TABLE t");
         assertThat(dataFiles()).isEmpty();
         assertThat(List.of(warehouse.resolve("t"), warehouse.resolve("far"))).noneMatch(Files::exists);
-        rival.run("UNDROP TABLE t");
+        them.run("UNDROP TABLE t");
 
         assertThat(dataFiles()).isEqualTo(files);
         assertThat(table()).containsExactly("1 mon", "2 tue", "3 far");
@@ -83,7 +83,7 @@ class UndropTest extends WarehouseCase {
         BatchStream rows =
                 me.start("SELECT id FROM big", RunControl.unattended()).rows();
 
-        rival.run("INSERT OVERWRITE big PARTITION (p = 39) VALUES (0)", statement, "CREATE TABLE big AS SELECT 1");
+        them.run("INSERT OVERWRITE big PARTITION (p = 39) VALUES (0)", statement, "CREATE TABLE big AS SELECT 1");
 
         assertThat(TestSession.drain(rows)).hasSize(4000).doesNotHaveDuplicates();
     }
@@ -117,7 +117,7 @@ class UndropTest extends WarehouseCase {
     @Test
     void aWriteThatWasOpenMeanwhileCommitsToTheTableThatCameBack() {
         me.run("BEGIN", "INSERT OVERWRITE t VALUES (3, 'mon')");
-        rival.run("DROP TABLE t", "UNDROP TABLE t");
+        them.run("DROP TABLE t", "UNDROP TABLE t");
         me.run("COMMIT");
 
         assertThat(table()).containsExactly("2 tue", "3 mon");

@@ -23,12 +23,12 @@ abstract class WarehouseCase {
     Path warehouse;
 
     TestSession me;
-    TestSession rival;
+    TestSession them;
 
     @BeforeEach
     void open() {
         me = new TestSession(warehouse, "threads=2");
-        rival = new TestSession(warehouse, "threads=2");
+        them = new TestSession(warehouse, "threads=2");
         me.run(
                 "CREATE TABLE t (id INT) PARTITIONED BY (day STRING) STORED AS PARQUET",
                 "INSERT INTO t VALUES (1, 'mon'), (2, 'tue')");
@@ -37,11 +37,11 @@ abstract class WarehouseCase {
     @AfterEach
     void close() {
         me.close();
-        rival.close();
+        them.close();
     }
 
     List<String> table() {
-        return rival.rows("SELECT * FROM t");
+        return them.rows("SELECT * FROM t");
     }
 
     List<Path> staging() {
@@ -83,14 +83,14 @@ abstract class WarehouseCase {
     /** Runs a statement in a session that dies at its first such operation. */
     void killedAt(String operation, String pathPart, String... statements) {
         AtomicBoolean dead = new AtomicBoolean();
-        try (TestSession victim = new TestSession(warehouse)) {
-            victim.files.setHook(next -> {
+        try (TestSession dying = new TestSession(warehouse)) {
+            dying.files.setHook(next -> {
                 if (next.is(operation, pathPart) || dead.get()) {
                     dead.set(true);
                     throw new IOException("killed");
                 }
             });
-            assertThatThrownBy(() -> victim.run(statements)).hasMessageContaining("killed");
+            assertThatThrownBy(() -> dying.run(statements)).hasMessageContaining("killed");
         }
     }
 

@@ -33,8 +33,8 @@ class WriteIdTest extends WarehouseCase {
     void aRepeatWritesNothingAndWarns() {
         assertThat(me.run(JOB)).isEqualTo(1);
 
-        assertThat(rival.run(JOB)).isZero();
-        assertThat(rival.warnings()).singleElement().asString().contains("'night 1' was committed before");
+        assertThat(them.run(JOB)).isZero();
+        assertThat(them.warnings()).singleElement().asString().contains("'night 1' was committed before");
         assertThat(table()).hasSize(3);
         assertThat(staging()).isEmpty();
     }

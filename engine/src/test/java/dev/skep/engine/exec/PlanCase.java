@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.exec.PhysicalPlan.Slice;
+import dev.skep.engine.exec.planner.PhysicalPlanner;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Cancellation;
+import dev.skep.engine.exec.planner.PhysicalPlanner;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.memory.MemoryBudget;

@@ -17,6 +17,7 @@ import dev.skep.connector.ScanRequest;
 import dev.skep.connector.Table;
 import dev.skep.engine.error.Cancellation;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.exec.planner.PhysicalPlanner;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Trees;
 import dev.skep.engine.memory.MemoryBudget;

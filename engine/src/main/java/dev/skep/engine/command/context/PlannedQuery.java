@@ -2,7 +2,7 @@ package dev.skep.engine.command.context;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.exec.PhysicalPlan;
-import dev.skep.engine.exec.PhysicalPlanner;
+import dev.skep.engine.exec.planner.PhysicalPlanner;
 import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.profile.Phase;

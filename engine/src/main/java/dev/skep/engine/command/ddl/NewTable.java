@@ -53,7 +53,7 @@ record NewTable(TableDefinition table, @Nullable TableWrite write) {
             try {
                 context.tables().requireEmptyLocation(table);
             } catch (SkepException e) {
-                // The files may be those of a rival who has just made the table.
+                // The files may be those of a concurrent writer that has just made the table.
                 if (context.tables().find(table.name()).isEmpty()) {
                     throw e;
                 }

@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.Path;
 import org.slf4j.LoggerFactory;
 
 /**
- * A twin of a table, in the metastore for one statement, whose location is a directory in staging. By inserting into
+ * A copy of a table's definition, in the metastore for one statement, whose location is a directory in staging. By inserting into
  * it, Spark applies the table's types, defaults, format, partitions and buckets, and touches none of its files.
  */
 final class ScratchTable implements AutoCloseable {

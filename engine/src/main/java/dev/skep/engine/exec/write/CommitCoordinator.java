@@ -12,10 +12,10 @@ final class CommitCoordinator {
 
     /** Runs the writer's commit, unless another attempt of the task has committed or is doing so. */
     CommitMessage commit(int task, int attempt, DataWriter writer) {
-        Integer rival = attemptByTask.putIfAbsent(task, attempt);
-        if (rival != null) {
+        Integer earlier = attemptByTask.putIfAbsent(task, attempt);
+        if (earlier != null) {
             throw Condition.INTERNAL_ERROR.error(
-                    "Attempt " + attempt + " of task " + task + " may not commit, since attempt " + rival + " has.");
+                    "Attempt " + attempt + " of task " + task + " may not commit, since attempt " + earlier + " has.");
         }
         try {
             return writer.commit();

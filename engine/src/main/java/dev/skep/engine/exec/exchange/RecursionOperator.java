@@ -1,7 +1,9 @@
-package dev.skep.engine.exec;
+package dev.skep.engine.exec.exchange;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.exec.exchange.Pages;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.exec.Streams;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
@@ -9,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** WITH RECURSIVE. A round runs only when its rows are asked for, so a limit ends a recursion that has no end. */
-record RecursionOperator(PhysicalPlan anchor, PhysicalPlan step, Plan.Recursion node) implements PhysicalPlan {
-    record PreviousRound(int recursionId) implements PhysicalPlan {
+public record RecursionOperator(PhysicalPlan anchor, PhysicalPlan step, Plan.Recursion node) implements PhysicalPlan {
+    public record PreviousRound(int recursionId) implements PhysicalPlan {
         @Override
         public List<PhysicalPlan> inputs() {
             return List.of();

@@ -1,7 +1,20 @@
-package dev.skep.engine.exec;
+package dev.skep.engine.exec.planner;
 
+import dev.skep.engine.exec.CoalesceOperator;
+import dev.skep.engine.exec.ExpandOperator;
+import dev.skep.engine.exec.FilterOperator;
+import dev.skep.engine.exec.LimitOperator;
+import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.exec.ProjectOperator;
+import dev.skep.engine.exec.RangeOperator;
+import dev.skep.engine.exec.RowsOperator;
+import dev.skep.engine.exec.ScanOperator;
+import dev.skep.engine.exec.UnionOperator;
+import dev.skep.engine.exec.UnnestOperator;
 import dev.skep.engine.exec.aggregate.AggregateOperator;
 import dev.skep.engine.exec.aggregate.DistinctAggregates;
+import dev.skep.engine.exec.exchange.RecursionOperator;
+import dev.skep.engine.exec.exchange.RepartitionOperator;
 import dev.skep.engine.exec.join.JoinOperator;
 import dev.skep.engine.exec.sort.SortOperator;
 import dev.skep.engine.exec.window.WindowOperator;

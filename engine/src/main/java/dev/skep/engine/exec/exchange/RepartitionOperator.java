@@ -1,13 +1,15 @@
-package dev.skep.engine.exec;
+package dev.skep.engine.exec.exchange;
 
-import dev.skep.engine.exec.exchange.Buckets;
+import dev.skep.engine.exec.Execution;
+import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.exec.Streams;
 import dev.skep.engine.expression.ExpressionPrinter;
 import dev.skep.engine.expression.Projection;
 import dev.skep.engine.plan.Plan;
 import java.util.List;
 
 /** Deals rows among tasks: by a hash of their keys or, with no keys, in turn. */
-record RepartitionOperator(PhysicalPlan input, Plan.Repartition node) implements PhysicalPlan {
+public record RepartitionOperator(PhysicalPlan input, Plan.Repartition node) implements PhysicalPlan {
     /** Where the number of tasks is left open, these buckets are packed into as many tasks as their size deserves. */
     private static final int OPEN_BUCKETS = 64;
 

@@ -22,11 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Writers and readers that meet. A rival acts at a chosen step of my statement, so no outcome depends on timing. */
-class RivalTest extends WarehouseCase {
+/** Writers and readers that meet. A concurrent writer acts at a chosen step of my statement, so no outcome depends on timing. */
+class ConcurrentWritersTest extends WarehouseCase {
     @Test
     void appendsThatOverlapInOneNewPartitionBothStay() {
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT INTO t VALUES (8, 'wed')"));
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT INTO t VALUES (8, 'wed')"));
 
         me.run("INSERT INTO t VALUES (9, 'wed')");
 
@@ -62,10 +62,10 @@ class RivalTest extends WarehouseCase {
     @ParameterizedTest
     @ValueSource(strings = {"INSERT INTO t VALUES (5, 'mon')", "INSERT INTO t VALUES (5, 'mo')", "TRUNCATE TABLE t"})
     void anOverwriteOfWhatItReadLosesToAChangeThere(String change) {
-        AtomicReference<List<String>> afterRival = new AtomicReference<>();
+        AtomicReference<List<String>> afterTheirs = new AtomicReference<>();
         onFirst("create", "_SUCCESS", next -> {
-            rival.run(change);
-            afterRival.set(table());
+            them.run(change);
+            afterTheirs.set(table());
         });
 
         assertFails(
@@ -73,13 +73,13 @@ class RivalTest extends WarehouseCase {
                         () -> me.run("INSERT OVERWRITE t SELECT id + 10, day FROM t WHERE day LIKE 'm%'"))
                 .extracting("sqlState")
                 .isEqualTo("40001");
-        assertThat(table()).isEqualTo(afterRival.get());
+        assertThat(table()).isEqualTo(afterTheirs.get());
         assertThat(staging()).isEmpty();
     }
 
     @Test
     void anOverwriteOfWhatItReadIgnoresChangesElsewhere() {
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT INTO t VALUES (5, 'tue')"));
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT INTO t VALUES (5, 'tue')"));
 
         me.run("INSERT OVERWRITE t SELECT id + 10, day FROM t WHERE day = 'mon'");
 
@@ -87,10 +87,10 @@ class RivalTest extends WarehouseCase {
     }
 
     @Test
-    void anOverwriteChoosesItsVictimsAndTestsIfNotExistsAtItsCommit() {
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT INTO t VALUES (5, 'mon')"));
+    void anOverwriteChoosesTheFilesToReplaceAndTestsIfNotExistsAtItsCommit() {
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT INTO t VALUES (5, 'mon')"));
         me.run("INSERT OVERWRITE t PARTITION (day = 'mon') VALUES (6)");
-        onFirst("create", "_SUCCESS", next -> rival.run("INSERT INTO t VALUES (7, 'wed')"));
+        onFirst("create", "_SUCCESS", next -> them.run("INSERT INTO t VALUES (7, 'wed')"));
 
         assertThat(me.run("INSERT OVERWRITE t PARTITION (day = 'wed') IF NOT EXISTS VALUES (8)"))
                 .isZero();
@@ -99,7 +99,7 @@ class RivalTest extends WarehouseCase {
 
     @Test
     void aWriteNeverLandsInANewTableOfTheSameName() {
-        onFirst("lock", "/lock", next -> rival.run("DROP TABLE t", "CREATE TABLE t (name STRING)"));
+        onFirst("lock", "/lock", next -> them.run("DROP TABLE t", "CREATE TABLE t (name STRING)"));
 
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("INSERT INTO t VALUES (9, 'wed')"));
         assertThat(table()).isEmpty();
@@ -107,7 +107,7 @@ class RivalTest extends WarehouseCase {
 
     @Test
     void ofTwoCreatorsOneWins() {
-        onFirst("create", "_SUCCESS", next -> rival.run("CREATE TABLE made AS SELECT 1 AS id"));
+        onFirst("create", "_SUCCESS", next -> them.run("CREATE TABLE made AS SELECT 1 AS id"));
 
         assertFails(Condition.TABLE_OR_VIEW_ALREADY_EXISTS, () -> me.run("CREATE TABLE made AS SELECT 2 AS id"));
         assertThat(me.rows("SELECT * FROM made")).containsExactly("1");
@@ -116,14 +116,14 @@ class RivalTest extends WarehouseCase {
 
     @Test
     void aLongCommitHoldsUpOnlyWritersOfItsOwnTableWhoLearnWhoHoldsIt() {
-        rival.run("CREATE TABLE other (id INT)", "SET skep.lockTimeout=50ms");
+        them.run("CREATE TABLE other (id INT)", "SET skep.lockTimeout=50ms");
         String holder = "process " + ProcessHandle.current().pid() + ", thread '"
                 + Thread.currentThread().getName();
         AtomicBoolean checked = new AtomicBoolean();
         onFirst("rename", "day=mon", next -> {
-            assertThat(rival.run("INSERT INTO other VALUES (1)")).isEqualTo(1);
+            assertThat(them.run("INSERT INTO other VALUES (1)")).isEqualTo(1);
             assertThat(table()).containsExactly("2 tue", "9 mon");
-            assertFails(Condition.LOCK_TIMEOUT, () -> rival.run("INSERT INTO t VALUES (5, 'mon')"))
+            assertFails(Condition.LOCK_TIMEOUT, () -> them.run("INSERT INTO t VALUES (5, 'mon')"))
                     .hasMessageContainingAll("default.t", holder);
             checked.set(true);
         });
@@ -142,7 +142,7 @@ class RivalTest extends WarehouseCase {
                 me.start("SELECT * FROM t", RunControl.unattended()).rows();
         assertThat(started.next().row(0)).containsExactly(1, "mon");
 
-        rival.run(
+        them.run(
                 "INSERT OVERWRITE t VALUES (8, 'tue'), (9, 'wed')",
                 "TRUNCATE TABLE t",
                 "RESTORE TABLE t TO VERSION AS OF 2",
@@ -152,7 +152,7 @@ class RivalTest extends WarehouseCase {
         assertThat(TestSession.drain(unstarted)).isEqualTo(INITIAL);
     }
 
-    /** A rival commits to two tables at each operation of a query of both in turn. */
+    /** A concurrent writer commits to two tables at each operation of a query of both in turn. */
     @Test
     void aQueryOfTwoTablesSeesTheirCommitInBothOrNeither() {
         me.run("CREATE TABLE a AS SELECT 0 AS id", "CREATE TABLE b AS SELECT 0 AS id");
@@ -162,7 +162,7 @@ class RivalTest extends WarehouseCase {
             operations.set(0);
             me.files.setHook(next -> {
                 if (operations.incrementAndGet() == at) {
-                    rival.run(
+                    them.run(
                             "FROM (SELECT " + at + " AS id) INSERT OVERWRITE a SELECT id INSERT OVERWRITE b SELECT id");
                 }
             });
@@ -195,25 +195,25 @@ class RivalTest extends WarehouseCase {
                 "INSERT OVERWRITE t PARTITION (day = 'mon') FROM monday",
                 "MERGE INTO t USING (SELECT * FROM parquet.`{t}` WHERE day = 'mon') s ON t.day = 'tue' WHEN MATCHED AND t.day = 'tue' THEN UPDATE SET id = s.id"
             })
-    void anOverwriteThatReadsItsTableUnderAnotherNameSeesARival(String statement) {
+    void anOverwriteThatReadsItsTableUnderAnotherNameSeesAConcurrentWrite(String statement) {
         String path = warehouse.resolve("t").toString();
         me.run(
                 "CREATE TEMPORARY VIEW by_path USING parquet OPTIONS (path '" + path + "')",
                 "CREATE TABLE monday (id INT) LOCATION 't/day=mon'");
         me.run("BEGIN", statement.replace("{t}", path));
-        rival.run("INSERT INTO t VALUES (3, 'mon')");
+        them.run("INSERT INTO t VALUES (3, 'mon')");
 
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("COMMIT"));
         assertThat(table()).contains("3 mon");
     }
 
     @Test
-    void aReadByPathOfOnePartitionIgnoresRivalsInOthers() {
+    void aReadByPathOfOnePartitionIgnoresWritesToOthers() {
         me.run(
                 "BEGIN",
                 "INSERT OVERWRITE t PARTITION (day = 'mon') SELECT id + 10 FROM parquet.`"
                         + warehouse.resolve("t/day=mon") + "`");
-        rival.run("INSERT INTO t VALUES (3, 'tue')");
+        them.run("INSERT INTO t VALUES (3, 'tue')");
         me.run("COMMIT");
 
         assertThat(table()).containsExactly("11 mon", "2 tue", "3 tue");
@@ -235,14 +235,14 @@ class RivalTest extends WarehouseCase {
     @ParameterizedTest
     @ValueSource(strings = {"t", "absent"})
     void theLoserOfTwoReplacementsIsToldToRunAgain(String name) {
-        onFirst("lock", "names/locks", next -> rival.run("CREATE OR REPLACE TABLE " + name + " AS SELECT 'rival'"));
+        onFirst("lock", "names/locks", next -> them.run("CREATE OR REPLACE TABLE " + name + " AS SELECT 'them'"));
 
         assertFails(Condition.CONCURRENT_WRITE, () -> me.run("CREATE OR REPLACE TABLE " + name + " AS SELECT 'me'"));
-        assertThat(me.rows("FROM " + name)).containsExactly("rival");
+        assertThat(me.rows("FROM " + name)).containsExactly("them");
     }
 
     @Test
-    void aTransactionsOwnEarlierChangesAreNoRival() {
+    void aTransactionsOwnEarlierChangesAreNoConflict() {
         me.run("BEGIN", "DELETE FROM t WHERE id = 1", "INSERT OVERWRITE t SELECT id + 1, 'mon' FROM t", "COMMIT");
 
         assertThat(table()).containsExactly("2 tue", "3 mon");
