@@ -8,6 +8,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.skep.engine.format.registry.FileFormats;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -120,6 +121,20 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveSimpleName("WriteJob")
+                .check(ENGINE);
+    }
+
+    @Test
+    void onlyTheRegistryKnowsEachFormat() {
+        String[] formats = FileFormats.names().stream()
+                .map(name -> "dev.skep.engine.format." + name + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.skep.engine.format..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(formats)
                 .check(ENGINE);
     }
 

@@ -2,7 +2,8 @@ package dev.skep.test;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.engine.catalog.HiveFormat;
+import dev.skep.engine.format.HiveClasses;
+import dev.skep.engine.format.registry.FileFormats;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Partition;
 import io.trino.hive.thrift.metastore.SerDeInfo;
@@ -28,6 +29,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Skep in a new database of the shared metastore, beside a bare client that does what another engine would. */
 abstract class MetastoreCase {
+    static final HiveClasses TEXTFILE =
+            FileFormats.named("textfile").orElseThrow().hiveClasses().orElseThrow();
+    static final HiveClasses PARQUET =
+            FileFormats.named("parquet").orElseThrow().hiveClasses().orElseThrow();
+    static final HiveClasses ORC =
+            FileFormats.named("orc").orElseThrow().hiveClasses().orElseThrow();
+
     final Service metastore = Metastores.shared();
     final String database = "d" + UUID.randomUUID().toString().replace("-", "");
 
@@ -73,7 +81,7 @@ abstract class MetastoreCase {
                 0,
                 0,
                 0,
-                storage(HiveFormat.TEXTFILE, "db/" + name),
+                storage(TEXTFILE, "db/" + name),
                 List.of(partitionKeys),
                 new HashMap<>(),
                 null,
@@ -81,7 +89,7 @@ abstract class MetastoreCase {
                 "MANAGED_TABLE");
     }
 
-    void addPartition(String table, String value, HiveFormat format, String location) throws TException {
+    void addPartition(String table, String value, HiveClasses format, String location) throws TException {
         hive.addPartition(new Partition(List.of(value), database, table, 0, 0, storage(format, location), Map.of()));
     }
 
@@ -90,15 +98,15 @@ abstract class MetastoreCase {
         Files.writeString(directory.resolve(file), text);
     }
 
-    private StorageDescriptor storage(HiveFormat format, String location) {
+    private StorageDescriptor storage(HiveClasses format, String location) {
         return new StorageDescriptor(
                 new ArrayList<>(List.of(new FieldSchema("n", "int", null))),
                 "file:" + directory.resolve(location),
-                format.inputFormat,
-                format.outputFormat,
+                format.inputFormat(),
+                format.outputFormat(),
                 false,
                 -1,
-                new SerDeInfo(null, format.serde, new HashMap<>()),
+                new SerDeInfo(null, format.serde(), new HashMap<>()),
                 List.of(),
                 List.of(),
                 Map.of());

@@ -3,7 +3,6 @@ package dev.skep.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.engine.catalog.HiveFormat;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Table;
 import java.io.IOException;
@@ -88,7 +87,7 @@ class MetastoreOutageTest extends MetastoreCase {
     void keepsWhatAnotherEngineChangedMeanwhile() throws Exception {
         hive.createTable(hiveTable("t", new FieldSchema("p", "int", null)));
         interrupt("before add_partitions_req", "INSERT INTO t VALUES (1, 1)");
-        addPartition("t", "1", HiveFormat.TEXTFILE, "theirs");
+        addPartition("t", "1", TEXTFILE, "theirs");
         write("theirs/000000_0", "2\n");
         assertThat(rows("SELECT n FROM t ORDER BY n")).isEqualTo("[[1], [2]]");
 

@@ -2,7 +2,6 @@ package dev.skep.test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.engine.catalog.HiveFormat;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Table;
 import java.util.List;
@@ -47,12 +46,12 @@ class MetastorePartitionLayoutTest extends MetastoreCase {
     void aChangeOfColumnsMustSuitEveryPartitionsFormat() throws Exception {
         skep.run("CREATE TABLE named (n INT, m INT) PARTITIONED BY (p STRING) STORED AS PARQUET");
         write("text/a", "1\u00012\n");
-        addPartition("named", "old", HiveFormat.TEXTFILE, "text");
+        addPartition("named", "old", TEXTFILE, "text");
         assertFails("ALTER TABLE named DROP COLUMN n", "by position");
 
         skep.run("CREATE TABLE ordered (n INT) PARTITIONED BY (p STRING) STORED AS TEXTFILE");
         skep.run("INSERT OVERWRITE DIRECTORY '" + directory.resolve("parquet") + "' USING parquet SELECT 1 AS n");
-        addPartition("ordered", "old", HiveFormat.PARQUET, "parquet");
+        addPartition("ordered", "old", PARQUET, "parquet");
         assertFails("ALTER TABLE ordered RENAME COLUMN n TO m", "under that name");
     }
 }

@@ -3,7 +3,6 @@ package dev.skep.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.engine.catalog.HiveFormat;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Partition;
 import io.trino.hive.thrift.metastore.Table;
@@ -20,7 +19,7 @@ class MetastoreSafetyTest extends MetastoreCase {
     void aPartitionGoesByItsValueHoweverHiveSpelledIt() throws Exception {
         hive.createTable(hiveTable("t", MONTH));
         for (String month : List.of("01", "02", "03", "04")) {
-            addPartition("t", month, HiveFormat.TEXTFILE, "db/t/m=" + month);
+            addPartition("t", month, TEXTFILE, "db/t/m=" + month);
             write("db/t/m=" + month + "/000000_0", month + "\n");
         }
 
@@ -41,7 +40,7 @@ class MetastoreSafetyTest extends MetastoreCase {
     void anOverwriteEmptiesEverySpellingOfItsPartition() throws Exception {
         hive.createTable(hiveTable("t", MONTH));
         for (String month : List.of("01", "1")) {
-            addPartition("t", month, HiveFormat.TEXTFILE, "db/t/m=" + month);
+            addPartition("t", month, TEXTFILE, "db/t/m=" + month);
             write("db/t/m=" + month + "/000000_0", "1\n");
         }
 
@@ -55,8 +54,8 @@ class MetastoreSafetyTest extends MetastoreCase {
         Table table = hiveTable("t", MONTH);
         table.putToParameters("theirs", "kept");
         hive.createTable(table);
-        addPartition("t", "01", HiveFormat.TEXTFILE, "db/t/m=01");
-        addPartition("t", "2", HiveFormat.ORC, "far");
+        addPartition("t", "01", TEXTFILE, "db/t/m=01");
+        addPartition("t", "2", ORC, "far");
         write("db/t/m=01/000000_0", "1\n");
         skep.run("INSERT OVERWRITE DIRECTORY '" + directory.resolve("made") + "' USING orc SELECT 2 AS n");
         Files.move(directory.resolve("made").resolve(skep.dataFiles("made").get(0)), directory.resolve("far/000000_0"));
@@ -80,7 +79,7 @@ class MetastoreSafetyTest extends MetastoreCase {
     void aDropSparesThePartitionOfAnotherTableBelowIt() throws Exception {
         skep.run("CREATE TABLE outer_table AS SELECT 1 AS n");
         hive.createTable(hiveTable("t", MONTH));
-        addPartition("t", "1", HiveFormat.TEXTFILE, "db/outer_table/archive");
+        addPartition("t", "1", TEXTFILE, "db/outer_table/archive");
         write("db/outer_table/archive/000000_0", "7\n");
 
         skep.run("DROP TABLE outer_table PURGE");

@@ -3,7 +3,6 @@ package dev.skep.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skep.engine.catalog.HiveFormat;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Partition;
 import io.trino.hive.thrift.metastore.Table;
@@ -23,9 +22,9 @@ class MetastoreTest extends MetastoreCase {
     @Test
     void followsPartitionsWhereverAndHoweverHiveStoredThem() throws Exception {
         hive.createTable(hiveTable("t", MONTH));
-        addPartition("t", "01", HiveFormat.TEXTFILE, "db/t/MONTH=01");
-        addPartition("t", "2", HiveFormat.TEXTFILE, "else where/a:b");
-        addPartition("t", "3", HiveFormat.ORC, "db/orc");
+        addPartition("t", "01", TEXTFILE, "db/t/MONTH=01");
+        addPartition("t", "2", TEXTFILE, "else where/a:b");
+        addPartition("t", "3", ORC, "db/orc");
         write("db/t/MONTH=01/000000_0", "1\n");
         write("else where/a:b/000000_0", "2\n");
         skep.run("INSERT OVERWRITE DIRECTORY '" + directory.resolve("made") + "' USING orc SELECT 3 AS n");
@@ -43,7 +42,7 @@ class MetastoreTest extends MetastoreCase {
         assertThat(rows("SELECT sum(n) FROM u")).isEqualTo("[[28]]");
         skep.run("INSERT OVERWRITE u PARTITION (month = 3) VALUES (33)");
         assertThat(hive.getPartition(database, "u", List.of("3")).getSd().getInputFormat())
-                .isEqualTo(HiveFormat.TEXTFILE.inputFormat);
+                .isEqualTo(TEXTFILE.inputFormat());
         assertThat(rows("SELECT n FROM u WHERE month > 2")).isEqualTo("[[33]]");
     }
 
@@ -83,7 +82,7 @@ class MetastoreTest extends MetastoreCase {
             table.getParameters().put("spark.sql.theirs", "kept");
             hive.createTable(table);
         }
-        addPartition("t", "1", HiveFormat.TEXTFILE, "db/t/month=1");
+        addPartition("t", "1", TEXTFILE, "db/t/month=1");
         Partition partition = hive.getPartition(database, "t", List.of("1"));
         partition.getParameters().putAll(statistics);
         partition.getParameters().put("theirs", "kept");
@@ -136,8 +135,8 @@ class MetastoreTest extends MetastoreCase {
             mark.getValue().accept(table);
             if (mark.getKey().equals("ACID")) {
                 table.getSd().setBucketCols(List.of("n"));
-                table.getSd().setInputFormat(HiveFormat.ORC.inputFormat);
-                table.getSd().setOutputFormat(HiveFormat.ORC.outputFormat);
+                table.getSd().setInputFormat(ORC.inputFormat());
+                table.getSd().setOutputFormat(ORC.outputFormat());
             }
 
             hive.createTable(table);
@@ -198,7 +197,7 @@ class MetastoreTest extends MetastoreCase {
         table.putToParameters("serialization.null.format", "2");
         table.putToParameters("serialization.use.json.object", "true");
         hive.createTable(table);
-        addPartition("t", "a", HiveFormat.TEXTFILE, "db/t/p=a");
+        addPartition("t", "a", TEXTFILE, "db/t/p=a");
         write("db/t/p=a/000000_0", "1\n2\n");
 
         assertFails("SELECT n FROM t", "serialization.use.json.object=true for " + database + ".t");

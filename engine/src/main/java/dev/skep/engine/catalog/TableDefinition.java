@@ -6,10 +6,13 @@ import dev.skep.connector.Field;
 import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FormatProvider;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.function.Coercion;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +87,27 @@ public record TableDefinition(
 
     public TableName name() {
         return id.name();
+    }
+
+    /** Empty for a view and for a connector's table. */
+    public Optional<FormatProvider> format() {
+        return FileFormats.named(provider);
+    }
+
+    /** Whether its rows are in files that Skep reads and writes itself. */
+    public boolean storesFiles() {
+        return format().isPresent();
+    }
+
+    public boolean formatHas(FormatProvider.Trait trait) {
+        return format().filter(format -> format.has(trait)).isPresent();
+    }
+
+    /** Whether Hive's classes for its format can read its files. Under USING, text has other rules than Hive's. */
+    public boolean hasHiveClasses() {
+        return storedAs
+                || (formatHas(FormatProvider.Trait.SELF_DESCRIBING)
+                        && format().flatMap(FormatProvider::hiveClasses).isPresent());
     }
 
     public void requireReadable() {

@@ -1,7 +1,7 @@
 package dev.skep.engine.commit;
 
 import dev.skep.engine.error.Cancellation;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.storage.HeldLock;
 import dev.skep.engine.storage.JsonTrees;
 import dev.skep.engine.storage.Storage;
@@ -112,7 +112,7 @@ public final class ExposedSecrets {
         } else if (json instanceof Map<?, ?> fields) {
             if (!(fields.get("provider") instanceof String provider && fields.get("options") instanceof Map<?, ?>)) {
                 fields.values().forEach(value -> forEachExposed(value, action));
-            } else if (!FileFormats.isKnown(provider)
+            } else if (FileFormats.named(provider).isEmpty()
                     && optionsOf(fields).entrySet().stream()
                             .anyMatch(option -> StoredSecrets.isLiteral(option.getKey(), option.getValue()))) {
                 action.accept((Map<String, Object>) fields);

@@ -13,11 +13,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What Skep does with each key that Spark or Hive knows. Any other key is the user's own.
  *
- * <p>The keys are listed in {@code settings.txt} and {@code options.txt}, each of which is read when it is first needed.
+ * <p>The keys are listed in {@code settings.txt}, {@code options.txt} and the {@code options.txt} of each format's package. Each list is read when it is first needed.
  * A section starts with {@code [scopes: treatment] prefix}, and may have a line {@code > advice}. A key that ends in
  * {@code .*} stands for all that start so and are not listed themselves. {@code key=a|b} gives the values that ask for
  * what Skep does anyway.
@@ -60,6 +61,8 @@ public final class KnownKeys {
         static final Map<String, Entry> ENTRIES = read("options.txt");
     }
 
+    private static final Map<String, Map<String, Entry>> BY_FORMAT = new ConcurrentHashMap<>();
+
     private KnownKeys() {}
 
     public static Optional<Treatment> ofSetting(String key) {
@@ -73,11 +76,9 @@ public final class KnownKeys {
 
     /** Whether text that was written with one value of this option may read as other rows with another. */
     public static boolean describesText(String format, String key) {
-        return key.equalsIgnoreCase("textinputformat.record.delimiter")
-                ? format.equals("textfile")
-                : option(format, false, key)
-                        .filter(entry -> entry.treatment == Treatment.LAYOUT)
-                        .isPresent();
+        return option(format, false, key)
+                .filter(entry -> entry.treatment == Treatment.LAYOUT)
+                .isPresent();
     }
 
     /** The settings that have one value. */
@@ -120,10 +121,21 @@ public final class KnownKeys {
         if (isSessionKey(key)) {
             return Optional.empty();
         }
-        return find(Options.ENTRIES, format, key)
+        return find(ofFormat(format), format, key)
                 .or(() -> ofTable ? find(Options.ENTRIES, "table", key) : Optional.empty())
                 .or(() -> find(Options.ENTRIES, "files", key))
                 .or(() -> find(Options.ENTRIES, "hadoop", key));
+    }
+
+    /** None for a format that has no options of its own, nor for a name that is no format's. */
+    private static Map<String, Entry> ofFormat(String format) {
+        String name = format.toLowerCase(Locale.ROOT);
+        return BY_FORMAT.computeIfAbsent(name, key -> {
+            String resource = "/dev/skep/engine/format/" + name + "/options.txt";
+            return name.chars().allMatch(Character::isLetterOrDigit) && KnownKeys.class.getResource(resource) != null
+                    ? read(resource)
+                    : Map.of();
+        });
     }
 
     /** Most statements have no other key, and then need not read the list. */

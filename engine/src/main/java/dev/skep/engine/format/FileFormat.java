@@ -44,6 +44,11 @@ public interface FileFormat {
         return false;
     }
 
+    /** Whether any writer leaves a file of no bytes where it has no rows. */
+    default boolean mayBeEmpty() {
+        return true;
+    }
+
     /** Whether parts of the file can be read apart from each other. */
     boolean isSplittable(InputFile file);
 

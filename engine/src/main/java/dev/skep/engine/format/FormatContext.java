@@ -17,6 +17,9 @@ public record FormatContext(Map<String, String> options, ZoneId zone, Warnings w
     /** The option that marks a write to a directory, whose files no table has to read back. */
     public static final String EXPORT = "skep.export";
 
+    /** The option that makes a line with too few or too many fields malformed, though it reads as it always does. */
+    public static final String COUNT_FIELDS = "skep.countFields";
+
     /** Null unless the file is read for a copy. */
     public @Nullable CopiedFile copied(InputFile file) {
         return CopiedFile.of(file, options);

@@ -8,8 +8,8 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.profile.Profile;
 import dev.skep.engine.storage.Warehouse;
 import java.time.ZoneId;
@@ -41,9 +41,8 @@ public record HiveContext(
     /** Empty if no file format has that name. */
     public Optional<FileFormat> format(String name, Map<String, String> options) {
         KnownKeys.checkFiles(name, options);
-        return FileFormats.named(
-                name,
-                new FormatContext(
-                        SessionSettings.ignoringCase(settings.withoutVariables(), options), zone(), warnings));
+        FormatContext context =
+                new FormatContext(SessionSettings.ignoringCase(settings.withoutVariables(), options), zone(), warnings);
+        return FileFormats.named(name).map(format -> format.open(context));
     }
 }

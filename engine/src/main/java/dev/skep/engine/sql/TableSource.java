@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.registry.FileFormats;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -17,7 +18,7 @@ record TableSource(
         Statement.@Nullable RowFormat rowFormat,
         Statement.@Nullable StoredAs storedAs) {
     private static final Pattern SPARKS_PACKAGE = Pattern.compile(
-            "(?:org\\.apache\\.spark\\.sql\\.(?:execution\\.datasources\\.|hive\\.)?|com\\.databricks\\.spark\\.)(parquet|orc|csv|json|text|jdbc)(?:\\.\\w+)?");
+            "(?:org\\.apache\\.spark\\.sql\\.(?:execution\\.datasources\\.|hive\\.)?|com\\.databricks\\.spark\\.)([a-z]+)(?:\\.\\w+)?");
 
     private static final Map<String, String> DELIMITER_CLAUSES = Map.of(
             "fieldDelim",
@@ -39,7 +40,10 @@ record TableSource(
             return inHiveSyntax();
         }
         Matcher format = SPARKS_PACKAGE.matcher(using);
-        return format.matches() ? new TableSource(format.group(1), options, rowFormat, storedAs) : this;
+        boolean known = format.matches()
+                && (format.group(1).equals("jdbc")
+                        || FileFormats.named(format.group(1)).isPresent());
+        return known ? new TableSource(format.group(1), options, rowFormat, storedAs) : this;
     }
 
     /** {@code USING hive} gives the two Hive clauses as options. */

@@ -3,6 +3,7 @@ package dev.skep.engine.format;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.engine.error.Warnings;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
@@ -26,8 +27,7 @@ public final class FormatFixture {
         for (int i = 0; i < keysAndValues.length; i += 2) {
             options.put(keysAndValues[i], keysAndValues[i + 1]);
         }
-        return FileFormats.named(name, new FormatContext(options, ZoneOffset.UTC, warnings))
-                .orElseThrow();
+        return FileFormats.named(name).orElseThrow().open(new FormatContext(options, ZoneOffset.UTC, warnings));
     }
 
     public static byte[] write(FileEncoder encoder, List<Batch> batches) throws IOException {

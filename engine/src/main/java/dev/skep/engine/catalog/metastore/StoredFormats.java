@@ -1,14 +1,16 @@
 package dev.skep.engine.catalog.metastore;
 
-import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionFormat;
-import dev.skep.engine.format.text.Serde;
+import dev.skep.engine.format.FormatProvider;
+import dev.skep.engine.format.HiveClasses;
+import dev.skep.engine.format.registry.FileFormats;
 import io.trino.hive.thrift.metastore.SerDeInfo;
 import io.trino.hive.thrift.metastore.StorageDescriptor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,10 @@ final class StoredFormats {
 
     private static final String DELIMITER = "serialization.format";
     private static final String DEFAULT_DELIMITER = "1";
+    private static final HiveClasses UNREADABLE = new HiveClasses(
+            "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
+            "org.apache.hadoop.mapred.SequenceFileInputFormat",
+            "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat");
 
     private StoredFormats() {}
 
@@ -25,17 +31,13 @@ final class StoredFormats {
         String serde = Objects.toString(storage.getSerdeInfo().getSerializationLib(), "");
         Map<String, String> options = options(storage);
         options.remove(PATH);
-        for (HiveFormat format : HiveFormat.values()) {
-            boolean otherTextSerde =
-                    format == HiveFormat.TEXTFILE && !format.serde.equals(serde) && Serde.isKnown(serde);
-            if (format.inputFormat.equals(storage.getInputFormat()) && (format.serde.equals(serde) || otherTextSerde)) {
-                if (otherTextSerde) {
-                    options.put(Serde.KEY, serde);
-                }
-                return new PartitionFormat(format.provider(), options);
-            }
-        }
-        return new PartitionFormat(serde + " over " + storage.getInputFormat(), options);
+        Optional<FormatProvider> format = FileFormats.withHiveClasses(
+                classes -> classes.inputFormat().equals(storage.getInputFormat()) && classes.hasSerde(serde));
+        format.flatMap(FormatProvider::hiveClasses)
+                .filter(classes -> !classes.serde().equals(serde))
+                .ifPresent(classes -> options.put(HiveClasses.SERDE_OPTION, serde));
+        return new PartitionFormat(
+                format.map(FormatProvider::name).orElse(serde + " over " + storage.getInputFormat()), options);
     }
 
     static Map<String, String> options(StorageDescriptor storage) {
@@ -44,24 +46,22 @@ final class StoredFormats {
         return options;
     }
 
-    /** With no format, the classes are those that Spark gives a table which Hive is not to read. */
-    static void storeClasses(@Nullable HiveFormat format, Map<String, String> options, StorageDescriptor storage) {
-        SerDeInfo serde = storage.getSerdeInfo();
-        if (format == null) {
-            serde.setSerializationLib(HiveFormat.TEXTFILE.serde);
-            storage.setInputFormat("org.apache.hadoop.mapred.SequenceFileInputFormat");
-            storage.setOutputFormat("org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat");
-        } else {
-            serde.setSerializationLib(options.getOrDefault(Serde.KEY, format.serde));
-            storage.setInputFormat(format.inputFormat);
-            storage.setOutputFormat(format.outputFormat);
-        }
+    /** With no classes, it stores those that Spark gives a table which Hive is not to read. */
+    static void storeClasses(@Nullable HiveClasses classes, Map<String, String> options, StorageDescriptor storage) {
+        HiveClasses stored = classes == null ? UNREADABLE : classes;
+        storage.getSerdeInfo()
+                .setSerializationLib(
+                        classes == null
+                                ? stored.serde()
+                                : options.getOrDefault(HiveClasses.SERDE_OPTION, stored.serde()));
+        storage.setInputFormat(stored.inputFormat());
+        storage.setOutputFormat(stored.outputFormat());
     }
 
     static void storeOptions(Map<String, String> before, Map<String, String> after, StorageDescriptor storage) {
         Map<String, String> stored = storage.getSerdeInfo().getParameters();
         Parameters.patch(stored, before, after);
-        stored.remove(Serde.KEY);
+        stored.remove(HiveClasses.SERDE_OPTION);
         stored.putIfAbsent(DELIMITER, DEFAULT_DELIMITER);
     }
 

@@ -2,12 +2,12 @@ package dev.skep.engine.catalog.metastore;
 
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
-import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionFormat;
 import dev.skep.engine.catalog.PathEscaping;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
 import io.trino.hive.thrift.metastore.AddPartitionsRequest;
@@ -129,7 +129,8 @@ final class StoredPartitions {
         if (!format.provider().equals(table.provider()) || hasOwnBuckets(partition.getSd())) {
             return format;
         }
-        return format.provider().equals(HiveFormat.TEXTFILE.provider())
+        return table.storesFiles()
+                        && !table.formatHas(FormatProvider.Trait.SELF_DESCRIBING)
                         && !format.options().equals(table.options())
                 ? format
                 : null;

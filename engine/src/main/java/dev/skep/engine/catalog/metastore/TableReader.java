@@ -14,7 +14,7 @@ import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.catalog.metastore.Parameters.Names;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
 import dev.skep.engine.type.TypeParser;
@@ -94,7 +94,7 @@ final class TableReader {
         return new TableDefinition(
                 id(path),
                 format.provider(),
-                !isSparks && FileFormats.isKnown(format.provider()),
+                !isSparks && format.isFileFormat(),
                 columns,
                 record.getPartitionKeysSize(),
                 warehouse.toLocation(path),
@@ -182,13 +182,13 @@ final class TableReader {
     private PartitionFormat format() {
         if (isSparks) {
             Map<String, String> options = StoredFormats.options(storage);
-            if (FileFormats.isKnown(source)) {
+            if (FileFormats.named(source).isPresent()) {
                 options.keySet().removeIf(StoredFormats.PATH::equalsIgnoreCase);
             }
             return new PartitionFormat(source, options);
         }
         PartitionFormat format = StoredFormats.read(storage);
-        if (FileFormats.isKnown(format.provider())) {
+        if (format.isFileFormat()) {
             return format;
         }
         refuse("is stored by " + format.provider());
@@ -197,7 +197,7 @@ final class TableReader {
 
     private Path path(PartitionFormat format) {
         String location = storage.getLocation();
-        if (isSparks && FileFormats.isKnown(format.provider())) {
+        if (isSparks && format.isFileFormat()) {
             location = SessionSettings.ignoringCase(storage.getSerdeInfo().getParameters())
                     .getOrDefault(StoredFormats.PATH, location);
         }

@@ -3,12 +3,11 @@ package dev.skep.engine.catalog.metastore;
 import dev.skep.connector.Field;
 import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.ColumnDefinition;
-import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.metastore.Parameters.Names;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
-import dev.skep.engine.format.text.Serde;
+import dev.skep.engine.format.FormatProvider;
+import dev.skep.engine.format.HiveClasses;
 import dev.skep.engine.storage.Warehouse;
 import io.trino.hive.thrift.metastore.FieldSchema;
 import io.trino.hive.thrift.metastore.Order;
@@ -57,8 +56,7 @@ final class TableWriter {
                         "SET_TABLE_PROPERTY", "The property '" + key + "' is reserved in a metastore.");
             }
         });
-        if (FileFormats.isKnown(table.provider())
-                && table.options().keySet().stream().anyMatch(StoredFormats.PATH::equalsIgnoreCase)) {
+        if (table.storesFiles() && table.options().keySet().stream().anyMatch(StoredFormats.PATH::equalsIgnoreCase)) {
             throw Condition.UNSUPPORTED_FEATURE.error("The option 'path' is the table's location. Use SET LOCATION.");
         }
         for (ColumnDefinition column : table.columns()) {
@@ -87,7 +85,7 @@ final class TableWriter {
         }
         if (!isView && !table.storedAs()) {
             parameters.put(Parameters.PROVIDER, table.provider());
-            if (FileFormats.isKnown(table.provider()) && table.partitionColumnCount() > 0) {
+            if (table.storesFiles() && table.partitionColumnCount() > 0) {
                 parameters.put(Parameters.PARTITION_PROVIDER, "catalog");
             }
         }
@@ -119,7 +117,8 @@ final class TableWriter {
         }
         if (!before.provider().equals(after.provider())
                 || !Objects.equals(
-                        before.options().get(Serde.KEY), after.options().get(Serde.KEY))
+                        before.options().get(HiveClasses.SERDE_OPTION),
+                        after.options().get(HiveClasses.SERDE_OPTION))
                 || (reshaped && !after.storedAs())) {
             storeClasses(merged);
         }
@@ -149,7 +148,7 @@ final class TableWriter {
         if (location != null) {
             storage.setLocation(location.toString());
             Map<String, String> options = storage.getSerdeInfo().getParameters();
-            if (!table.storedAs() && FileFormats.isKnown(table.provider())) {
+            if (!table.storedAs() && table.storesFiles()) {
                 options.keySet().removeIf(StoredFormats.PATH::equalsIgnoreCase);
                 options.put(StoredFormats.PATH, location.toString());
             }
@@ -198,7 +197,9 @@ final class TableWriter {
 
     private void storeClasses(TableDefinition table) {
         StoredFormats.storeClasses(
-                hiveReads(table) ? HiveFormat.ofProvider(table.provider()).orElseThrow() : null,
+                hiveReads(table)
+                        ? table.format().flatMap(FormatProvider::hiveClasses).orElseThrow()
+                        : null,
                 table.options(),
                 storage);
     }
@@ -217,10 +218,7 @@ final class TableWriter {
 
     private static boolean hiveReads(TableDefinition table) {
         return table.storedAs()
-                || (HiveFormat.ofProvider(table.provider())
-                                .filter(format -> format != HiveFormat.TEXTFILE)
-                                .isPresent()
-                        && table.columns().stream().allMatch(TableWriter::hiveHas));
+                || (table.hasHiveClasses() && table.columns().stream().allMatch(TableWriter::hiveHas));
     }
 
     private static boolean hiveHas(ColumnDefinition column) {

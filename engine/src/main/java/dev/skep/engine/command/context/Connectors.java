@@ -3,7 +3,7 @@ package dev.skep.engine.command.context;
 import dev.skep.connector.Connector;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ public final class Connectors {
         }
         Connector connector = byName.get(name);
         if (connector == null) {
-            List<String> known = Stream.concat(FileFormats.NAMES.stream(), byName.keySet().stream())
+            List<String> known = Stream.concat(FileFormats.names().stream(), byName.keySet().stream())
                     .toList();
             throw Condition.DATA_SOURCE_NOT_FOUND.error("There is no format or connector named `" + name
                     + "` on the class path." + Suggestions.didYouMean(name, known));

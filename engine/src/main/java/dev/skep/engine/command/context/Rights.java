@@ -1,7 +1,7 @@
 package dev.skep.engine.command.context;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 
 /**
  * What a session may do beyond reading.
@@ -13,7 +13,7 @@ public record Rights(String user, boolean mayWrite, boolean remote) {
 
     /** A connector's options can name any host or path. */
     public void requireMayConfigure(String provider) {
-        if (remote && !FileFormats.isKnown(provider)) {
+        if (remote && FileFormats.named(provider).isEmpty()) {
             throw Condition.INSUFFICIENT_PRIVILEGE.error("A server's users cannot give options to the connector `"
                     + provider + "`. Its operator can define such a table with an embedded connection.");
         }

@@ -8,7 +8,7 @@ import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.commit.Tables;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.hive.HiveContext;
 import dev.skep.engine.hive.path.LooseFiles;
@@ -40,7 +40,7 @@ public final class TableOpener {
     /** {@code options} are laid over the table's own. */
     public Table forReading(TableDefinition definition, Map<String, String> options) {
         definition.requireReadable();
-        if (isFileFormat(definition.provider())) {
+        if (definition.storesFiles()) {
             return new HiveTable(definition, hive, options).forReading();
         }
         readByConnectors.add(definition.location());
@@ -49,9 +49,7 @@ public final class TableOpener {
 
     public Table forWriting(TableDefinition definition) {
         definition.requireReadable();
-        return isFileFormat(definition.provider())
-                ? new HiveTable(definition, hive, Map.of())
-                : ofConnector(definition, Map.of());
+        return definition.storesFiles() ? new HiveTable(definition, hive, Map.of()) : ofConnector(definition, Map.of());
     }
 
     /** Whether the statement reads the table at this location. */
@@ -107,7 +105,7 @@ public final class TableOpener {
     }
 
     static boolean isFileFormat(String provider) {
-        return FileFormats.isKnown(provider);
+        return FileFormats.named(provider).isPresent();
     }
 
     private Table ofConnector(TableDefinition definition, Map<String, String> readOptions) {

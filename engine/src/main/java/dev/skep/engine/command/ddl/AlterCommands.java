@@ -4,14 +4,14 @@ import dev.skep.engine.catalog.CatalogNames;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.command.context.Command;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.Relations;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.TableMove;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.text.Serde;
+import dev.skep.engine.format.HiveClasses;
 import dev.skep.engine.hive.table.HiveTable;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Name;
@@ -19,7 +19,6 @@ import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.storage.Warehouse;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -140,12 +139,9 @@ record AlterCommands(StatementContext context) {
                         "ALTER_TABLE_SERDE_FOR_DATASOURCE_TABLE",
                         table.name() + " was made with USING, and has no serde.");
             }
-            HiveStorage storage = HiveStorage.ofSerde(set.serde());
-            provider = storage.name().toLowerCase(Locale.ROOT);
-            options.remove(Serde.KEY);
-            if (!set.serde().equals(storage.serde)) {
-                options.put(Serde.KEY, set.serde());
-            }
+            provider = StorageClauses.formatOfSerde(set.serde()).name();
+            options.remove(HiveClasses.SERDE_OPTION);
+            options.putAll(StorageClauses.options(new Statement.RowFormat(set.serde(), Map.of())));
             if (!provider.equals(table.provider()) && hasFiles.getAsBoolean()) {
                 throw Condition.UNSUPPORTED_FEATURE.subclassError(
                         "TABLE_OPERATION",

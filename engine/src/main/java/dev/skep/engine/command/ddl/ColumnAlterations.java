@@ -11,6 +11,7 @@ import dev.skep.engine.command.context.StatementContext;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.sql.Alteration;
 import dev.skep.engine.sql.Statement;
 import java.util.ArrayList;
@@ -71,8 +72,8 @@ final class ColumnAlterations {
     }
 
     private void add(Statement.Column column) {
-        if (table.provider().equals("text")) {
-            throw refusal("add a column to", "a text file has one");
+        if (table.formatHas(FormatProvider.Trait.SINGLE_COLUMN)) {
+            throw refusal("add a column to", "a " + table.provider() + " file has one");
         }
         requireUnused(column.name());
         ColumnDefinition added = new ColumnDefinition(

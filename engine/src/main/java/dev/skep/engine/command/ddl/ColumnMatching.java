@@ -2,11 +2,14 @@ package dev.skep.engine.command.ddl;
 
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.hive.read.PartitionReaders;
 import dev.skep.engine.hive.table.HiveTable;
 import dev.skep.engine.sql.Alteration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +23,15 @@ record ColumnMatching(boolean byName, @Nullable String byPosition) {
         HiveTable files = new HiveTable(table, context.hive(), Map.of());
         List<TableDefinition> formats = files.formatsInUse();
         boolean byName = !formats.stream().allMatch(PartitionReaders::readsByPosition);
-        if (formats.stream().anyMatch(format -> format.provider().equals("orc"))
+        Optional<TableDefinition> positional = formats.stream()
+                .filter(format -> format.formatHas(FormatProvider.Trait.POSITIONAL_IN_TRINO))
+                .findFirst();
+        if (positional.isPresent()
                 && (table.storedAs() || context.tables().catalog().isShared())) {
-            return new ColumnMatching(byName, "Trino reads the columns of its ORC files by position");
+            return new ColumnMatching(
+                    byName,
+                    "Trino reads the columns of its "
+                            + positional.get().provider().toUpperCase(Locale.ROOT) + " files by position");
         }
         boolean ordered =
                 formats.stream().anyMatch(PartitionReaders::readsByPosition) || files.hasFilesWhoseNamesAreIgnored();

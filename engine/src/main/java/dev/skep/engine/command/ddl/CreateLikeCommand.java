@@ -4,10 +4,11 @@ import dev.skep.connector.Field;
 import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.Command;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.command.inspect.DescribeCommands;
 import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.format.HiveClasses;
 import dev.skep.engine.sql.Statement;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +43,9 @@ final class CreateLikeCommand {
             options = SessionSettings.ignoringCase(table.options(), given.options());
             options.remove("path");
             if (table.storedAs()) {
-                HiveStorage classes = HiveStorage.of(table);
-                storedAs = new Statement.StoredAs(null, classes.inputFormat, classes.outputFormat);
-                rowFormat = new Statement.RowFormat(HiveStorage.serdeOf(table), Map.of());
+                HiveClasses classes = StorageClauses.classes(table);
+                storedAs = new Statement.StoredAs(null, classes.inputFormat(), classes.outputFormat());
+                rowFormat = new Statement.RowFormat(classes.serde(), Map.of());
             } else {
                 using = table.provider();
             }

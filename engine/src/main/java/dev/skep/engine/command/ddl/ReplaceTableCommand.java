@@ -10,7 +10,6 @@ import dev.skep.engine.command.write.TableWrite;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.sql.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +43,7 @@ final class ReplaceTableCommand implements Command {
                     "NO_ALTERNATIVE", name + " is a view, and REPLACE TABLE needs a table.");
         }
         NewTable made = NewTable.of(create, name, WriteRequest.Mode.OVERWRITE, context);
-        if (!FileFormats.isKnown(old.provider())
-                || !FileFormats.isKnown(made.table().provider())) {
+        if (!old.storesFiles() || !made.table().storesFiles()) {
             throw Condition.UNSUPPORTED_FEATURE.subclassError(
                     "TABLE_OPERATION",
                     "A connector commits by itself, so " + name + " cannot be replaced in one step.");

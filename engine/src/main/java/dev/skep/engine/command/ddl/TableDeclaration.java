@@ -8,13 +8,13 @@ import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
 import dev.skep.engine.catalog.TableName;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.hive.path.PathTable;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Checks a CREATE TABLE statement and works out the table that it declares. */
 final class TableDeclaration {
     private static final String PATH = "path";
-    private static final Set<String> UNSUPPORTED_FORMATS = Set.of("avro", "xml");
+    /** Spark has these built in, so nobody should be sent to look for a connector of that name. */
+    private static final Set<String> SPARK_FORMATS = Set.of("avro", "xml");
 
     private final Statement.CreateTable statement;
     private final TableName name;
@@ -41,6 +42,7 @@ final class TableDeclaration {
     private final Warehouse warehouse;
     private final Statement.@Nullable StoredAs storedAs;
     private final String provider;
+    private final boolean storesFiles;
     private final Map<String, String> options;
     private final Path location;
     private final boolean external;
@@ -53,12 +55,13 @@ final class TableDeclaration {
         CatalogNames.check(name.table());
         Path database = warehouse.toPath(
                 context.tables().catalog().requireDatabase(name.database()).location());
-        storedAs = HiveStorage.storedAs(statement, context.session().settings().asMap());
+        storedAs =
+                StorageClauses.storedAs(statement, context.session().settings().asMap());
         provider = provider();
+        storesFiles = FileFormats.named(provider).isPresent();
         context.session().rights().requireMayConfigure(provider);
-        options =
-                SessionSettings.ignoringCase(statement.options(), HiveStorage.options(provider, statement.rowFormat()));
-        String path = FileFormats.isKnown(provider) ? options.remove(PATH) : null;
+        options = SessionSettings.ignoringCase(statement.options(), StorageClauses.options(statement.rowFormat()));
+        String path = storesFiles ? options.remove(PATH) : null;
         String declared = statement.location();
         if (path != null && declared != null) {
             throw Condition.INVALID_TABLE_DEFINITION.error(
@@ -95,7 +98,7 @@ final class TableDeclaration {
             throw Condition.SPECIFY_BUCKETING_IS_NOT_ALLOWED.error(
                     name + " needs its columns listed, since it has buckets.");
         }
-        if (columns.isEmpty() && FileFormats.isKnown(provider)) {
+        if (columns.isEmpty() && storesFiles) {
             PathTable files = existingFiles();
             files.columns().forEach(field -> columns.add(column(field)));
             if (partitionNames.isEmpty()) {
@@ -130,11 +133,12 @@ final class TableDeclaration {
     }
 
     private String provider() {
-        String named =
-                isHiveSyntax() ? HiveStorage.of(storedAs, statement.rowFormat()).name() : statement.using();
+        String named = isHiveSyntax()
+                ? StorageClauses.format(storedAs, statement.rowFormat()).name()
+                : statement.using();
         String lower = (named != null ? named : context.session().settings().get(Setting.DEFAULT_PROVIDER))
                 .toLowerCase(Locale.ROOT);
-        if (UNSUPPORTED_FORMATS.contains(lower)) {
+        if (SPARK_FORMATS.contains(lower) && FileFormats.named(lower).isEmpty()) {
             throw Condition.UNSUPPORTED_FEATURE.error("Skep does not support USING " + lower + ".");
         }
         return lower;
@@ -181,7 +185,7 @@ final class TableDeclaration {
         if (clause == null) {
             return null;
         }
-        if (!FileFormats.isKnown(provider)) {
+        if (!storesFiles) {
             throw Condition.UNSUPPORTED_FEATURE.error(
                     "Skep does not support buckets in a table USING " + provider + ".");
         }

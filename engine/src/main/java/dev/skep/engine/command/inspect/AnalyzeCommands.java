@@ -15,7 +15,6 @@ import dev.skep.engine.commit.StatisticsFiles;
 import dev.skep.engine.commit.StatisticsFiles.Statistics;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
 import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.hive.table.HiveTable;
 import dev.skep.engine.sql.Name;
@@ -73,7 +72,7 @@ public record AnalyzeCommands(StatementContext context) {
         String database = new ShowCommands(context).database(statement.database());
         return Command.of(() -> context.tables().list(database).stream()
                 .flatMap(name -> context.tables().find(new TableName(database, name)).stream())
-                .filter(table -> FileFormats.isKnown(table.provider()))
+                .filter(TableDefinition::storesFiles)
                 .forEach(table -> analyse(table, !statement.noScan(), List.of())));
     }
 

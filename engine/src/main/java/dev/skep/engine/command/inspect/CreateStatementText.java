@@ -5,13 +5,14 @@ import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.Command;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.Listing;
 import dev.skep.engine.command.context.SessionState;
 import dev.skep.engine.command.context.SqlText;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.HiveClasses;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Warehouse;
 import java.util.List;
@@ -71,11 +72,11 @@ final class CreateStatementText {
                         .collect(Collectors.joining(", ", "PARTITIONED BY (", ")")));
             }
             buckets();
-            HiveStorage classes = HiveStorage.of(table);
-            line("ROW FORMAT SERDE " + SqlText.string(HiveStorage.serdeOf(table)));
-            properties("WITH SERDEPROPERTIES", HiveStorage.serdeProperties(table));
-            line("STORED AS\n  INPUTFORMAT " + SqlText.string(classes.inputFormat) + "\n  OUTPUTFORMAT "
-                    + SqlText.string(classes.outputFormat));
+            HiveClasses classes = StorageClauses.classes(table);
+            line("ROW FORMAT SERDE " + SqlText.string(classes.serde()));
+            properties("WITH SERDEPROPERTIES", StorageClauses.serdeProperties(table));
+            line("STORED AS\n  INPUTFORMAT " + SqlText.string(classes.inputFormat()) + "\n  OUTPUTFORMAT "
+                    + SqlText.string(classes.outputFormat()));
         } else {
             list(
                     "CREATE TABLE " + SessionState.CATALOG + "." + SqlText.name(table.name()),

@@ -4,13 +4,14 @@ import dev.skep.connector.DataType;
 import dev.skep.engine.catalog.Bucketing;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.PartitionSpecs;
 import dev.skep.engine.command.context.SessionState;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.commit.StatisticsFiles;
 import dev.skep.engine.commit.TableContents;
 import dev.skep.engine.config.Secrets;
+import dev.skep.engine.format.HiveClasses;
 import dev.skep.engine.hive.PartitionScheme;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Statement;
@@ -82,15 +83,13 @@ record TableDetails(TableDefinition table, StatementContext context) {
     Map<String, String> storage(String directory) {
         Map<String, String> details = new LinkedHashMap<>();
         details.put("Location", context.tables().path(table, directory).toString());
-        if (table.storedAs()
-                || table.provider().equals("parquet")
-                || table.provider().equals("orc")) {
-            HiveStorage classes = HiveStorage.of(table);
-            details.put("Serde Library", HiveStorage.serdeOf(table));
-            details.put("InputFormat", classes.inputFormat);
-            details.put("OutputFormat", classes.outputFormat);
+        if (table.hasHiveClasses()) {
+            HiveClasses classes = StorageClauses.classes(table);
+            details.put("Serde Library", classes.serde());
+            details.put("InputFormat", classes.inputFormat());
+            details.put("OutputFormat", classes.outputFormat());
         }
-        Map<String, String> options = HiveStorage.serdeProperties(table);
+        Map<String, String> options = StorageClauses.serdeProperties(table);
         if (!options.isEmpty()) {
             details.put("Storage Properties", bracketed(Secrets.shown(options)));
         }

@@ -68,24 +68,9 @@ final class ScratchTable implements AutoCloseable {
                 target.withProperties(properties, null).formatOptions(), writeOptions);
         Stream.of("path", "paths", "basePath", "pathGlobFilter", "modifiedBefore", "modifiedAfter")
                 .forEach(options::remove);
-        if (target.provider().equals("csv")) {
-            // So that the count takes a quoted line break for what it is.
-            options.put("multiLine", "true");
-            options.putIfAbsent("ignoreLeadingWhiteSpace", "false");
-            options.putIfAbsent("ignoreTrailingWhiteSpace", "false");
-        } else if (target.provider().equals("json")) {
-            // Spark writes a record to a line in any case, and the count must find them all.
-            options.remove("multiLine");
-            if (target.columns().stream().anyMatch(column -> column.missingSql() != null)) {
-                options.put("ignoreNullFields", "false");
-            }
-        }
-        if (target.provider().equals("csv") || target.provider().equals("json")) {
-            // By default, Spark cuts times to milliseconds.
-            options.putIfAbsent("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXXXX");
-            options.putIfAbsent("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
-        }
-        options.remove("wholetext");
+        target.format()
+                .orElseThrow()
+                .adjustSparkOptions(options, target.columns().stream().anyMatch(column -> column.missingSql() != null));
         return options;
     }
 

@@ -17,7 +17,6 @@ import dev.skep.engine.config.SparkAddress;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.exec.ScanFilters;
-import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.path.LooseFiles;
 import dev.skep.engine.hive.path.PathTable;
@@ -145,7 +144,11 @@ public final class SparkPlacement {
         }
         if (table instanceof HiveTable) {
             checkFiles(target, request.options(), address, found);
-            checkText(found);
+            boolean holdsStrings = target.dataColumns().stream().anyMatch(column -> holdsStrings(column.type()));
+            target.format()
+                    .orElseThrow()
+                    .sparkWriteObstacle(target.name().toString(), target.formatOptions(), holdsStrings)
+                    .ifPresent(found::add);
         } else {
             found.add(target.name() + " is a connector's table");
         }
@@ -184,43 +187,13 @@ public final class SparkPlacement {
         }
         Map<String, String> options = SessionSettings.ignoringCase(
                 context.session().settings().withoutVariables(), table.formatOptions(), statementOptions);
-        if (table.provider().equals("textfile")) {
-            if (Serde.of(options) != Serde.DELIMITED) {
-                found.add("Spark lacks the serde of " + table.name() + ", or gives its columns other types");
-            }
-            Stream.of(
-                            "skip.header.line.count",
-                            "skip.footer.line.count",
-                            "textinputformat.record.delimiter",
-                            "hive.lazysimple.extended_boolean_literal")
-                    .filter(key -> !options.getOrDefault(key, "0").matches("0|false"))
-                    .forEach(key -> found.add("Spark ignores the " + key + " of " + table.name()));
-        }
+        found.addAll(table.format().orElseThrow().sparkObstacles(table.name().toString(), options));
         if (Boolean.parseBoolean(options.get("recursiveFileLookup"))) {
             found.add(table.name() + " has recursiveFileLookup");
         }
         Map<String, String> stored = SessionSettings.ignoringCase(table.options());
         stored.remove("path");
         checkOptions(SessionSettings.ignoringCase(stored, statementOptions), found);
-    }
-
-    /** Only Skep's own writers refuse a value that would become other rows or columns. */
-    private void checkText(List<String> found) {
-        Map<String, String> options = target.formatOptions();
-        boolean multiLine = Boolean.parseBoolean(options.get("multiLine"));
-        boolean breaks = switch (target.provider()) {
-            case "csv" -> !multiLine;
-            case "text" -> true;
-            case "textfile" ->
-                !(options.containsKey("escape.delim")
-                        && Boolean.parseBoolean(options.get("serialization.escape.crlf")));
-            default -> false;
-        };
-        if (breaks && target.dataColumns().stream().anyMatch(column -> holdsStrings(column.type()))) {
-            found.add("Spark would let a line break or a delimiter in a string spoil the rows of " + target.name());
-        } else if (multiLine && target.provider().equals("json")) {
-            found.add("Spark would write " + target.name() + " as lines, of which multiLine reads only the first");
-        }
     }
 
     private static boolean holdsStrings(DataType type) {

@@ -5,7 +5,6 @@ import dev.skep.engine.command.context.SessionState;
 import dev.skep.engine.config.KnownKeys;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.config.Setting;
-import dev.skep.engine.format.text.TextCodec;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -75,26 +74,7 @@ record SparkSettings(SessionState session, TableDefinition target, Map<String, S
         binding.put(
                 "hive.exec.max.dynamic.partitions",
                 settings.get(Setting.MAX_PARTITIONS).toString());
-        if (target.provider().equals("textfile")) {
-            String codec = hadoopCodec(TextCodec.chosenForHive(options));
-            binding.put("hive.exec.compress.output", String.valueOf(!codec.isEmpty()));
-            if (!codec.isEmpty()) {
-                binding.put(
-                        "mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress." + codec);
-            }
-        }
+        binding.putAll(target.format().orElseThrow().sparkSettings(options));
         return binding;
-    }
-
-    private static String hadoopCodec(TextCodec codec) {
-        return switch (codec) {
-            case NONE -> "";
-            case GZIP -> "GzipCodec";
-            case DEFLATE -> "DefaultCodec";
-            case ZSTD -> "ZStandardCodec";
-            case BZIP2 -> "BZip2Codec";
-            case SNAPPY -> "SnappyCodec";
-            case LZ4 -> "Lz4Codec";
-        };
     }
 }

@@ -6,15 +6,15 @@ import dev.skep.connector.WriteRequest;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
-import dev.skep.engine.command.context.HiveStorage;
 import dev.skep.engine.command.context.PlannedQuery;
 import dev.skep.engine.command.context.StatementContext;
+import dev.skep.engine.command.context.StorageClauses;
 import dev.skep.engine.commit.ExportGuard;
 import dev.skep.engine.commit.TableChange;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.FileFormats;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.storage.Storage;
@@ -41,14 +41,13 @@ final class DirectoryWrite {
         String using = insert.using();
         String provider = (using != null
                         ? using
-                        : HiveStorage.of(insert.storedAs(), rowFormat).name())
+                        : StorageClauses.format(insert.storedAs(), rowFormat).name())
                 .toLowerCase(Locale.ROOT);
-        if (!FileFormats.isKnown(provider)) {
-            throw Condition.UNSUPPORTED_FEATURE.error(
-                    "Skep cannot write a directory USING " + provider + ". The formats are " + FileFormats.NAMES + ".");
+        if (FileFormats.named(provider).isEmpty()) {
+            throw Condition.UNSUPPORTED_FEATURE.error("Skep cannot write a directory USING " + provider
+                    + ". The formats are " + FileFormats.names() + ".");
         }
-        Map<String, String> options =
-                SessionSettings.ignoringCase(insert.options(), HiveStorage.options(provider, rowFormat));
+        Map<String, String> options = SessionSettings.ignoringCase(insert.options(), StorageClauses.options(rowFormat));
         List<String> paths = Stream.of(insert.path(), options.remove("path"))
                 .filter(Objects::nonNull)
                 .toList();

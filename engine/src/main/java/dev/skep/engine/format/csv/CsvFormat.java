@@ -7,7 +7,7 @@ import dev.skep.connector.Filter;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
-import dev.skep.engine.format.text.RecordBatches;
+import dev.skep.engine.format.lines.RecordBatches;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
 import java.util.List;

@@ -5,7 +5,7 @@ import com.univocity.parsers.csv.CsvParserSettings;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.format.text.Unwritable;
+import dev.skep.engine.format.lines.Unwritable;
 import dev.skep.engine.function.document.Options;
 import java.util.BitSet;
 import java.util.List;

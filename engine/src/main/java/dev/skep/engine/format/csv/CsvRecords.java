@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.text.LineReader;
+import dev.skep.engine.format.lines.LineReader;
 import dev.skep.engine.storage.InputFile;
 import java.io.BufferedReader;
 import java.io.IOException;

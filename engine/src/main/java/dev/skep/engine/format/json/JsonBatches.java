@@ -2,8 +2,8 @@ package dev.skep.engine.format.json;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.format.CopiedFile;
-import dev.skep.engine.format.text.MalformedRows;
-import dev.skep.engine.format.text.RecordBatches;
+import dev.skep.engine.format.lines.MalformedRows;
+import dev.skep.engine.format.lines.RecordBatches;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.VectorBuilder;
 import java.util.ArrayList;

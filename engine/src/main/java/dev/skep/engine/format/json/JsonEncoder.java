@@ -8,9 +8,9 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
-import dev.skep.engine.format.text.LineBuffer;
-import dev.skep.engine.format.text.LineEncoder;
-import dev.skep.engine.format.text.Unwritable;
+import dev.skep.engine.format.lines.LineBuffer;
+import dev.skep.engine.format.lines.LineEncoder;
+import dev.skep.engine.format.lines.Unwritable;
 import dev.skep.engine.function.document.JsonWriter;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.value.WallClock;
@@ -19,6 +19,7 @@ import dev.skep.engine.vector.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each row as a JSON object. */
@@ -39,12 +40,16 @@ final class JsonEncoder implements LineEncoder.RowText {
         keys = columns.stream()
                 .map(column -> new SerializedString(column.name()))
                 .toList();
-        json = new JsonFactoryBuilder()
+        JsonFactoryBuilder factory = new JsonFactoryBuilder()
                 .rootValueSeparator("")
                 .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-                .configure(JsonWriteFeature.ESCAPE_NON_ASCII, options.flag("writeNonAsciiCharacterAsCodePoint", false))
-                .build();
+                .configure(JsonWriteFeature.ESCAPE_NON_ASCII, options.flag("writeNonAsciiCharacterAsCodePoint", false));
+        // By name, since a host's Jackson may be older than 2.18. That escapes characters above U+FFFF, which reads the
+        // same.
+        Stream.of(JsonWriteFeature.values())
+                .filter(feature -> feature.name().equals("COMBINE_UNICODE_SURROGATES_IN_UTF8"))
+                .forEach(factory::enable);
+        json = factory.build();
         values = new JsonWriter(json, options);
         skipsNulls = options.flag("ignoreNullFields", true);
     }

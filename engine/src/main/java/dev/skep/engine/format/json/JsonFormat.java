@@ -12,13 +12,12 @@ import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
-import dev.skep.engine.format.text.LineEncoder;
-import dev.skep.engine.format.text.LineSyntax;
-import dev.skep.engine.format.text.MalformedRows;
-import dev.skep.engine.format.text.RecordBatches;
-import dev.skep.engine.format.text.Serde;
-import dev.skep.engine.format.text.TextCodec;
-import dev.skep.engine.format.text.TimestampFormats;
+import dev.skep.engine.format.lines.LineEncoder;
+import dev.skep.engine.format.lines.LineSyntax;
+import dev.skep.engine.format.lines.MalformedRows;
+import dev.skep.engine.format.lines.RecordBatches;
+import dev.skep.engine.format.lines.TextCodec;
+import dev.skep.engine.format.lines.TimestampFormats;
 import dev.skep.engine.function.document.JsonFunctions;
 import dev.skep.engine.function.document.JsonInference;
 import dev.skep.engine.function.document.Options;
@@ -50,13 +49,13 @@ public final class JsonFormat implements FileFormat {
             Warnings warnings) {}
 
     public JsonFormat(FormatContext context) {
-        this(context, false);
+        this(context, false, true);
     }
 
-    private JsonFormat(FormatContext context, boolean hive) {
+    private JsonFormat(FormatContext context, boolean hive, boolean writesBinary) {
         this.hive = hive;
         this.context = context;
-        writesBinary = !hive || !Serde.isHCatalogs(context.options());
+        this.writesBinary = writesBinary;
         Map<String, String> given = context.options();
         Map<String, String> defaults = hive ? HIVE_OPTIONS : Options.defaultsIn(given);
         options = new Options("JSON", SessionSettings.ignoringCase(defaults, given), context.zone());
@@ -72,15 +71,15 @@ public final class JsonFormat implements FileFormat {
                 context.warnings());
     }
 
-    /** A TEXTFILE with Hive's JsonSerDe. */
-    public static FileFormat serde(FormatContext context) {
+    /** A TEXTFILE with one of Hive's JsonSerDes, of which only one has a form for BINARY. */
+    public static FileFormat serde(FormatContext context, boolean writesBinary) {
         for (String key : List.of("skip.header.line.count", "skip.footer.line.count")) {
             if (!context.options().getOrDefault(key, "0").strip().equals("0")) {
                 throw Condition.UNSUPPORTED_FEATURE.error(
                         "Skep does not support " + key + " with the JsonSerDe. Set it to 0.");
             }
         }
-        return new JsonFormat(context, true);
+        return new JsonFormat(context, true, writesBinary);
     }
 
     /** What the parser found wrong, without its hints on Jackson's own settings. */

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.text.LineReader;
+import dev.skep.engine.format.lines.LineReader;
 import dev.skep.engine.storage.InputFile;
 import java.io.CharConversionException;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.vector.RangeBuilder;
 import dev.skep.engine.vector.StructBuilder;

@@ -5,7 +5,7 @@ import static com.fasterxml.jackson.core.JsonToken.VALUE_STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.format.text.TimestampFormats;
+import dev.skep.engine.format.lines.TimestampFormats;
 import dev.skep.engine.function.document.FieldText;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.value.TextParser;

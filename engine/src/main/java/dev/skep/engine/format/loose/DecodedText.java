@@ -2,8 +2,8 @@ package dev.skep.engine.format.loose;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.format.text.LineReader;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.LineReader;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.storage.InputFile;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -7,7 +7,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.BoundedString;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.vector.BytesBuilder;

@@ -14,7 +14,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.format.json.JsonFormat;
 import dev.skep.engine.format.json.JsonTape;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.storage.InputFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.storage.InputFile;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A format of {@code read_files}. It is only read, and only the files whose columns it inferred. A column can be asked
@@ -18,12 +19,13 @@ public abstract class LooseFormat implements FileFormat {
         this.options = options;
     }
 
-    public static LooseFormat csv(LooseOptions options) {
-        return new LooseCsv(options);
-    }
-
-    public static LooseFormat json(LooseOptions options) {
-        return new LooseJson(options);
+    /** Empty for a format that has no forgiving reader, and is read as it is in a table. */
+    public static Optional<FileFormat> of(String name, LooseOptions options) {
+        return switch (name) {
+            case "csv" -> Optional.of(new LooseCsv(options));
+            case "json" -> Optional.of(new LooseJson(options));
+            default -> Optional.empty();
+        };
     }
 
     abstract ValueSurvey survey(String column);

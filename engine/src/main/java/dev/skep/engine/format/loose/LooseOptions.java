@@ -5,7 +5,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.error.Warnings;
 import dev.skep.engine.format.FormatContext;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.document.SchemaText;

@@ -2,7 +2,7 @@ package dev.skep.engine.format.loose;
 
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.storage.InputFile;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.format.text.MalformedRows;
+import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.function.value.DateTimePattern;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

@@ -6,7 +6,6 @@ import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.capability.Statistics;
-import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
@@ -25,9 +24,6 @@ import org.apache.parquet.format.RowGroup;
 
 /** Parquet files, with Spark's types and options. */
 public final class ParquetFormat implements FileFormat {
-    public static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
-    public static final String TIMESTAMP_TYPE = "spark.sql.parquet.outputTimestampType";
-
     private static final String BLOCK_SIZE = "parquet.block.size";
     private static final long DEFAULT_BLOCK_BYTES = 128L << 20;
 
@@ -45,13 +41,6 @@ public final class ParquetFormat implements FileFormat {
         blockBytes = blockSize == null ? DEFAULT_BLOCK_BYTES : parseBlockSize(blockSize);
         reading = ReadOptions.of(context);
         writing = WriteOptions.of(context);
-    }
-
-    /** The options for copying rows that are stored already, whose timestamps must not be cut to milliseconds. */
-    public static Map<String, String> keepingDigits(Map<String, String> options) {
-        return options.getOrDefault(TIMESTAMP_TYPE, "").strip().equalsIgnoreCase("TIMESTAMP_MILLIS")
-                ? SessionSettings.ignoringCase(options, Map.of(TIMESTAMP_TYPE, "TIMESTAMP_MICROS"))
-                : options;
     }
 
     private static long parseBlockSize(String text) {
@@ -114,6 +103,11 @@ public final class ParquetFormat implements FileFormat {
     @Override
     public boolean isColumnar() {
         return true;
+    }
+
+    @Override
+    public boolean mayBeEmpty() {
+        return false;
     }
 
     @Override

@@ -21,6 +21,9 @@ record WriteOptions(
         Timestamps timestamps,
         RebaseMode datetimeMode,
         RebaseMode int96Mode) {
+    public static final String LEGACY_FORMAT = "spark.sql.parquet.writeLegacyFormat";
+    public static final String TIMESTAMP_TYPE = "spark.sql.parquet.outputTimestampType";
+
     enum Timestamps {
         INT96,
         TIMESTAMP_MICROS,
@@ -32,10 +35,10 @@ record WriteOptions(
         return new WriteOptions(
                 context.zone(),
                 context.flag("parquet.page.write-checksum.enabled", true),
-                context.flag(ParquetFormat.LEGACY_FORMAT, false),
+                context.flag(LEGACY_FORMAT, false),
                 Timestamps.valueOf(Quantities.oneOf(
-                        ParquetFormat.TIMESTAMP_TYPE,
-                        options.getOrDefault(ParquetFormat.TIMESTAMP_TYPE, "TIMESTAMP_MICROS"),
+                        TIMESTAMP_TYPE,
+                        options.getOrDefault(TIMESTAMP_TYPE, "TIMESTAMP_MICROS"),
                         List.of("INT96", "TIMESTAMP_MICROS", "TIMESTAMP_MILLIS"))),
                 RebaseMode.of(options, "spark.sql.parquet.datetimeRebaseModeInWrite"),
                 RebaseMode.of(options, "spark.sql.parquet.int96RebaseModeInWrite"));

@@ -1,2 +1,2 @@
-/** Hive's delimited text and plain lines, and the reading and writing of lines that all text formats share. */
+/** Spark's {@code USING text}: one string column, with a row for each line. */
 package dev.skep.engine.format.text;

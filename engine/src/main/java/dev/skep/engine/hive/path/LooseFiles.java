@@ -10,10 +10,12 @@ import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.FormatProvider;
+import dev.skep.engine.format.lines.TextCodec;
 import dev.skep.engine.format.loose.LooseFormat;
 import dev.skep.engine.format.loose.LooseOptions;
 import dev.skep.engine.format.loose.LooseTable;
-import dev.skep.engine.format.text.TextCodec;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.hive.HiveContext;
 import dev.skep.engine.hive.read.FileListing;
@@ -23,24 +25,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The table of {@code read_files}: files whose format comes from their names. */
 public final class LooseFiles implements LooseTable, SupportsStatistics, SupportsFileName {
-    private static final Map<String, String> FORMAT_OF_ENDING = Map.ofEntries(
-            Map.entry("csv", "csv"),
-            Map.entry("tsv", "csv"),
-            Map.entry("tab", "csv"),
-            Map.entry("psv", "csv"),
-            Map.entry("txt", "csv"),
-            Map.entry("json", "json"),
-            Map.entry("jsonl", "json"),
-            Map.entry("ndjson", "json"),
-            Map.entry("parquet", "parquet"),
-            Map.entry("parq", "parquet"),
-            Map.entry("orc", "orc"));
-
     private final FileFormat format;
     private final PathTable files;
 
@@ -67,11 +57,8 @@ public final class LooseFiles implements LooseTable, SupportsStatistics, Support
                             : " To read the directories in it, add recursiveFileLookup => true."));
         }
         String name = formatName(options, listing.all());
-        format = switch (name) {
-            case "csv" -> LooseFormat.csv(options);
-            case "json" -> LooseFormat.json(options);
-            default -> context.format(name, Map.of()).orElseThrow();
-        };
+        format = LooseFormat.of(name, options)
+                .orElseGet(() -> context.format(name, Map.of()).orElseThrow());
         if (!(format instanceof LooseFormat)) {
             options.refuseTextOptions(name);
         }
@@ -89,10 +76,10 @@ public final class LooseFiles implements LooseTable, SupportsStatistics, Support
     private static String formatName(LooseOptions options, List<InputFile> files) {
         String given = options.asMap().get("format");
         if (given != null) {
-            String name = FORMAT_OF_ENDING.get(given.toLowerCase(Locale.ROOT));
+            String name = formatWithExtension(given.toLowerCase(Locale.ROOT));
             if (name == null) {
-                throw Condition.INVALID_OPTIONS.error(
-                        "The option format of `read_files` must be csv, json, parquet or orc, not '" + given + "'.");
+                throw Condition.INVALID_OPTIONS.error("The option format of `read_files` must be "
+                        + formatNames(UnaryOperator.identity()) + ", not '" + given + "'.");
             }
             return name;
         }
@@ -106,17 +93,25 @@ public final class LooseFiles implements LooseTable, SupportsStatistics, Support
         return first;
     }
 
+    private static @Nullable String formatWithExtension(String extension) {
+        return FileFormats.withExtension(extension).map(FormatProvider::name).orElse(null);
+    }
+
+    private static String formatNames(UnaryOperator<String> spelling) {
+        return FileFormats.alternatives(format -> !format.extensions().isEmpty(), spelling);
+    }
+
     private static String formatOf(InputFile file) {
         String name = file.location().toLowerCase(Locale.ROOT);
         String plain = TextCodec.of(file) == TextCodec.NONE ? name : name.substring(0, name.lastIndexOf('.'));
-        String format = FORMAT_OF_ENDING.get(plain.substring(plain.lastIndexOf('.') + 1));
+        String format = formatWithExtension(plain.substring(plain.lastIndexOf('.') + 1));
         if (format == null) {
             throw Condition.UNABLE_TO_INFER_SCHEMA.error(
                     plain.matches(".*\\.(xls[xmb]?|ods|numbers)")
                             ? file.location() + " is a workbook. Save its sheet as CSV."
-                            : "The name of " + file.location()
-                                    + " does not tell its format. Add format => 'csv', 'json',"
-                                    + " 'parquet' or 'orc', or leave the file out with pathGlobFilter.");
+                            : "The name of " + file.location() + " does not tell its format. Add format => "
+                                    + formatNames(each -> "'" + each + "'")
+                                    + ", or leave the file out with pathGlobFilter.");
         }
         return format;
     }

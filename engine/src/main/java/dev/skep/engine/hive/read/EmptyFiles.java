@@ -2,15 +2,15 @@ package dev.skep.engine.hive.read;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.parquet.ParquetFormat;
+import dev.skep.engine.format.FormatProvider;
+import dev.skep.engine.format.registry.FileFormats;
 import dev.skep.engine.storage.InputFile;
 import java.util.List;
 
 /** Tells a file that has no rows from one that has lost its bytes. */
 public final class EmptyFiles {
-    /** Hive leaves empty ORC and text files for buckets with no rows, under names that have no such ending. */
-    private static final List<String> ENDINGS_WITH_A_HEADER = List.of(".parquet", ".orc", ".gz", ".gzip", ".bz2");
-
+    /** The endings of compressed text that has a header even if it has no rows. */
+    private static final List<String> CODEC_ENDINGS = List.of(".gz", ".gzip", ".bz2");
     /** What old S3 clients leave beside a directory. */
     private static final String FOLDER_MARKER = "_$folder$";
 
@@ -21,10 +21,17 @@ public final class EmptyFiles {
         String location = file.location();
         if (file.length() == 0
                 && !location.endsWith(FOLDER_MARKER)
-                && (format instanceof ParquetFormat
-                        || ENDINGS_WITH_A_HEADER.stream().anyMatch(location::endsWith))) {
+                && (!format.mayBeEmpty() || promisesHeader(location))) {
             throw Condition.FAILED_READ_FILE.error(
                     location + " has no bytes, as no whole file of its kind has. Replace or remove it.");
         }
+    }
+
+    /** Hive leaves empty files for buckets with no rows, but under names that have no such ending. */
+    private static boolean promisesHeader(String location) {
+        return CODEC_ENDINGS.stream().anyMatch(location::endsWith)
+                || FileFormats.ALL.stream()
+                        .anyMatch(format -> format.has(FormatProvider.Trait.SELF_DESCRIBING)
+                                && location.endsWith("." + format.name()));
     }
 }

@@ -8,7 +8,6 @@ import dev.skep.engine.config.SessionSettings;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.CopiedFile;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.text.Serde;
 import dev.skep.engine.hive.HiveContext;
 import dev.skep.engine.hive.TableFile;
 import dev.skep.engine.storage.InputFile;
@@ -81,9 +80,9 @@ public final class PartitionReaders implements RangeReader {
 
     /** Whether files give their values to the table's columns in order, and not by name. */
     public static boolean readsByPosition(TableDefinition table) {
-        return table.provider().equals("csv")
-                || table.provider().equals("text")
-                || (table.provider().equals("textfile") && Serde.of(table.options()) != Serde.JSON);
+        return table.format()
+                .filter(format -> format.readsByPosition(table.options()))
+                .isPresent();
     }
 
     private RangeReader checkingCopies(RangeReader reader, FileFormat format) {

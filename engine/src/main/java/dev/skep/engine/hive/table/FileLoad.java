@@ -10,7 +10,8 @@ import dev.skep.engine.commit.TableChange.Replacement;
 import dev.skep.engine.commit.Transaction;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.format.FileFormat;
-import dev.skep.engine.format.text.HiveTextFormat;
+import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.hive.HiveContext;
 import dev.skep.engine.hive.read.FileListing;
 import dev.skep.engine.storage.InputFile;
@@ -66,7 +67,7 @@ public final class FileLoad {
 
     /** Reads the files, so that one which the table cannot read is refused, and one with bad values is reported. */
     public long countRows(Runnable checkRunning) {
-        FileFormat format = table.format(Map.of(HiveTextFormat.COUNT_FIELDS, "true"));
+        FileFormat format = table.format(Map.of(FormatContext.COUNT_FIELDS, "true"));
         List<Field> columns = table.storedColumns();
         RequiredColumns required = new RequiredColumns(definition);
         long rows = 0;
@@ -123,7 +124,7 @@ public final class FileLoad {
     }
 
     private void warnOfMissingColumns(FileFormat format, InputFile file, List<Field> columns) {
-        if (definition.provider().equals("textfile")) {
+        if (definition.formatHas(FormatProvider.Trait.NEEDS_DECLARED_COLUMNS)) {
             return;
         }
         List<Field> inFile = format.inferColumns(List.of(file));

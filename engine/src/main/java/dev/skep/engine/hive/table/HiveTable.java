@@ -20,7 +20,6 @@ import dev.skep.connector.capability.SupportsPartitions;
 import dev.skep.connector.capability.SupportsRowChanges;
 import dev.skep.connector.capability.SupportsStatistics;
 import dev.skep.connector.capability.SupportsTruncate;
-import dev.skep.engine.catalog.HiveFormat;
 import dev.skep.engine.catalog.PartitionSpellings;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableId;
@@ -38,7 +37,7 @@ import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FormatContext;
-import dev.skep.engine.format.parquet.ParquetFormat;
+import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.hive.BucketScheme;
 import dev.skep.engine.hive.HiveContext;
@@ -130,9 +129,10 @@ public final class HiveTable
 
     /** The session's settings, overlaid by the table's options and then by those of one read or write. */
     public Map<String, String> options(Map<String, String> writeOptions) {
-        Map<String, String> defaults = HiveFormat.ofProvider(definition.provider())
+        Map<String, String> defaults = definition
+                .format()
                 .filter(format -> definition.storedAs())
-                .map(HiveFormat::defaults)
+                .map(FormatProvider::hiveDefaults)
                 .orElse(Map.of());
         return SessionSettings.ignoringCase(
                 defaults, context.settings().withoutVariables(), definition.formatOptions(), writeOptions);
@@ -262,7 +262,10 @@ public final class HiveTable
         definition.requireReadsBack(options);
         long maxRows = Setting.MAX_ROWS_PER_FILE.fromOptions(options);
         FileLayout layout = new FileLayout(
-                format(replaced == null ? request.options() : ParquetFormat.keepingDigits(options)),
+                format(
+                        replaced == null
+                                ? request.options()
+                                : definition.format().orElseThrow().rewriteOptions(options)),
                 storedColumns(),
                 targetFileBytes(request.options()),
                 maxRows > 0 ? maxRows : Long.MAX_VALUE,

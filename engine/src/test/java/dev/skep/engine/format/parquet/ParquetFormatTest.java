@@ -79,9 +79,9 @@ class ParquetFormatTest {
             FileFormat format = format(
                     "compression",
                     CODECS.get(seed % CODECS.size()),
-                    ParquetFormat.LEGACY_FORMAT,
+                    WriteOptions.LEGACY_FORMAT,
                     String.valueOf(seed % 2 == 0),
-                    ParquetFormat.TIMESTAMP_TYPE,
+                    WriteOptions.TIMESTAMP_TYPE,
                     seed % 3 == 0 ? "INT96" : "TIMESTAMP_MICROS");
             FileEncoder encoder = format.newEncoder(columns, seed % 4 == 1 ? 50_000 : WHOLE);
             for (int rows : new int[] {seed < 3 ? 25_000 : 1500, 1, 300}) {
@@ -335,7 +335,7 @@ class ParquetFormatTest {
         FileFormat int96 = FormatFixture.format(
                 "parquet",
                 warnings,
-                ParquetFormat.TIMESTAMP_TYPE,
+                WriteOptions.TIMESTAMP_TYPE,
                 "INT96",
                 "compression",
                 "none",
