@@ -21,7 +21,7 @@ import java.util.Map;
 
 /** The JSON in which Spark keeps a table's columns, with the case, types and defaults that Hive's columns lack. */
 final class SparkSchema {
-    static final String KEY = "spark.sql.sources.schema";
+    public static final String KEY = "spark.sql.sources.schema";
 
     private static final String PARTS = KEY + ".numParts";
     private static final String PART = KEY + ".part.";

@@ -5,6 +5,7 @@ import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
 import dev.skep.engine.format.FormatProvider;
 import dev.skep.engine.format.HiveClasses;
+import dev.skep.engine.format.parquet.write.WriteOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 /**
- * Parquet. Footers and page headers go through Parquet's Thrift structures; values and levels through bulk loops.
- *
- * <p>Writing: {@code ParquetEncoder}, {@code Shredder}, then a {@code ColumnWriter} for each leaf. Reading:
- * {@code ParquetReader}, {@code FieldReader}, then a {@code ColumnReader} for each leaf.
+ * Parquet. Footers and page headers go through Parquet's Thrift structures; values and levels through bulk loops. Start
+ * in {@code read} or {@code write}: the other packages below this one serve both.
  */
 package dev.skep.engine.format.parquet;

@@ -1,0 +1,2 @@
+/** The codecs of pages. */
+package dev.skep.engine.format.parquet.compression;
