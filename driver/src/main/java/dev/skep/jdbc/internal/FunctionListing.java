@@ -1,13 +1,10 @@
 package dev.skep.jdbc.internal;
 
 import dev.skep.engine.analysis.Analyzer;
-import dev.skep.engine.function.FunctionDoc;
-import dev.skep.engine.function.FunctionRegistry;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.session.Result;
 import java.sql.DatabaseMetaData;
-import java.util.Comparator;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in functions, which belong to no catalog or schema. */
@@ -20,9 +17,8 @@ final class FunctionListing {
         Predicate<String> wanted = CatalogListing.matcher(pattern);
         return Listing.of(
                 "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME",
-                Stream.concat(FunctionRegistry.docs().stream(), Analyzer.functionDocs().stream())
+                Analyzer.functionDocs(BuiltInFunctions.CATALOG).stream()
                         .filter(doc -> asked && wanted.test(doc.name()))
-                        .sorted(Comparator.comparing(FunctionDoc::name))
                         .map(doc -> Listing.row(
                                 null,
                                 null,

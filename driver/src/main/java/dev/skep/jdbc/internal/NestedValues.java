@@ -5,6 +5,7 @@ import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -119,7 +120,7 @@ final class NestedValues {
         List<DataType> types = values.stream().map(Literal::type).distinct().toList();
         return types.isEmpty()
                 ? DataType.VOID
-                : Coercion.commonType(types)
+                : Coercion.commonType(types, EvalMode.ANSI)
                         .orElseThrow(() -> Condition.CAST_INVALID_INPUT.error(
                                 "A parameter mixes elements of the types " + types + "."));
     }

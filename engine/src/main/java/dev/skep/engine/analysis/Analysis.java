@@ -7,14 +7,19 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.FunctionCatalog;
+import dev.skep.engine.function.FunctionDefinition;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement's analysis share: its context, its parameters and the columns made so far. */
 final class Analysis {
@@ -44,6 +49,13 @@ final class Analysis {
 
     AnalysisContext context() {
         return context;
+    }
+
+    /** The function that a call names, if it is no special form and a catalog has it. */
+    @Nullable
+    FunctionDefinition findFunction(Name name) {
+        FunctionCatalog catalog = FunctionNames.isBuiltIn(name) ? BuiltInFunctions.CATALOG : context.functions();
+        return catalog.find(FunctionNames.key(name));
     }
 
     Binder binder() {

@@ -3,6 +3,7 @@ package dev.skep.engine.analysis;
 import dev.skep.connector.Table;
 import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.sql.Name;
 import java.util.List;
@@ -20,6 +21,10 @@ public interface AnalysisContext {
     /** The files of {@code read_files(path, option => value, ...)}. */
     Table readFiles(String path, Map<String, String> options);
 
+    /** The functions that calls may name: the built-in ones, and after them any that the session or a database adds. */
+    FunctionCatalog functions();
+
+    /** Holds the SQL mode in which expressions are bound. */
     FunctionContext functionContext();
 
     StoreAssignmentPolicy storeAssignmentPolicy();

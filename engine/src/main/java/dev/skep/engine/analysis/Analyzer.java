@@ -5,6 +5,7 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
@@ -12,8 +13,10 @@ import dev.skep.engine.sql.Query;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses the parts of one statement. The plans that it gives share no column id. */
@@ -33,9 +36,13 @@ public final class Analyzer {
         return new Analyzer(context, true);
     }
 
-    /** The functions that analysis resolves itself, which the registry does not list. */
-    public static List<FunctionDoc> functionDocs() {
-        return Arrays.stream(SpecialForm.values()).map(SpecialForm::doc).toList();
+    /** All that a call may name, in order of name: a catalog's functions, and those that analysis resolves itself. */
+    public static List<FunctionDoc> functionDocs(FunctionCatalog catalog) {
+        return Stream.concat(
+                        catalog.docs().stream(),
+                        Arrays.stream(SpecialForm.values()).map(SpecialForm::doc))
+                .sorted(Comparator.comparing(FunctionDoc::name))
+                .toList();
     }
 
     public Plan query(Query query) {

@@ -15,10 +15,10 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionContext;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.vector.FlatVector;
@@ -50,8 +50,16 @@ final class Binder {
         return context;
     }
 
+    EvalMode mode() {
+        return context.mode();
+    }
+
+    Optional<DataType> commonType(List<DataType> types) {
+        return Coercion.commonType(types, mode());
+    }
+
     Expression cast(Expression value, DataType type) {
-        return Coercion.unbounded(value.type()).equals(type) ? value : cast(value, type, EvalMode.ANSI, null);
+        return Coercion.unbounded(value.type()).equals(type) ? value : cast(value, type, mode(), null);
     }
 
     Expression cast(Expression value, DataType type, EvalMode mode, @Nullable String targetColumn) {
@@ -76,18 +84,17 @@ final class Binder {
             boolean known = operand instanceof Literal || operand.type().kind() == Kind.STRING;
             arguments.add(known ? argument(operand, null) : new Argument(operand.type(), null, false, null));
         }
-        return call(name, operands, arguments);
+        return call(BuiltInFunctions.bindScalar(name, arguments, context), operands);
     }
 
+    /** Calls a built-in function. */
     Expression function(String name, List<Expression> values) {
-        return call(
-                name,
-                values,
-                values.stream().map(value -> argument(value, null)).toList());
+        List<Argument> arguments =
+                values.stream().map(value -> argument(value, null)).toList();
+        return call(BuiltInFunctions.bindScalar(name, arguments, context), values);
     }
 
-    Expression call(String name, List<Expression> values, List<Argument> arguments) {
-        BoundScalar function = FunctionRegistry.bindScalar(name, arguments, context);
+    Expression call(BoundScalar function, List<Expression> values) {
         return new Expression.Call(function, castAll(values, function.argumentTypes()));
     }
 
@@ -122,9 +129,9 @@ final class Binder {
     }
 
     /** The common type where strings are not read as other types, as they are in a UNION. */
-    static Optional<DataType> commonTypeKeepingText(List<DataType> types) {
+    Optional<DataType> commonTypeKeepingText(List<DataType> types) {
         boolean hasText = types.stream().anyMatch(type -> type.kind() == Kind.STRING);
-        return Coercion.commonType(types).filter(common -> !hasText || common.kind() == Kind.STRING);
+        return commonType(types).filter(common -> !hasText || common.kind() == Kind.STRING);
     }
 
     Expression struct(List<String> names, List<Expression> values) {
@@ -144,7 +151,7 @@ final class Binder {
     /** Casts all the values to their common type. */
     List<Expression> unify(List<Expression> values, String construct) {
         List<DataType> types = distinctTypes(values);
-        DataType common = Coercion.commonType(types)
+        DataType common = commonType(types)
                 .orElseThrow(() -> Condition.DATATYPE_MISMATCH.subclassError(
                         "DATA_DIFF_TYPES",
                         "The values of " + construct + " have no common type: " + describe(types) + "."));

@@ -1,5 +1,7 @@
 package dev.skep.engine.analysis;
 
+import dev.skep.engine.function.FunctionDefinition;
+import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.SortItem;
 import dev.skep.engine.sql.Window;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a function call as Spark does in a column's name, which fills in defaults and has its own spellings. */
 final class CallNames {
@@ -19,21 +22,20 @@ final class CallNames {
     private final ColumnNames parts;
     private final Expr.Call call;
     private final String name;
+    private final @Nullable FunctionDoc doc;
     private final List<String> arguments;
 
-    CallNames(ColumnNames parts, Expr.Call call) {
+    /** @param function null for a special form */
+    CallNames(ColumnNames parts, Expr.Call call, @Nullable FunctionDefinition function) {
         this.parts = parts;
         this.call = call;
-        name = CallResolver.functionName(call.name());
+        name = FunctionNames.key(call.name());
         arguments = new ArrayList<>(
-                CallResolver.countsRows(call)
+                FunctionNames.countsRows(call)
                         ? List.of("1")
                         : parts.texts(NamedArguments.inOrder(name, call.arguments())));
-        List<String> defaults = defaults();
-        int required = defaults.lastIndexOf("?") + 1;
-        if (arguments.size() >= required) {
-            defaults.stream().skip(arguments.size()).forEach(arguments::add);
-        }
+        doc = function == null ? null : function.doc();
+        arguments.addAll(doc == null ? missingFromSpecialForm() : doc.shownDefaultsAfter(arguments.size()));
     }
 
     static String lambda(String body, int parameters) {
@@ -44,39 +46,15 @@ final class CallNames {
         return VARIABLE;
     }
 
-    /** An entry for each parameter, with {@code ?} for one that has no default. */
-    private List<String> defaults() {
-        return List.of((switch (name) {
-                    case "round", "bround" -> "?|0";
-                    case "substr", "substring" -> "?|?|2147483647";
-                    case "locate", "position", "regexp_extract", "regexp_extract_all", "percentile" -> "?|?|1";
-                    case "regexp_replace" -> "?|?|?|1";
-                    case "regexp_instr" -> "?|?|0";
-                    case "replace" -> "?|?|";
-                    case "overlay" -> "?|?|?|-1";
-                    case "split" -> "?|?|-1";
-                    case "lpad", "rpad" -> "?|?| ";
-                    case "str_to_map" -> "?|,|:";
-                    case "sentences" -> "?||";
-                    case "mask" -> "?|X|x|n|NULL";
-                    case "sort_array" -> "?|true";
-                    case "months_between" -> "?|?|true";
-                    case "from_unixtime", "to_unix_timestamp" -> "?|yyyy-MM-dd HH:mm:ss";
-                    case "unix_timestamp" -> "current_timestamp()|yyyy-MM-dd HH:mm:ss";
-                    case "make_ym_interval" -> "0|0";
-                    case "make_dt_interval" -> "0|0|0|0.000000";
-                    case "make_interval", "try_make_interval" -> "0|0|0|0|0|0|0.000000";
-                    case "aes_encrypt" -> "?|?|GCM|DEFAULT||";
-                    case "aes_decrypt", "try_aes_decrypt" -> "?|?|GCM|DEFAULT|";
-                    case "listagg", "string_agg" -> "?|NULL";
-                    case "approx_percentile", "percentile_approx" -> "?|?|10000";
-                    case "lag", "lead" -> "?|1|NULL";
-                    case "ntile" -> "1";
-                    case "array_sort" -> "?|" + lambda(DEFAULT_COMPARATOR.replace("v", VARIABLE), 2);
-                    case "aggregate", "reduce" -> "?|?|?|" + lambda(VARIABLE, 1);
-                    default -> "?";
-                })
-                .split("\\|", -1));
+    private List<String> missingFromSpecialForm() {
+        int count = arguments.size();
+        return switch (name) {
+            case "lag", "lead" -> count == 1 ? List.of("1", "NULL") : count == 2 ? List.of("NULL") : List.of();
+            case "ntile" -> count == 0 ? List.of("1") : List.of();
+            case "array_sort" -> count == 1 ? List.of(lambda(DEFAULT_COMPARATOR.replace("v", VARIABLE), 2)) : List.of();
+            case "aggregate", "reduce" -> count == 3 ? List.of(lambda(VARIABLE, 1)) : List.of();
+            default -> List.of();
+        };
     }
 
     String text(Map<String, Window> windows) {
@@ -120,46 +98,8 @@ final class CallNames {
                     "to_csv",
                     "schema_of_json" -> list(name, arguments.subList(0, Math.min(count, 1)));
             case "rank", "dense_rank", "percent_rank" -> name.toUpperCase(Locale.ROOT) + "()";
-            case "array_agg" -> plain("collect_list");
-            case "curdate" -> plain("current_date");
-            case "current_database" -> plain("current_schema");
-            case "random" -> plain("rand");
-            case "to_varchar" -> plain("to_char");
-            case "acos",
-                    "acosh",
-                    "asin",
-                    "asinh",
-                    "atan",
-                    "atan2",
-                    "atanh",
-                    "cbrt",
-                    "cos",
-                    "cosh",
-                    "cot",
-                    "csc",
-                    "degrees",
-                    "e",
-                    "exp",
-                    "expm1",
-                    "hypot",
-                    "log10",
-                    "log1p",
-                    "log2",
-                    "pi",
-                    "power",
-                    "radians",
-                    "regexp",
-                    "regexp_like",
-                    "rlike",
-                    "sec",
-                    "signum",
-                    "sin",
-                    "sinh",
-                    "spark_partition_id",
-                    "sqrt",
-                    "tan",
-                    "tanh" -> plain(name.toUpperCase(Locale.ROOT));
-            default -> plain(name);
+
+            default -> plain(doc == null || doc.shownName().equals(doc.name()) ? name : doc.shownName());
         };
     }
 

@@ -5,14 +5,14 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundAggregate;
-import dev.skep.engine.function.FunctionRegistry;
+import dev.skep.engine.function.FunctionDefinition;
+import dev.skep.engine.function.UnsupportedFunctions;
+import dev.skep.engine.function.aggregate.WithinGroup;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
-import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.SortItem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -37,14 +37,7 @@ final class CallResolver {
         this.clause = clause;
         this.call = call;
         modifiers = call.modifiers();
-        name = functionName(call.name());
-    }
-
-    /** In lower case, and without the qualifier that Spark allows before its own functions. */
-    static String functionName(Name name) {
-        String dotted = name.dotted().toLowerCase(Locale.ROOT);
-        boolean qualified = dotted.startsWith("builtin.") || dotted.startsWith("system.builtin.");
-        return qualified ? name.last().toLowerCase(Locale.ROOT) : dotted;
+        name = FunctionNames.key(call.name());
     }
 
     Expression resolve() {
@@ -52,10 +45,11 @@ final class CallResolver {
             return new WindowResolver(analysis, clause, call, modifiers.window()).resolve();
         }
         SpecialForm form = SpecialForm.find(call.name());
-        if (form == null && FunctionRegistry.isAggregate(name)) {
-            return aggregated();
+        FunctionDefinition function = form == null ? analysis.findFunction(call.name()) : null;
+        if (function instanceof FunctionDefinition.Aggregate aggregate) {
+            return aggregated(aggregate);
         }
-        Expression value = form == null ? scalar() : special(form);
+        Expression value = form == null ? scalar(function) : special(form);
         if (!modifiers.equals(Expr.Modifiers.NONE)) {
             throw Condition.INVALID_SQL_SYNTAX.error(
                     where() + " is no aggregate, so it takes no DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS.");
@@ -63,9 +57,14 @@ final class CallResolver {
         return value;
     }
 
-    private Expression scalar() {
+    private Expression scalar(@Nullable FunctionDefinition function) {
         resolveArguments(clause);
-        Expression value = at(() -> binder.call(name, values, arguments()));
+        Expression value = at(() -> {
+            if (!(function instanceof FunctionDefinition.Scalar scalar)) {
+                throw UnsupportedFunctions.unresolved(name, analysis.context().functions());
+            }
+            return binder.call(scalar.bind(arguments(), binder.context()), values);
+        });
         // The type is known now, so the argument is never evaluated.
         return name.equals("typeof")
                 ? binder.function(
@@ -101,8 +100,8 @@ final class CallResolver {
     }
 
     /** An aggregate of nothing but an outer query's columns belongs to that query. */
-    private Expression aggregated() {
-        Plan.AggregateCall aggregate = aggregate(argumentClause());
+    private Expression aggregated(FunctionDefinition.Aggregate definition) {
+        Plan.AggregateCall aggregate = aggregate(definition, argumentClause());
         Clause owner = clause;
         OuterQuery outer = ExpressionResolver.outerOf(owner);
         while (outer != null && outer.owns(aggregate.arguments())) {
@@ -139,7 +138,7 @@ final class CallResolver {
     }
 
     /** The call as an aggregate, with its arguments resolved in the given clause. */
-    Plan.AggregateCall aggregate(Clause within) {
+    Plan.AggregateCall aggregate(FunctionDefinition.Aggregate definition, Clause within) {
         ExpressionResolver resolver = new ExpressionResolver(analysis, within);
         if (name.equals("count") && call.arguments().isEmpty()) {
             throw Condition.WRONG_NUM_ARGS.error(where() + " needs an argument. Write count(*).");
@@ -153,7 +152,7 @@ final class CallResolver {
             throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error(
                     where() + " cannot take a table's *. Write count(*), or list the columns.");
         }
-        if (!countsRows(call)) {
+        if (!FunctionNames.countsRows(call)) {
             resolveArguments(within);
         }
         if (modifiers.ignoreNulls()) {
@@ -164,8 +163,8 @@ final class CallResolver {
             valueNames.add(null);
         }
         BoundAggregate function = modifiers.withinGroup().isEmpty()
-                ? at(() -> FunctionRegistry.bindAggregate(name, arguments(), binder.context()))
-                : ordered(resolver);
+                ? at(() -> definition.bind(arguments(), binder.context()))
+                : ordered(definition, resolver);
         Expression filter =
                 modifiers.filter() == null ? null : binder.condition(resolver.resolve(modifiers.filter()), "FILTER");
         return new Plan.AggregateCall(
@@ -173,17 +172,17 @@ final class CallResolver {
     }
 
     /** Binds a call with WITHIN GROUP, whose keys then follow the arguments. */
-    private BoundAggregate ordered(ExpressionResolver resolver) {
+    private BoundAggregate ordered(FunctionDefinition.Aggregate definition, ExpressionResolver resolver) {
         List<SortItem> order = modifiers.withinGroup();
         List<Argument> arguments = arguments();
         List<Expression> keys =
                 resolver.resolveAll(order.stream().map(SortItem::value).toList());
-        BoundAggregate function = at(() -> FunctionRegistry.bindOrderedAggregate(
-                name,
+        BoundAggregate function = at(() -> definition.bindOrdered(
                 arguments,
                 keys.stream().map(key -> Binder.argument(key, null)).toList(),
-                order.stream().map(SortItem::descending).toList(),
-                order.stream().map(SortItem::nullsFirst).toList(),
+                new WithinGroup(
+                        order.stream().map(SortItem::descending).toList(),
+                        order.stream().map(SortItem::nullsFirst).toList()),
                 binder.context()));
         if (modifiers.distinct() && !values.containsAll(keys)) {
             throw Condition.INVALID_WITHIN_GROUP_EXPRESSION.subclassError(
@@ -191,12 +190,6 @@ final class CallResolver {
         }
         values.addAll(keys);
         return function;
-    }
-
-    static boolean countsRows(Expr.Call call) {
-        return call.name().is("count")
-                && !call.modifiers().distinct()
-                && call.arguments().equals(List.of(new Expr.Star(null, List.of())));
     }
 
     private <T> T at(Supplier<T> step) {

@@ -81,7 +81,7 @@ final class ColumnNames {
     }
 
     private static boolean isCast(Expr.Call call) {
-        return call.arguments().size() == 1 && CASTS.contains(CallResolver.functionName(call.name()));
+        return call.arguments().size() == 1 && CASTS.contains(FunctionNames.key(call.name()));
     }
 
     private boolean isBareFunction(Expr expr) {
@@ -97,7 +97,13 @@ final class ColumnNames {
         } else if (expr instanceof Expr.Operator operator) {
             return dateArithmetic(operator, texts(operator.operands()));
         } else if (expr instanceof Expr.Call call) {
-            return isCast(call) ? text(call.arguments().get(0)) : new CallNames(this, call).text(windows);
+            return isCast(call)
+                    ? text(call.arguments().get(0))
+                    : new CallNames(
+                                    this,
+                                    call,
+                                    SpecialForm.find(call.name()) == null ? analysis.findFunction(call.name()) : null)
+                            .text(windows);
         } else if (expr instanceof Expr.Row row) {
             return row.keyword() ? text(row.asCall()) : namedStruct(row.fields(), "");
         } else if (expr instanceof Expr.LikeList like) {

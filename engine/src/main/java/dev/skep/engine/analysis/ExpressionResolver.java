@@ -344,7 +344,7 @@ final class ExpressionResolver {
         Expression value = resolve(cast.value());
         DataType type = Coercion.unbounded(cast.type());
         analysis.noteCompared(List.of(cast.value()), List.of(new Literal(type, null)));
-        EvalMode mode = cast.orNull() ? EvalMode.TRY : EvalMode.ANSI;
+        EvalMode mode = cast.orNull() ? EvalMode.TRY : binder.mode();
         return at(cast.position(), () -> {
             Coercion.checkCast(value.type(), type, mode);
             return binder.cast(value, type, mode, null);

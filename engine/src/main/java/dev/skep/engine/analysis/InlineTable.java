@@ -12,7 +12,6 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Casts;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Query;
@@ -112,9 +111,10 @@ final class InlineTable {
         }
     }
 
-    private static DataType commonType(List<Expression> cells, int position) {
+    private DataType commonType(List<Expression> cells, int position) {
         List<DataType> types = Binder.distinctTypes(cells);
-        return Binder.commonTypeKeepingText(types)
+        return analysis.binder()
+                .commonTypeKeepingText(types)
                 .orElseThrow(() -> Condition.INVALID_INLINE_TABLE.subclassError(
                         "INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
                         "Column " + (position + 1) + " of VALUES has no common type: " + Binder.describe(types) + "."));
@@ -153,7 +153,7 @@ final class InlineTable {
         return Casts.kernel(
                         values.type(),
                         type,
-                        EvalMode.ANSI,
+                        analysis.binder().mode(),
                         analysis.binder().context().zone(),
                         null)
                 .apply(List.of(values), values.size());

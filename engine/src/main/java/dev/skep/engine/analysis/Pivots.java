@@ -8,9 +8,8 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.BoundAggregate;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.EvalMode;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Expr;
@@ -105,7 +104,7 @@ final class Pivots {
         if (!Expressions.isConstant(value)) {
             throw Condition.NON_LITERAL_PIVOT_VALUES.error("The values that PIVOT lists must be constants.");
         }
-        if (!Coercion.canCast(value.type(), keyType, EvalMode.ANSI)) {
+        if (!Coercion.canCast(value.type(), keyType, binder.mode())) {
             throw Condition.PIVOT_VALUE_DATA_TYPE_MISMATCH.error("PIVOT lists a value of type "
                     + ValueText.quoted(value.type()) + " for a column of type " + ValueText.quoted(keyType) + ".");
         }
@@ -119,7 +118,7 @@ final class Pivots {
     }
 
     private Expression ifAnyRow(Aggregation aggregation, Expression matches, Expression measure) {
-        BoundAggregate count = FunctionRegistry.bindAggregate("count", List.of(), binder.context());
+        BoundAggregate count = BuiltInFunctions.bindAggregate("count", List.of(), binder.context());
         Expression rows = aggregation.add(new Plan.AggregateCall(count, List.of(), false, matches));
         return binder.choice(
                 List.of(binder.operator(">", List.of(rows, new Literal(DataType.BIGINT, 0L)))),
@@ -175,7 +174,8 @@ final class Pivots {
                 groups.stream().map(group -> group.get(position)).toList());
         return analysis.newColumn(
                 name,
-                Binder.commonTypeKeepingText(types)
+                analysis.binder()
+                        .commonTypeKeepingText(types)
                         .orElseThrow(() ->
                                 Condition.UNPIVOT_VALUE_DATA_TYPE_MISMATCH.error("The columns that UNPIVOT puts in "
                                         + Name.quote(name) + " have no common type: " + Binder.describe(types) + ".")));

@@ -7,7 +7,6 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Expr;
@@ -106,7 +105,7 @@ final class SelectBlock {
                             analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
                     .resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
-            Coercion.checkCast(test.type(), DataType.BOOLEAN, EvalMode.ANSI);
+            Coercion.checkCast(test.type(), DataType.BOOLEAN, analysis.binder().mode());
             having = analysis.binder().cast(test, DataType.BOOLEAN);
         }
         aggregates = !select.groupBy().isEmpty() || having != null || aggregation.hasCalls();

@@ -8,8 +8,7 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.BoundAggregate;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.FunctionRegistry;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query.SetOperator;
@@ -63,7 +62,8 @@ final class SetOperations {
                     .map(output -> output.get(common.size()).type())
                     .distinct()
                     .toList();
-            common.add(Coercion.commonType(types)
+            common.add(analysis.binder()
+                    .commonType(types)
                     .orElseThrow(() -> Condition.INCOMPATIBLE_COLUMN_TYPE.error("Column " + (common.size() + 1)
                             + " of the " + operator + " has no common type: " + Binder.describe(types) + ".")));
         }
@@ -89,7 +89,7 @@ final class SetOperations {
         Plan both = union(analysis, List.of(tagged(analysis, left, true), tagged(analysis, right, false)));
         List<ColumnRef> columns = both.output().subList(0, both.output().size() - 1);
         ColumnRef isLeft = both.output().get(columns.size());
-        BoundAggregate count = FunctionRegistry.bindAggregate("count", List.of(), binder.context());
+        BoundAggregate count = BuiltInFunctions.bindAggregate("count", List.of(), binder.context());
         List<Plan.AggregateCall> calls = Stream.of(isLeft, binder.operator("not", List.of(isLeft)))
                 .map(side -> new Plan.AggregateCall(count, List.of(), false, side))
                 .toList();

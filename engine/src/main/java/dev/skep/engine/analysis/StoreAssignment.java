@@ -28,11 +28,15 @@ final class StoreAssignment {
     private final String tableName;
     private final StoreAssignmentPolicy policy;
 
+    /** As in Spark, the policy chooses the mode of these casts, whatever the session's mode is. */
+    private final EvalMode mode;
+
     StoreAssignment(Analysis analysis, String tableName) {
         this.analysis = analysis;
         this.tableName = tableName;
         binder = analysis.binder();
         policy = analysis.context().storeAssignmentPolicy();
+        mode = policy == StoreAssignmentPolicy.LEGACY ? EvalMode.LEGACY : EvalMode.ANSI;
     }
 
     /** The value of an item that stands for a column: DEFAULT, a marker, or any other expression. */
@@ -70,11 +74,7 @@ final class StoreAssignment {
         if (value.type().equals(column.type())) {
             return value;
         }
-        return binder.cast(
-                value,
-                column.type(),
-                policy == StoreAssignmentPolicy.LEGACY ? EvalMode.LEGACY : EvalMode.ANSI,
-                column.name());
+        return binder.cast(value, column.type(), mode, column.name());
     }
 
     /** JDBC lets a program set any scalar parameter from a string. */

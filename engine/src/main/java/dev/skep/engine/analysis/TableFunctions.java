@@ -30,7 +30,7 @@ final class TableFunctions {
     static Plan resolve(Analysis analysis, Relation.TableFunction function) {
         Name name = function.name();
 
-        if (UNSUPPORTED.contains(CallResolver.functionName(name))) {
+        if (UNSUPPORTED.contains(FunctionNames.key(name))) {
             throw Analysis.unsupported("the table function " + name);
         }
         if (name.is(READ_FILES)) {

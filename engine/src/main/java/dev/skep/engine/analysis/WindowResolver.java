@@ -10,8 +10,7 @@ import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.function.EvalMode;
-import dev.skep.engine.function.FunctionRegistry;
+import dev.skep.engine.function.FunctionDefinition;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.WindowCall;
 import dev.skep.engine.sql.Expr;
@@ -38,7 +37,7 @@ final class WindowResolver {
         this.call = call;
         binder = analysis.binder();
         resolver = new ExpressionResolver(analysis, clause);
-        name = CallResolver.functionName(call.name());
+        name = FunctionNames.key(call.name());
         Map<String, Window> named = clause.windows();
         if (named == null) {
             throw Condition.INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC.error("The window function " + where()
@@ -92,7 +91,7 @@ final class WindowResolver {
     }
 
     private WindowCall aggregate(WindowCall.Frame frame) {
-        if (!FunctionRegistry.isAggregate(name)) {
+        if (!(analysis.findFunction(call.name()) instanceof FunctionDefinition.Aggregate definition)) {
             // An unknown function is reported as that.
             resolver.resolve(new Expr.Call(call.name(), call.arguments(), Expr.Modifiers.NONE));
             throw Condition.UNSUPPORTED_EXPR_FOR_WINDOW.error(
@@ -101,7 +100,7 @@ final class WindowResolver {
         if (call.modifiers().distinct()) {
             throw Analysis.unsupported("DISTINCT in a window function");
         }
-        Plan.AggregateCall aggregate = new CallResolver(analysis, clause, call).aggregate(clause);
+        Plan.AggregateCall aggregate = new CallResolver(analysis, clause, call).aggregate(definition, clause);
         return new WindowCall(
                 analysis.newColumn(name, aggregate.function().type()),
                 WindowCall.Kind.AGGREGATE,
@@ -182,7 +181,7 @@ final class WindowResolver {
     private Expression fallback(List<Expression> given) {
         DataType type = Coercion.unbounded(given.get(0).type());
         Expression fallback = given.size() > 2 ? given.get(2) : Binder.NULL;
-        Coercion.checkCast(fallback.type(), type, EvalMode.ANSI);
+        Coercion.checkCast(fallback.type(), type, analysis.binder().mode());
         return binder.cast(fallback, type);
     }
 

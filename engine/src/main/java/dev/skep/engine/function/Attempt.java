@@ -3,9 +3,6 @@ package dev.skep.engine.function;
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.function.value.Int128;
-import dev.skep.engine.vector.DoubleVector;
-import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Vector;
 import dev.skep.engine.vector.VectorBuilder;
 import java.time.ZoneId;
@@ -24,13 +21,11 @@ final class Attempt implements Kernel {
             Condition.LIMIT_EXCEEDED);
 
     private final Kernel strict;
-    private final boolean divides;
     private final List<Kernel> casts = new ArrayList<>();
     private final VectorBuilder out;
 
     Attempt(BoundScalar function, List<DataType> given, ZoneId zone) {
         strict = function.kernels().get();
-        divides = function.name().equals("/") || function.name().equals("%");
         for (int i = 0; i < given.size(); i++) {
             DataType wanted = function.argumentTypes().get(i);
             casts.add(
@@ -47,25 +42,9 @@ final class Attempt implements Kernel {
         for (int i = 0; i < casts.size(); i++) {
             values.add(casts.get(i).apply(List.of(arguments.get(i)), size));
         }
-        if (divides) {
-            values.set(1, withoutZeros(values.get(1).flatten(), size));
-        }
         out.reset();
         append(values, size);
         return out.build();
-    }
-
-    /** Zero divisors are too common to be found by failing. */
-    private static Vector withoutZeros(FlatVector divisors, int size) {
-        Int128 number = new Int128();
-        boolean[] nulls = new boolean[size];
-        for (int row = 0; row < size; row++) {
-            nulls[row] = divisors.isNull(row)
-                    || (divisors instanceof DoubleVector
-                            ? divisors.getDouble(row) == 0
-                            : number.load(divisors, row).isZero());
-        }
-        return divisors.withNulls(nulls);
     }
 
     private void append(List<Vector> values, int size) {

@@ -11,11 +11,12 @@ import java.util.function.Supplier;
  * @param argumentTypes the types to which the caller must cast the arguments
  */
 public record BoundAggregate(
-        String name, List<DataType> argumentTypes, DataType type, Supplier<Accumulator> accumulators) {
+        String name, EvalMode mode, List<DataType> argumentTypes, DataType type, Supplier<Accumulator> accumulators) {
     @Override
     public boolean equals(Object other) {
         return other instanceof BoundAggregate that
                 && name.equals(that.name)
+                && mode == that.mode
                 && argumentTypes.equals(that.argumentTypes);
     }
 

@@ -11,11 +11,17 @@ import java.util.function.Supplier;
  * @param argumentTypes the types to which the caller must cast the arguments
  */
 public record BoundScalar(
-        String name, List<DataType> argumentTypes, DataType type, boolean deterministic, Supplier<Kernel> kernels) {
+        String name,
+        EvalMode mode,
+        List<DataType> argumentTypes,
+        DataType type,
+        boolean deterministic,
+        Supplier<Kernel> kernels) {
     @Override
     public boolean equals(Object other) {
         return other instanceof BoundScalar that
                 && name.equals(that.name)
+                && mode == that.mode
                 && argumentTypes.equals(that.argumentTypes)
                 && type.equals(that.type);
     }

@@ -18,6 +18,7 @@ import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.Layout;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's ANSI rules on which types meet in which, and which may be cast to which. */
+/** Spark's rules, in each mode, on which types meet in which, and which may be cast to which. */
 public final class Coercion {
     private static final List<Kind> NUMERIC_ORDER =
             List.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT, Kind.FLOAT, Kind.DOUBLE);
@@ -36,10 +37,10 @@ public final class Coercion {
     private Coercion() {}
 
     /** The type in which the branches of a CASE, UNION, VALUES or IN meet. That of no types is VOID. */
-    public static Optional<DataType> commonType(List<DataType> types) {
+    public static Optional<DataType> commonType(List<DataType> types, EvalMode mode) {
         DataType common = VOID;
         for (DataType type : types) {
-            common = wider(common, unbounded(type));
+            common = wider(common, unbounded(type), mode);
             if (common == null) {
                 return Optional.empty();
             }
@@ -75,7 +76,7 @@ public final class Coercion {
         }
         if (source == target
                 || (source == Kind.STRING && target != Kind.VOID)
-                || (isDateTime(source) && isDateTime(target))) {
+                || (Dates.isDateTime(source) && Dates.isDateTime(target))) {
             return true;
         }
         if (isNumberLike(source) && isNumberLike(target)) {
@@ -127,8 +128,8 @@ public final class Coercion {
             return true;
         }
         return source == target
-                || (isDateTime(source)
-                        && isDateTime(target)
+                || (Dates.isDateTime(source)
+                        && Dates.isDateTime(target)
                         && (policy == StoreAssignmentPolicy.ANSI || target != Kind.DATE));
     }
 
@@ -154,10 +155,6 @@ public final class Coercion {
         };
     }
 
-    public static boolean isDateTime(Kind kind) {
-        return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
-    }
-
     /** Whether every number of one type has its like in the other. */
     public static boolean widens(DataType from, DataType to) {
         if (from.kind() != Kind.DECIMAL && to.kind() != Kind.DECIMAL) {
@@ -172,7 +169,7 @@ public final class Coercion {
         return source.scale() <= target.scale() && spareDigits >= (to.kind().isIntegral() ? 1 : 0);
     }
 
-    private static @Nullable DataType wider(DataType left, DataType right) {
+    private static @Nullable DataType wider(DataType left, DataType right, EvalMode mode) {
         Kind a = left.kind();
         Kind b = right.kind();
         if (b == Kind.VOID || left.equals(right)) {
@@ -182,29 +179,37 @@ public final class Coercion {
             return right;
         }
         if (a == Kind.STRING || b == Kind.STRING) {
-            return withString(a == Kind.STRING ? right : left);
+            return withString(a == Kind.STRING ? right : left, mode);
         }
         if (a.isNumeric() && b.isNumeric()) {
-            return widerNumber(left, right);
+            return widerNumber(left, right, mode);
         }
-        if (isDateTime(a) && isDateTime(b)) {
+        if (Dates.isDateTime(a) && Dates.isDateTime(b)) {
             return a == Kind.TIMESTAMP || b == Kind.TIMESTAMP ? TIMESTAMP : TIMESTAMP_NTZ;
         }
         if (a == b && left instanceof IntervalType x && right instanceof IntervalType y) {
             return new IntervalType(
                     Collections.min(List.of(x.start(), y.start())), Collections.max(List.of(x.end(), y.end())));
         }
-        return a == b && a.isNested() ? widerNested(left, right) : null;
+        return a == b && a.isNested() ? widerNested(left, right, mode) : null;
     }
 
-    private static @Nullable DataType withString(DataType other) {
+    private static @Nullable DataType withString(DataType other, EvalMode mode) {
+        if (mode == EvalMode.LEGACY) {
+            return other.kind().isNested() || other.kind() == Kind.BOOLEAN || other.kind() == Kind.BINARY
+                    ? null
+                    : STRING;
+        }
         if (other.kind().isNumeric()) {
             return other.kind().isIntegral() ? BIGINT : DOUBLE;
         }
         return other.kind().isNested() || other instanceof IntervalType ? null : other;
     }
 
-    private static DataType widerNumber(DataType left, DataType right) {
+    private static DataType widerNumber(DataType left, DataType right, EvalMode mode) {
+        if (mode == EvalMode.LEGACY && left.kind() != Kind.DECIMAL && right.kind() != Kind.DECIMAL) {
+            return widens(left, right) ? right : left;
+        }
         if (left.kind().isFloating() || right.kind().isFloating()) {
             return DOUBLE;
         }
@@ -218,7 +223,7 @@ public final class Coercion {
         return new DecimalType(whole + scale, scale);
     }
 
-    private static @Nullable DataType widerNested(DataType left, DataType right) {
+    private static @Nullable DataType widerNested(DataType left, DataType right, EvalMode mode) {
         List<DataType> lefts = Layout.childTypes(left);
         List<DataType> rights = Layout.childTypes(right);
         if (lefts.size() != rights.size()) {
@@ -226,7 +231,7 @@ public final class Coercion {
         }
         List<DataType> children = new ArrayList<>();
         for (int i = 0; i < lefts.size(); i++) {
-            DataType child = wider(lefts.get(i), rights.get(i));
+            DataType child = wider(lefts.get(i), rights.get(i), mode);
             if (child == null
                     || (left instanceof StructType a
                             && right instanceof StructType b

@@ -1,6 +1,7 @@
 package dev.skep.engine.function;
 
 import static dev.skep.connector.DataType.BOOLEAN;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
@@ -21,32 +22,53 @@ final class ComparisonFunctions {
     private static final int EQUAL = 2;
     private static final int GREATER = 4;
 
-    static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("comparison")
-            .define(
-                    "= == != <> < <= > >= <=>",
-                    "a, b",
-                    "Compares two values. `<=>` is `=`, but takes NULL as a value.",
+    static final Family FAMILY = new Family("comparison")
+            .scalar(
+                    List.of(
+                            doc("=", "a, b", "Whether two values are equal; NULL if either is NULL.")
+                                    .example("2 = 2.0", "true"),
+                            doc("!=", "a, b", "Whether two values differ; NULL if either is NULL.")
+                                    .example("'tea' != 'rice'", "true"),
+                            doc("<", "a, b", "Whether `a` is less than `b`.").example("'apple' < 'pear'", "true"),
+                            doc("<=", "a, b", "Whether `a` is less than `b`, or equal to it.")
+                                    .example("5 <= 5", "true"),
+                            doc(">", "a, b", "Whether `a` is greater than `b`.").example("7 > 10", "false"),
+                            doc(">=", "a, b", "Whether `a` is greater than `b`, or equal to it.")
+                                    .example("DATE '2030-05-17' >= '2030-01-01'", "true"),
+                            doc("<=>", "a, b", "Whether two values are equal or both NULL. It never gives NULL.")
+                                    .example("NULL <=> NULL", "true"),
+                            doc("==", "a, b", "Another name for `=`.").example("'tea' == 'rice'", "false"),
+                            doc("<>", "a, b", "Another name for `!=`.").example("3 <> 3", "false")),
                     ComparisonFunctions::compare)
-            .define("equal_null", "a, b", "Whether two values are equal or both NULL.", call -> call.delegate("<=>", 0))
-            .define(
-                    "not !",
-                    "condition",
-                    "Negates a condition.",
+            .scalar(
+                    doc("equal_null", "a, b", "Another name for `<=>`.").example("equal_null(4, NULL)", "false"),
+                    call -> call.delegate(ComparisonFunctions.FAMILY, "<=>", 0))
+            .scalar(
+                    List.of(
+                            doc("not", "condition", "True for false, false for true, and NULL for NULL.")
+                                    .example("not (1 > 2)", "true"),
+                            doc("!", "condition", "Another name for `not`.").example("! (2 > 1)", "false")),
                     call -> call.takes(BOOLEAN).returns(BOOLEAN, () -> Kernels.mapLongs(BOOLEAN, value -> value ^ 1)))
-            .define("isnull", "expr", "Whether a value is NULL.", call -> call.returns(BOOLEAN, () -> nullTest(true)))
-            .define(
-                    "isnotnull",
-                    "expr",
-                    "Whether a value is not NULL.",
+            .scalar(
+                    doc("isnull", "expr", "Whether a value is NULL.").example("isnull(try_divide(1, 0))", "true"),
+                    call -> call.returns(BOOLEAN, () -> nullTest(true)))
+            .scalar(
+                    doc("isnotnull", "expr", "Whether a value is not NULL.").example("isnotnull('')", "true"),
                     call -> call.returns(BOOLEAN, () -> nullTest(false)))
-            .define("greatest", "a, b[, ...]", "The greatest argument that is not NULL.", call -> extreme(call, 1))
-            .define("least", "a, b[, ...]", "The least argument that is not NULL.", call -> extreme(call, -1));
+            .scalar(
+                    doc("greatest", "a, b[, ...]", "The greatest argument that is not NULL.")
+                            .example("greatest(4, NULL, 11, 7)", "11"),
+                    call -> extreme(call, 1))
+            .scalar(
+                    doc("least", "a, b[, ...]", "The least argument that is not NULL.")
+                            .example("least(4, NULL, 11, 7)", "4"),
+                    call -> extreme(call, -1));
 
     private ComparisonFunctions() {}
 
     private static BoundScalar compare(Invocation call) {
         DecimalArithmetic.narrowLiterals(call);
-        DataType type = call.orderable(comparedAs(call.type(0), call.type(1))
+        DataType type = call.orderable(comparedAs(call, call.type(0), call.type(1))
                 .orElseThrow(() -> call.mismatch("BINARY_OP_DIFF_TYPES", "the operands have incompatible types")));
         call.takes(type);
         int outcomes = switch (call.name()) {
@@ -62,12 +84,12 @@ final class ComparisonFunctions {
     }
 
     /** Structs compare by position, whatever their fields are called. */
-    private static Optional<DataType> comparedAs(DataType left, DataType right) {
+    private static Optional<DataType> comparedAs(Invocation call, DataType left, DataType right) {
         List<DataType> fields = Layout.childTypes(right);
         boolean structs = left instanceof StructType struct
                 && right instanceof StructType
                 && struct.fields().size() == fields.size();
-        return Coercion.commonType(List.of(left, structs ? Coercion.withChildren(left, fields) : right));
+        return call.commonType(List.of(left, structs ? Coercion.withChildren(left, fields) : right));
     }
 
     private static Kernel nullTest(boolean whenNull) {

@@ -7,6 +7,7 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.IntervalUnit;
 import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.Intervals;
@@ -43,7 +44,7 @@ final class Conversions {
                 return parser.append(text.data(), text.starts()[slot], text.lengths()[slot], out);
             };
         }
-        if (Coercion.isDateTime(from.kind()) && Coercion.isDateTime(to.kind())) {
+        if (Dates.isDateTime(from.kind()) && Dates.isDateTime(to.kind())) {
             return ofLongs(betweenDateTimes(from, to, zone));
         }
         if (from.kind() == Kind.DATE) {

@@ -1,48 +1,83 @@
 package dev.skep.engine.function;
 
-import dev.skep.engine.error.Condition;
+import static java.util.Objects.requireNonNull;
+
+import dev.skep.engine.function.aggregate.WithinGroup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Related functions by name, filled once as the class that defines them is loaded. */
-public final class Family<T> {
-    record Definition<T>(FunctionDoc doc, Function<Invocation, T> binder) {
-        T bind(List<Argument> arguments, FunctionContext context) {
-            if (!doc.accepts(arguments.size())) {
-                throw Condition.WRONG_NUM_ARGS.subclassError(
-                        "WITHOUT_SUGGESTION",
-                        "The function `" + doc.name() + "` cannot take " + arguments.size() + " arguments. Call it as "
-                                + doc.usage() + ".");
-            }
-            return binder.apply(new Invocation(doc.name(), arguments, context));
-        }
-    }
-
+/**
+ * Related functions, defined once as their class is loaded. Functions that differ little share a binder, which tells
+ * them apart by {@link Invocation#name}: each lambda here is linked before the family's first call can be bound.
+ */
+public final class Family implements FunctionCatalog {
     private final String title;
-    private final Map<String, Definition<T>> definitions = new HashMap<>();
+    private final Map<String, FunctionDefinition> definitions = new HashMap<>();
 
+    /** @param title the heading under which the manual lists the functions */
     public Family(String title) {
         this.title = title;
     }
 
-    /** Defines a function under each of some names, which spaces separate. */
-    public Family<T> define(String names, String parameters, String summary, Function<Invocation, T> binder) {
-        for (String name : names.split(" ", -1)) {
-            definitions.put(name, new Definition<>(new FunctionDoc(title, name, parameters, summary), binder));
+    public Family scalar(FunctionDoc doc, Function<Invocation, BoundScalar> binder) {
+        return add(new FunctionDefinition.Scalar(doc, binder));
+    }
+
+    public Family scalar(List<FunctionDoc> docs, Function<Invocation, BoundScalar> binder) {
+        for (FunctionDoc doc : docs) {
+            scalar(doc, binder);
         }
         return this;
     }
 
-    @Nullable
-    Definition<T> find(String name) {
+    public Family aggregate(FunctionDoc doc, Function<Invocation, BoundAggregate> binder) {
+        return add(new FunctionDefinition.Aggregate(doc, binder, null));
+    }
+
+    public Family aggregate(List<FunctionDoc> docs, Function<Invocation, BoundAggregate> binder) {
+        for (FunctionDoc doc : docs) {
+            aggregate(doc, binder);
+        }
+        return this;
+    }
+
+    /** Aggregates that take WITHIN GROUP. The second binder serves those calls, whose keys follow their arguments. */
+    public Family aggregate(
+            List<FunctionDoc> docs,
+            Function<Invocation, BoundAggregate> binder,
+            BiFunction<Invocation, WithinGroup, BoundAggregate> orderedBinder) {
+        for (FunctionDoc doc : docs) {
+            add(new FunctionDefinition.Aggregate(doc, binder, orderedBinder));
+        }
+        return this;
+    }
+
+    private Family add(FunctionDefinition definition) {
+        if (definitions.put(definition.doc().name(), definition) != null) {
+            throw new IllegalArgumentException(definition.doc().name() + " is defined twice.");
+        }
+        return this;
+    }
+
+    BoundScalar bindScalar(String name, List<Argument> arguments, FunctionContext context) {
+        return ((FunctionDefinition.Scalar) requireNonNull(find(name), name)).bind(arguments, context);
+    }
+
+    public String title() {
+        return title;
+    }
+
+    @Override
+    public @Nullable FunctionDefinition find(String name) {
         return definitions.get(name);
     }
 
-    Stream<FunctionDoc> docs() {
-        return definitions.values().stream().map(Definition::doc);
+    @Override
+    public List<FunctionDoc> docs() {
+        return definitions.values().stream().map(FunctionDefinition::doc).toList();
     }
 }

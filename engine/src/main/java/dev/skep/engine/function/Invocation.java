@@ -20,7 +20,9 @@ import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Ordering;
 import dev.skep.engine.vector.Vector;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -50,6 +52,23 @@ public final class Invocation {
 
     public FunctionContext context() {
         return context;
+    }
+
+    /** Binders read it to choose a kernel. A kernel never does. */
+    public EvalMode mode() {
+        return context.mode();
+    }
+
+    /** The same call in TRY mode, for a function whose binder has a kernel for that mode. */
+    public Invocation trying() {
+        Invocation call = new Invocation(name, arguments, context.inMode(EvalMode.TRY));
+        Collections.copy(call.types, types);
+        return call;
+    }
+
+    /** The type in which values of these types meet, in the call's mode. */
+    public Optional<DataType> commonType(List<DataType> given) {
+        return Coercion.commonType(given, mode());
     }
 
     public int count() {
@@ -110,8 +129,8 @@ public final class Invocation {
         for (int i = first; i < count(); i += step) {
             chosen.add(type(i));
         }
-        DataType common = Coercion.commonType(chosen)
-                .orElseThrow(() -> mismatch("DATA_DIFF_TYPES", "its arguments must have one type"));
+        DataType common =
+                commonType(chosen).orElseThrow(() -> mismatch("DATA_DIFF_TYPES", "its arguments must have one type"));
         for (int i = first; i < count(); i += step) {
             types.set(i, common);
         }
@@ -195,8 +214,8 @@ public final class Invocation {
     }
 
     /** Ends the call as one of another function, with the arguments from {@code first} on. */
-    public BoundScalar delegate(String function, int first) {
-        BoundScalar bound = FunctionRegistry.bindScalar(function, arguments.subList(first, count()), context);
+    public BoundScalar delegate(Family family, String function, int first) {
+        BoundScalar bound = family.bindScalar(function, arguments.subList(first, count()), context);
         for (int i = first; i < count(); i++) {
             types.set(i, bound.argumentTypes().get(i - first));
         }
@@ -206,14 +225,22 @@ public final class Invocation {
         });
     }
 
-    /** Ends the call as one of another function that gives NULL where a value makes that function fail. */
-    public BoundScalar attempt(String function) {
-        BoundScalar strict = FunctionRegistry.bindScalar(function, arguments, context);
+    /**
+     * Ends the call as one of another function, bound in TRY mode with its arguments' casts. Wherever the kernel that
+     * it chooses for that mode still fails on a value, the result is NULL.
+     */
+    public BoundScalar attempt(Family family, String function) {
+        BoundScalar tried = family.bindScalar(function, arguments, context.inMode(EvalMode.TRY));
         List<DataType> given = types();
-        return returns(strict.type(), () -> new Attempt(strict, given, context.zone()));
+        return returns(tried.type(), () -> new Attempt(tried, given, context.zone()));
     }
 
-    /** Ends the call as a cast of the first argument. */
+    /** Ends the call as a cast of the first argument, in the call's mode. */
+    public BoundScalar casts(DataType to) {
+        return casts(to, mode());
+    }
+
+    /** For a function that casts alike in every mode. */
     public BoundScalar casts(DataType to, EvalMode mode) {
         DataType from = type(0);
         Coercion.checkCast(from, to, mode);
@@ -221,7 +248,7 @@ public final class Invocation {
     }
 
     public BoundScalar returns(DataType type, Supplier<Kernel> kernels) {
-        return new BoundScalar(name, types(), type, true, kernels);
+        return new BoundScalar(name, mode(), types(), type, true, kernels);
     }
 
     /** The function, like those that the next four methods take, is shared by threads and sees no NULL. */
@@ -251,7 +278,7 @@ public final class Invocation {
     }
 
     public BoundScalar returnsRandom(DataType type, Supplier<Kernel> kernels) {
-        return new BoundScalar(name, types(), type, false, kernels);
+        return new BoundScalar(name, mode(), types(), type, false, kernels);
     }
 
     public BoundScalar returnsConstant(DataType type, @Nullable Object value) {
@@ -260,7 +287,7 @@ public final class Invocation {
     }
 
     public BoundAggregate accumulates(DataType type, Supplier<Accumulator> accumulators) {
-        return new BoundAggregate(name, types(), type, accumulators);
+        return new BoundAggregate(name, mode(), types(), type, accumulators);
     }
 
     public SkepException unexpected(int index, String wanted) {

@@ -1,9 +1,13 @@
 package dev.skep.engine.function;
 
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.error.Suggestions;
+import java.util.List;
 import java.util.regex.Pattern;
 
-/** The functions that Spark has and Skep lacks. */
-final class UnsupportedFunctions {
+/** Tells the functions that Spark has and Skep lacks from mistakes. It is asked only after every catalog. */
+public final class UnsupportedFunctions {
     /** One line for each family. */
     private static final Pattern NAMES = Pattern.compile("""
             (try_)?parse_json | is_valid_variant | is_variant_null | to_variant_object | schema_of_variant(_agg)?
@@ -25,7 +29,18 @@ final class UnsupportedFunctions {
 
     private UnsupportedFunctions() {}
 
-    static boolean contains(String name) {
+    /** The error for a name that the catalog lacks. */
+    public static SkepException unresolved(String name, FunctionCatalog catalog) {
+        if (contains(name)) {
+            return Condition.UNSUPPORTED_FEATURE.error("The function `" + name + "` is not supported.");
+        }
+        List<String> known =
+                catalog.docs().stream().map(FunctionDoc::name).sorted().toList();
+        return Condition.UNRESOLVED_ROUTINE.error(
+                "There is no function `" + name + "`." + Suggestions.didYouMean(name, known));
+    }
+
+    private static boolean contains(String name) {
         return NAMES.matcher(name).matches();
     }
 }

@@ -7,8 +7,8 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.FunctionContext;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.plan.Plan;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -32,7 +32,7 @@ final class Terms {
     /** The operands have one type. */
     static Expression compare(String operator, Expression left, Expression right) {
         // A comparison reads nothing of its context.
-        BoundScalar function = FunctionRegistry.bindScalar(
+        BoundScalar function = BuiltInFunctions.bindScalar(
                 operator,
                 Collections.nCopies(2, new Argument(left.type(), null, false, null)),
                 new FunctionContext(ZoneOffset.UTC, Instant.EPOCH, "", ""));

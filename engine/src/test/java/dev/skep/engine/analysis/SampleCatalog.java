@@ -10,6 +10,9 @@ import dev.skep.engine.exec.ResultStream;
 import dev.skep.engine.exec.TaskPool;
 import dev.skep.engine.exec.planner.PhysicalPlanner;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.BuiltInFunctions;
+import dev.skep.engine.function.EvalMode;
+import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
@@ -25,7 +28,8 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** A few tables that have columns and no rows, and a way to run plans that read none of them. */
-public record SampleCatalog(StoreAssignmentPolicy storeAssignmentPolicy, List<Literal> parameters)
+public record SampleCatalog(
+        StoreAssignmentPolicy storeAssignmentPolicy, List<Literal> parameters, FunctionCatalog functions, EvalMode mode)
         implements AnalysisContext {
     public static final SampleCatalog ANSI = new SampleCatalog(StoreAssignmentPolicy.ANSI, List.of());
 
@@ -38,6 +42,10 @@ public record SampleCatalog(StoreAssignmentPolicy storeAssignmentPolicy, List<Li
             "s STRUCT<x:INT,y:INT>",
             "collections",
             "a ARRAY<STRUCT<x:INT,y:INT>>, m MAP<INT,STRUCT<x:INT,y:INT>>");
+
+    public SampleCatalog(StoreAssignmentPolicy storeAssignmentPolicy, List<Literal> parameters) {
+        this(storeAssignmentPolicy, parameters, BuiltInFunctions.CATALOG, EvalMode.ANSI);
+    }
 
     @Override
     public ResolvedTable resolve(Name name, Map<String, String> options) {
@@ -62,7 +70,7 @@ public record SampleCatalog(StoreAssignmentPolicy storeAssignmentPolicy, List<Li
 
     @Override
     public FunctionContext functionContext() {
-        return new FunctionContext(ZoneOffset.UTC, Instant.EPOCH, "db", "user");
+        return new FunctionContext(ZoneOffset.UTC, Instant.EPOCH, "db", "user").inMode(mode);
     }
 
     public Plan analyze(String sql) {

@@ -17,9 +17,9 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.Argument;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.FunctionContext;
-import dev.skep.engine.function.FunctionRegistry;
 import dev.skep.engine.function.value.Intervals;
 import dev.skep.engine.function.value.TypedValue;
 import dev.skep.engine.function.value.ValueText;
@@ -72,13 +72,13 @@ public final class Trees {
 
     public static Expression call(String name, Object... operands) {
         List<Expression> children = Arrays.stream(operands).map(Trees::literal).toList();
-        BoundScalar function = FunctionRegistry.bindScalar(name, arguments(children), CONTEXT);
+        BoundScalar function = BuiltInFunctions.bindScalar(name, arguments(children), CONTEXT);
         return new Expression.Call(function, castAll(children, function.argumentTypes()));
     }
 
     public static AggregateCall aggregate(String name, boolean distinct, Expression filter, Object... operands) {
         List<Expression> children = Arrays.stream(operands).map(Trees::literal).toList();
-        BoundAggregate function = FunctionRegistry.bindAggregate(name, arguments(children), CONTEXT);
+        BoundAggregate function = BuiltInFunctions.bindAggregate(name, arguments(children), CONTEXT);
         return new AggregateCall(function, castAll(children, function.argumentTypes()), distinct, filter);
     }
 

@@ -124,10 +124,14 @@ class CastsTest {
 
     @Test
     void typesMeetAsInSpark() {
-        assertThat(Coercion.commonType(List.of(INT, FLOAT))).contains(DOUBLE);
-        assertThat(Coercion.commonType(List.of(INT, STRING, VOID))).contains(BIGINT);
-        assertThat(Coercion.commonType(List.of(INT, new DecimalType(5, 3)))).contains(new DecimalType(13, 3));
-        assertThat(Coercion.commonType(List.of(INT, DATE))).isEmpty();
+        assertThat(Coercion.commonType(List.of(INT, FLOAT), EvalMode.ANSI)).contains(DOUBLE);
+        assertThat(Coercion.commonType(List.of(INT, STRING, VOID), EvalMode.ANSI))
+                .contains(BIGINT);
+        assertThat(Coercion.commonType(List.of(INT, new DecimalType(5, 3)), EvalMode.ANSI))
+                .contains(new DecimalType(13, 3));
+        assertThat(Coercion.commonType(List.of(INT, STRING), EvalMode.LEGACY)).contains(STRING);
+        assertThat(Coercion.commonType(List.of(INT, FLOAT), EvalMode.LEGACY)).contains(FLOAT);
+        assertThat(Coercion.commonType(List.of(INT, DATE), EvalMode.ANSI)).isEmpty();
         assertThat(Coercion.canStore(DOUBLE, INT, StoreAssignmentPolicy.ANSI)).isTrue();
         assertThat(Coercion.canStore(DOUBLE, INT, StoreAssignmentPolicy.STRICT)).isFalse();
         assertThat(Coercion.canStore(STRING, INT, StoreAssignmentPolicy.ANSI)).isFalse();

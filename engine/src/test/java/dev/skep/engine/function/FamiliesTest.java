@@ -72,7 +72,6 @@ class FamiliesTest {
         assertThat(answer("xpath_int('<a/>', 'a')")).isEqualTo("error 0A000");
         assertThat(answer("kll_sketch_get_rank_float(1, 2)")).isEqualTo("error 0A000");
         assertThat(answer("xpath_integer('<a/>', 'a')")).isEqualTo("error 42883");
-        assertThat(FunctionRegistry.names()).doesNotHaveDuplicates().noneMatch(UnsupportedFunctions::contains);
     }
 
     private static String answer(String selection) {

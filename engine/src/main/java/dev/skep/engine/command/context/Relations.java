@@ -15,6 +15,8 @@ import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.EvalMode;
+import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
@@ -34,7 +36,7 @@ public final class Relations implements AnalysisContext {
     private final SessionState session;
     private final TableOpener opener;
     private final List<Literal> parameters;
-    private final FunctionContext functions;
+    private final FunctionContext functionContext;
 
     /** The database of names that give none; within a view, that of the view. */
     private final String database;
@@ -57,7 +59,8 @@ public final class Relations implements AnalysisContext {
         this.opener = opener;
         this.parameters = parameters;
         database = session.database();
-        functions = new FunctionContext(
+        functionContext = new FunctionContext(
+                EvalMode.ANSI,
                 session.settings().get(Setting.TIME_ZONE),
                 Instant.now(),
                 database,
@@ -72,7 +75,7 @@ public final class Relations implements AnalysisContext {
         session = outer.session;
         uncatalogued = outer.uncatalogued;
         opener = outer.opener;
-        functions = outer.functions;
+        functionContext = outer.functionContext;
         parameters = List.of();
         this.database = database;
         enclosingViews = new HashSet<>(outer.enclosingViews);
@@ -83,7 +86,12 @@ public final class Relations implements AnalysisContext {
 
     @Override
     public FunctionContext functionContext() {
-        return functions;
+        return functionContext;
+    }
+
+    @Override
+    public FunctionCatalog functions() {
+        return session.functions();
     }
 
     @Override

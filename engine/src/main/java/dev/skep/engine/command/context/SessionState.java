@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.skep.engine.catalog.Catalog;
 import dev.skep.engine.command.transaction.SessionTransaction;
 import dev.skep.engine.config.SessionSettings;
+import dev.skep.engine.function.BuiltInFunctions;
+import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.sql.Name;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,11 @@ public final class SessionState {
 
     public void setReadOnly(boolean readOnly) {
         this.readOnly = readOnly;
+    }
+
+    /** The functions that this session's statements may call. */
+    public FunctionCatalog functions() {
+        return BuiltInFunctions.CATALOG;
     }
 
     public TemporaryViews temporaryViews() {

@@ -33,7 +33,9 @@ public final class Inquiries {
         } else if (statement instanceof Statement.ShowCreateTable show) {
             return CreateStatementText.show(show, context);
         } else if (statement instanceof Statement.ShowFunctions show) {
-            return FunctionCommands.show(show);
+            return FunctionCommands.show(show, context.session().functions());
+        } else if (statement instanceof Statement.DescribeFunction describe) {
+            return FunctionCommands.describe(describe, context.session().functions());
         }
         return describe(statement, new DescribeCommands(context));
     }
@@ -47,9 +49,7 @@ public final class Inquiries {
             return describes.database(describe);
         } else if (statement instanceof Statement.DescribeQuery describe) {
             return describes.query(describe);
-        } else if (statement instanceof Statement.DescribeHistory describe) {
-            return describes.history(describe);
         }
-        return FunctionCommands.describe((Statement.DescribeFunction) statement);
+        return describes.history((Statement.DescribeHistory) statement);
     }
 }

@@ -128,7 +128,11 @@ public final class DistinctAggregates {
                 .toList());
         lowerCalls.add(new AggregateCall(
                 new BoundAggregate(
-                        function.name(), function.argumentTypes(), state, () -> new Half(accumulators.get(), state)),
+                        function.name(),
+                        function.mode(),
+                        function.argumentTypes(),
+                        state,
+                        () -> new Half(accumulators.get(), state)),
                 call.arguments(),
                 false,
                 call.filter() == null ? ordinary : Expressions.allOf(List.of(ordinary, call.filter()))));
@@ -136,7 +140,11 @@ public final class DistinctAggregates {
         states.add(column);
         return new AggregateCall(
                 new BoundAggregate(
-                        function.name(), List.of(state), function.type(), () -> new Half(accumulators.get(), null)),
+                        function.name(),
+                        function.mode(),
+                        List.of(state),
+                        function.type(),
+                        () -> new Half(accumulators.get(), null)),
                 List.of(column),
                 false,
                 null);

@@ -8,8 +8,10 @@ import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.lines.TextOutput;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.format.text.TextOutput;
 import dev.skep.engine.function.document.FieldText;
 import dev.skep.engine.function.document.Options;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.Vector;
@@ -38,7 +40,7 @@ final class CsvEncoder implements FileEncoder {
         hasPattern = new boolean[columns.size()];
         for (int column = 0; column < hasPattern.length; column++) {
             Kind kind = columns.get(column).type().kind();
-            hasPattern[column] = kind == Kind.DATE ? options.given.pattern(kind) != null : Coercion.isDateTime(kind);
+            hasPattern[column] = kind == Kind.DATE ? options.given.pattern(kind) != null : Dates.isDateTime(kind);
         }
     }
 

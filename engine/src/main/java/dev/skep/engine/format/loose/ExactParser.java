@@ -9,6 +9,7 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.format.lines.MalformedRows;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.LongBuilder;
@@ -52,7 +53,7 @@ final class ExactParser {
             String number = WrittenNumber.usual(value, options.decimalSeparator);
             return number != null && appendNumber(number, out);
         }
-        return Coercion.isDateTime(type.kind()) ? appendDate(value, (LongBuilder) out) : cast(value, out);
+        return Dates.isDateTime(type.kind()) ? appendDate(value, (LongBuilder) out) : cast(value, out);
     }
 
     /** For a numeric type, and a text whose decimal separator is not known to be a comma. */
@@ -138,7 +139,7 @@ final class ExactParser {
         }
         String hint = " If it stands for NULL, add nullValue => " + MalformedRows.shown(value)
                 + "; otherwise mend it, or convert the column in the query.";
-        if (!Coercion.isDateTime(type.kind())) {
+        if (!Dates.isDateTime(type.kind())) {
             return hint;
         }
         WrittenDate written = WrittenDate.of(value);

@@ -6,8 +6,8 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.vector.DoubleBuilder;
 import dev.skep.engine.vector.LongBuilder;
 import dev.skep.engine.vector.Vector;
@@ -22,9 +22,7 @@ final class Measures {
 
     /** The type of the first argument, which must be one of these. */
     static DataType type(Invocation call) {
-        return call.type(0) instanceof IntervalType || Coercion.isDateTime(call.kind(0))
-                ? call.type(0)
-                : call.number(0);
+        return call.type(0) instanceof IntervalType || Dates.isDateTime(call.kind(0)) ? call.type(0) : call.number(0);
     }
 
     static double get(Vector values, int row) {

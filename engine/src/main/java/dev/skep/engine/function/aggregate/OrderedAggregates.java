@@ -12,40 +12,20 @@ import dev.skep.engine.function.Invocation;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.Vector;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The aggregates that take WITHIN GROUP. Their invocations have the order keys as their last arguments. */
-public final class OrderedAggregates {
+final class OrderedAggregates {
     private OrderedAggregates() {}
 
-    public static BoundAggregate bind(Invocation call, WithinGroup order) {
-        int arguments = call.count() - order.keyCount();
-        BoundAggregate bound = switch (call.name()) {
-            case "listagg", "string_agg" -> {
-                if (arguments < 1 || arguments > 2) {
-                    throw call.wrongCount("one or two arguments");
-                }
-                yield join(call, order);
-            }
-            case "percentile_cont", "percentile_disc" -> {
-                checkShape(call, order, 1);
-                yield Frequencies.percentile(
-                        call, 1, Percentages.of(call, 0), order.descending().get(0));
-            }
-            case "mode" -> {
-                checkShape(call, order, 0);
-                yield Frequencies.mode(call, order.descending().get(0));
-            }
-            default ->
-                throw Condition.INVALID_SQL_SYNTAX.error("The function `" + call.name() + "` takes no WITHIN GROUP.");
-        };
-        // Aggregates that differ only in their order must not be equal.
-        String directions = IntStream.range(0, order.keyCount())
-                .mapToObj(i -> (order.descending().get(i) ? "desc" : "asc")
-                        + (order.nullsFirst().get(i) ? " nulls first" : " nulls last"))
-                .collect(Collectors.joining(", ", "[", "]"));
-        return new BoundAggregate(bound.name() + directions, bound.argumentTypes(), bound.type(), bound.accumulators());
+    static BoundAggregate percentile(Invocation call, WithinGroup order) {
+        checkShape(call, order, 1);
+        return Frequencies.percentile(
+                call, 1, Percentages.of(call, 0), order.descending().get(0));
+    }
+
+    static BoundAggregate mode(Invocation call, WithinGroup order) {
+        checkShape(call, order, 0);
+        return Frequencies.mode(call, order.descending().get(0));
     }
 
     static SkepException missingOrder(Invocation call) {
@@ -55,6 +35,9 @@ public final class OrderedAggregates {
 
     static BoundAggregate join(Invocation call, WithinGroup order) {
         int firstKey = call.count() - order.keyCount();
+        if (firstKey < 1 || firstKey > 2) {
+            throw call.wrongCount("one or two arguments");
+        }
         DataType type = call.kind(0) == Kind.BINARY ? BINARY : STRING;
         call.takesAt(0, type).types().subList(firstKey, call.count()).forEach(call::orderable);
         Vector given = firstKey > 1 ? call.constant(1, type) : null;

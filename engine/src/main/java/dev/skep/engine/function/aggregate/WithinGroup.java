@@ -3,11 +3,20 @@ package dev.skep.engine.function.aggregate;
 import dev.skep.engine.function.Elements;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The direction of each key by which an aggregate orders its rows. */
 public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
     static final WithinGroup NONE = new WithinGroup(List.of(), List.of());
+
+    /** Such as {@code [desc nulls last]}. */
+    public String directions() {
+        return IntStream.range(0, keyCount())
+                .mapToObj(i ->
+                        (descending.get(i) ? "desc" : "asc") + (nullsFirst.get(i) ? " nulls first" : " nulls last"))
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
 
     int keyCount() {
         return descending.size();

@@ -1,6 +1,7 @@
 package dev.skep.engine.function.collection;
 
 import static dev.skep.connector.DataType.INT;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
@@ -11,7 +12,7 @@ import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -31,49 +32,53 @@ import java.util.stream.IntStream;
 /** Functions that make and read arrays, maps and structs. */
 public final class CollectionFunctions {
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("collection")
-            .define("array", "[expr, ...]", "An array of the arguments.", CollectionFunctions::array)
-            .define("map", "[key, value, ...]", "A map of keys and values.", CollectionFunctions::map)
-            .define(
-                    "struct",
-                    "[expr, ...]",
-                    "A struct of the arguments, under their own names.",
+    public static final Family FAMILY = new Family("collection")
+            .scalar(
+                    doc("array", "[expr, ...]", "An array of the arguments.")
+                            .example("array('tea', 'rice')", "[tea, rice]"),
+                    CollectionFunctions::array)
+            .scalar(
+                    doc("map", "[key, value, ...]", "A map of keys and values.")
+                            .example("map('tea', 4, 'rice', 2)", "{tea -> 4, rice -> 2}"),
+                    CollectionFunctions::map)
+            .scalar(
+                    doc("struct", "[expr, ...]", "A struct of the arguments, under their own names.")
+                            .example("to_json(struct('tea' AS item, 4 AS price))", "{\"item\":\"tea\",\"price\":4}"),
                     CollectionFunctions::struct)
-            .define("named_struct", "[name, value, ...]", "A struct of named values.", CollectionFunctions::namedStruct)
-            .define(
-                    "size cardinality",
-                    "expr",
-                    "The number of elements of an array or entries of a map.",
+            .scalar(
+                    doc("named_struct", "[name, value, ...]", "A struct of named values.")
+                            .example("named_struct('item', 'tea', 'price', 4).price", "4"),
+                    CollectionFunctions::namedStruct)
+            .scalar(
+                    List.of(
+                            doc("size", "expr", "The number of elements of an array or entries of a map.")
+                                    .example("size(map('tea', 4, 'rice', 2))", "2"),
+                            doc("cardinality", "expr", "Another name for `size`.")
+                                    .example("cardinality(array(8, 5, 9))", "3")),
                     CollectionFunctions::size)
-            .define(
-                    "subscript",
-                    "expr, index",
-                    "`expr[index]`: an array's element, from 0, or a map's value.",
+            .scalar(
+                    doc("subscript", "expr, index", "`expr[index]`: an array's element, from 0, or a map's value.")
+                            .example("subscript(array('tea', 'rice'), 1)", "rice"),
                     call -> element(call, false))
-            .define(
-                    "element_at",
-                    "expr, index",
-                    "An array's element, from 1 or from the end, or a map's value.",
+            .scalar(
+                    doc("element_at", "expr, index", "An array's element, from 1 or from the end, or a map's value.")
+                            .example("element_at(array('tea', 'rice'), -1)", "rice"),
                     call -> element(call, true))
-            .define(
-                    "try_element_at",
-                    "expr, index",
-                    "As `element_at`, but NULL for an index past the array's end.",
-                    call -> element(call, true))
-            .define(
-                    "get",
-                    "array, index",
-                    "An array's element, from 0, or NULL.",
-                    call -> element(call.takes(new ArrayType(call.elementType(0)), INT), false))
-            .define(
-                    "array_size",
-                    "array",
-                    "The number of elements.",
+            .scalar(
+                    doc("try_element_at", "expr, index", "As `element_at`, but NULL for an index past the array's end.")
+                            .example("try_element_at(array('tea', 'rice'), 3)", "NULL"),
+                    call -> element(call.trying(), true))
+            .scalar(
+                    doc("get", "array, index", "An array's element, from 0; NULL if there is none.")
+                            .example("get(array('tea', 'rice'), 0)", "tea"),
+                    call -> element(call.trying().takes(new ArrayType(call.elementType(0)), INT), false))
+            .scalar(
+                    doc("array_size", "array", "The number of elements of an array.")
+                            .example("array_size(array(8, NULL))", "2"),
                     call -> size(call.takes(new ArrayType(call.elementType(0)))))
-            .define(
-                    "sequence",
-                    "start, stop[, step]",
-                    "The integers, dates or timestamps from one to another.",
+            .scalar(
+                    doc("sequence", "start, stop[, step]", "The integers, dates or timestamps from one to another.")
+                            .example("sequence(10, 40, 15)", "[10, 25, 40]"),
                     Sequences::bind);
 
     private CollectionFunctions() {}
@@ -183,16 +188,15 @@ public final class CollectionFunctions {
     private static BoundScalar element(Invocation call, boolean fromOne) {
         checkCollection(call);
         if (call.type(0) instanceof MapType map) {
-            DataType key = fromOne
-                    ? Coercion.commonType(List.of(map.key(), call.type(1))).orElse(map.key())
-                    : map.key();
+            DataType key =
+                    fromOne ? call.commonType(List.of(map.key(), call.type(1))).orElse(map.key()) : map.key();
             return call.takes(new MapType(call.orderable(key), map.value()), key)
                     .writes(map.value(), CollectionFunctions::lookUp);
         }
         if (!call.kind(1).isIntegral() && (!fromOne || call.kind(1).isNumeric())) {
             throw call.unexpected(1, "an integer type");
         }
-        boolean lenient = call.name().equals("get") || call.name().equals("try_element_at");
+        boolean lenient = call.mode() != EvalMode.ANSI;
         return call.takesAt(1, INT).writes(((ArrayType) call.type(0)).element(), (row, out) -> {
             ArrayVector arrays = row.base(0).asArrays();
             int length = arrays.lengths()[row.slot(0)];

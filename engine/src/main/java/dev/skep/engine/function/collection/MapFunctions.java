@@ -1,6 +1,7 @@
 package dev.skep.engine.function.collection;
 
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
@@ -10,7 +11,6 @@ import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Elements;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
@@ -26,29 +26,37 @@ import java.util.function.Function;
 
 /** Functions that take maps apart and put them together. */
 public final class MapFunctions {
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("map")
-            .define(
-                    "map_keys",
-                    "map",
-                    "A map's keys, as an array.",
+    public static final Family FAMILY = new Family("map")
+            .scalar(
+                    doc("map_keys", "map", "A map's keys, as an array.")
+                            .example("map_keys(map('tea', 4, 'rice', 2))", "[tea, rice]"),
                     call -> view(call, call.mapType(0).key(), MapVector::keys))
-            .define(
-                    "map_values",
-                    "map",
-                    "A map's values, as an array.",
+            .scalar(
+                    doc("map_values", "map", "A map's values, as an array.")
+                            .example("map_values(map('tea', 4, 'rice', 2))", "[4, 2]"),
                     call -> view(call, call.mapType(0).value(), MapVector::values))
-            .define("map_entries", "map", "An array of structs, each of a key and its value.", MapFunctions::entries)
-            .define("map_contains_key", "map, key", "Whether a map has a key.", MapFunctions::containsKey)
-            .define(
-                    "map_concat",
-                    "[map, ...]",
-                    "The entries of all maps. No key may occur twice.",
+            .scalar(
+                    doc(
+                                    "map_entries",
+                                    "map",
+                                    "A map's entries, as an array of structs with the fields `key` and `value`.")
+                            .example("map_entries(map('tea', 4))", "[{tea, 4}]"),
+                    MapFunctions::entries)
+            .scalar(
+                    doc("map_contains_key", "map, key", "Whether a map has a key.")
+                            .example("map_contains_key(map('tea', 4), 'rice')", "false"),
+                    MapFunctions::containsKey)
+            .scalar(
+                    doc("map_concat", "[map, ...]", "The entries of all maps. No key may occur twice.")
+                            .example("map_concat(map('tea', 4), map('rice', 2))", "{tea -> 4, rice -> 2}"),
                     MapFunctions::concat)
-            .define("map_from_arrays", "keys, values", "A map of two arrays of one length.", MapFunctions::fromArrays)
-            .define(
-                    "map_from_entries",
-                    "entries",
-                    "A map of an array of structs, each of a key and its value.",
+            .scalar(
+                    doc("map_from_arrays", "keys, values", "A map of two arrays of one length.")
+                            .example("map_from_arrays(array('tea', 'rice'), array(4, 2))", "{tea -> 4, rice -> 2}"),
+                    MapFunctions::fromArrays)
+            .scalar(
+                    doc("map_from_entries", "entries", "A map of an array of structs, each of a key and its value.")
+                            .example("map_from_entries(array(('tea', 4), ('rice', 2)))", "{tea -> 4, rice -> 2}"),
                     MapFunctions::fromEntries);
 
     private MapFunctions() {}
@@ -80,7 +88,7 @@ public final class MapFunctions {
 
     private static BoundScalar containsKey(Invocation call) {
         MapType map = call.mapType(0);
-        DataType key = Coercion.commonType(List.of(map.key(), call.type(1)))
+        DataType key = call.commonType(List.of(map.key(), call.type(1)))
                 .orElseThrow(
                         () -> call.mismatch("MAP_FUNCTION_DIFF_TYPES", "the key must have the type of the map's keys"));
         return call.takes(new MapType(call.orderable(key), map.value()), key)

@@ -10,7 +10,6 @@ import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Limits;
 import dev.skep.engine.function.Row;
@@ -34,12 +33,12 @@ final class Sequences {
     private Sequences() {}
 
     static BoundScalar bind(Invocation call) {
-        DataType type = Coercion.commonType(call.types().subList(0, 2)).orElse(VOID);
+        DataType type = call.commonType(call.types().subList(0, 2)).orElse(VOID);
         if (type.kind().isIntegral() && call.unify(0, 1).kind().isIntegral()) {
             return bind(call, stepping(1, Math::addExact));
         }
         DataType step = call.count() > 2 ? call.type(2) : Intervals.DAYS;
-        if (!Coercion.isDateTime(type.kind()) || !(step instanceof IntervalType || step.equals(CALENDAR_INTERVAL))) {
+        if (!Dates.isDateTime(type.kind()) || !(step instanceof IntervalType || step.equals(CALENDAR_INTERVAL))) {
             throw call.mismatch(
                     "SEQUENCE_WRONG_INPUT_TYPES", "it takes integers, or dates or timestamps and an interval");
         }

@@ -11,7 +11,6 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Row;
@@ -77,7 +76,7 @@ public final class CalendarIntervals {
                     call.takes(CALENDAR_INTERVAL),
                     (row, part) -> Math.addExact(part(row, 0, part), Math.multiplyExact(part(row, 1, part), sign)));
         }
-        if ((sign < 0 && interval == 0) || !(kind == Kind.STRING || Coercion.isDateTime(kind))) {
+        if ((sign < 0 && interval == 0) || !(kind == Kind.STRING || Dates.isDateTime(kind))) {
             throw DateTimeArithmetic.wrongTypes(call);
         }
         if (kind == Kind.DATE) {

@@ -36,7 +36,7 @@ public final class DateTimeArithmetic {
     private DateTimeArithmetic() {}
 
     public static boolean isTemporal(DataType type) {
-        return Coercion.isDateTime(type.kind()) || isInterval(type);
+        return Dates.isDateTime(type.kind()) || isInterval(type);
     }
 
     public static BoundScalar bind(Invocation call, Arithmetic operator) {
@@ -70,14 +70,14 @@ public final class DateTimeArithmetic {
 
     private static BoundScalar addOrSubtract(Invocation call, Arithmetic operator) {
         boolean adds = operator == Arithmetic.ADD;
-        DataType common = Coercion.commonType(call.types()).orElse(VOID);
+        DataType common = call.commonType(call.types()).orElse(VOID);
         if (common instanceof IntervalType) {
             return call.takes(common).returns(common, () -> new LongArithmetic(operator, common));
         }
-        if (!adds && Coercion.isDateTime(common.kind())) {
+        if (!adds && Dates.isDateTime(common.kind())) {
             return difference(call.takes(common), common);
         }
-        int moment = adds && !Coercion.isDateTime(call.kind(0)) && call.kind(0) != Kind.STRING ? 1 : 0;
+        int moment = adds && !Dates.isDateTime(call.kind(0)) && call.kind(0) != Kind.STRING ? 1 : 0;
         if (call.kind(1 - moment) == Kind.VOID) {
             call.takesAt(1 - moment, Intervals.DAY_TO_SECOND);
         }
@@ -90,7 +90,7 @@ public final class DateTimeArithmetic {
             long unit = span.kind().isIntegral() ? 1 : MICROS_PER_DAY;
             return shift(call, moment, adds, (days, amount) -> days + amount / unit);
         }
-        if (!Coercion.isDateTime(call.kind(moment)) || !(span instanceof IntervalType)) {
+        if (!Dates.isDateTime(call.kind(moment)) || !(span instanceof IntervalType)) {
             throw wrongTypes(call);
         }
         if (call.kind(moment) == Kind.DATE && span.kind() == Kind.YEAR_MONTH_INTERVAL) {

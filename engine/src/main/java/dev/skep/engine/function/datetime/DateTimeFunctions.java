@@ -6,6 +6,7 @@ import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
 import static dev.skep.connector.DataType.TIMESTAMP_NTZ;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
 
@@ -15,7 +16,6 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Compiled;
-import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -52,116 +52,162 @@ public final class DateTimeFunctions {
             "minute",
             "second");
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("date and time")
-            .define(
-                    String.join(" ", FIELDS) + " dayofmonth",
-                    "expr",
-                    "That field of a date or timestamp. `dayofweek` counts from Sunday as 1, and `weekday` from Monday as 0.",
+    public static final Family FAMILY = new Family("date and time")
+            .scalar(
+                    List.of(
+                            doc("year", "expr", "The year of a date.").example("year('2030-05-17')", "2030"),
+                            doc("quarter", "expr", "The quarter of the year, from 1 to 4.")
+                                    .example("quarter('2030-05-17')", "2"),
+                            doc("month", "expr", "The month of the year, from 1 to 12.")
+                                    .example("month('2030-05-17')", "5"),
+                            doc("day", "expr", "The day of the month, from 1.").example("day('2030-05-17')", "17"),
+                            doc("dayofweek", "expr", "The day of the week, from 1 for Sunday to 7 for Saturday.")
+                                    .example("dayofweek('2030-05-17')", "6"),
+                            doc("weekday", "expr", "The day of the week, from 0 for Monday to 6 for Sunday.")
+                                    .example("weekday('2030-05-17')", "4"),
+                            doc("dayofyear", "expr", "The day of the year, from 1.")
+                                    .example("dayofyear('2030-02-01')", "32"),
+                            doc("weekofyear", "expr", "The number of the ISO week, which starts on Monday.")
+                                    .example("weekofyear('2030-01-07')", "2"),
+                            doc("hour", "expr", "The hour of a timestamp, from 0 to 23.")
+                                    .example("hour('2030-05-17 09:30:45')", "9"),
+                            doc("minute", "expr", "The minute of a timestamp, from 0 to 59.")
+                                    .example("minute('2030-05-17 09:30:45')", "30"),
+                            doc("second", "expr", "The whole second of a timestamp, from 0 to 59.")
+                                    .example("second('2030-05-17 09:30:45')", "45"),
+                            doc("dayofmonth", "expr", "Another name for `day`.")
+                                    .example("dayofmonth('2030-12-24')", "24")),
                     DateTimeFunctions::field)
-            .define(
-                    "extract date_part datepart",
-                    "field, source",
-                    "A field, such as `year` or `doy`, of a date, timestamp or interval.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "extract",
+                                            "field, source",
+                                            "A field, such as `year` or `doy`, of a date, timestamp or interval.")
+                                    .example("extract(DOY FROM DATE '2030-02-01')", "32"),
+                            doc("date_part", "field, source", "As `extract`, with the field's name as a string.")
+                                    .example("date_part('month', DATE '2030-05-17')", "5"),
+                            doc("datepart", "field, source", "Another name for `date_part`.")
+                                    .example("datepart('hour', INTERVAL '2 05' DAY TO HOUR)", "5")),
                     Extraction::bind)
-            .define(
-                    "date_add dateadd",
-                    "[unit, ]date, days",
-                    "A date so many days later; with a unit, `timestampadd`.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "date_add",
+                                            "[unit, ]date, days",
+                                            "The date so many days later. With a unit first, it is `timestampadd`.")
+                                    .example("date_add('2030-05-17', 20)", "2030-06-06"),
+                            doc("dateadd", "[unit, ]date, days", "Another name for `date_add`.")
+                                    .example("dateadd(HOUR, 3, '2030-05-17 09:30:00')", "2030-05-17 12:30:00")),
                     call -> call.count() == 3
-                            ? call.delegate("timestampadd", 0)
+                            ? call.delegate(TimestampFunctions.FAMILY, "timestampadd", 0)
                             : DateTimeArithmetic.checked(takesDays(call), DATE, (days, more) -> days + more))
-            .define(
-                    "date_sub",
-                    "date, days",
-                    "A date so many days earlier.",
+            .scalar(
+                    doc("date_sub", "date, days", "A date so many days earlier.")
+                            .example("date_sub('2030-05-17', 20)", "2030-04-27"),
                     call -> DateTimeArithmetic.checked(takesDays(call), DATE, (days, fewer) -> days - fewer))
-            .define(
-                    "datediff date_diff",
-                    "[unit, ]end, start",
-                    "The days from one date to another; with a unit, `timestampdiff`.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "datediff",
+                                            "[unit, ]end, start",
+                                            "The days from `start` to `end`. With a unit first, it is `timestampdiff`, which takes `start` before `end`.")
+                                    .example("datediff('2030-05-17', '2030-05-01')", "16"),
+                            doc("date_diff", "[unit, ]end, start", "Another name for `datediff`.")
+                                    .example("date_diff('2030-05-01', '2030-05-17')", "-16")),
                     call -> call.count() == 3
-                            ? call.delegate("timestampdiff", 0)
+                            ? call.delegate(TimestampFunctions.FAMILY, "timestampdiff", 0)
                             : DateTimeArithmetic.checked(call.takes(DATE), INT, (end, start) -> end - start))
-            .define(
-                    "add_months",
-                    "date, months",
-                    "A date so many months later.",
+            .scalar(
+                    doc(
+                                    "add_months",
+                                    "date, months",
+                                    "The date so many months later, or that month's last day if it is too short.")
+                            .example("add_months('2030-01-31', 1)", "2030-02-28"),
                     call -> DateTimeArithmetic.checked(call.takes(DATE, INT), DATE, Dates::plusMonths))
-            .define(
-                    "last_day",
-                    "date",
-                    "The last day of a date's month.",
+            .scalar(
+                    doc("last_day", "date", "The last day of a date's month.")
+                            .example("last_day('2032-02-10')", "2032-02-29"),
                     call -> call.takes(DATE)
                             .returnsLong(
                                     DATE,
                                     row -> Dates.plusMonths(row.getLong(0) - Dates.day(row.getLong(0)) + 1, 1) - 1))
-            .define(
-                    "make_date",
-                    "year, month, day",
-                    "The date with these fields.",
+            .scalar(
+                    doc("make_date", "year, month, day", "The date with these fields.")
+                            .example("make_date(2030, 5, 17)", "2030-05-17"),
                     call -> call.takes(INT).returnsLong(DATE, DateTimeFunctions::makeDate))
-            .define(
-                    "trunc",
-                    "date, unit",
-                    "The start of a date's year, quarter, month or week.",
+            .scalar(
+                    doc("trunc", "date, unit", "The start of a date's year, quarter, month or week.")
+                            .example("trunc('2030-05-17', 'quarter')", "2030-04-01"),
                     DateTimeFunctions::truncateDate)
-            .define(
-                    "date_trunc",
-                    "unit, timestamp",
-                    "A timestamp cut to a unit from year to microsecond.",
+            .scalar(
+                    doc("date_trunc", "unit, timestamp", "A timestamp cut to a unit from year to microsecond.")
+                            .example("date_trunc('hour', '2030-05-17 09:30:45')", "2030-05-17 09:00:00"),
                     DateTimeFunctions::truncateTimestamp)
-            .define("to_date", "expr[, pattern]", "A value read as a date.", call -> parse(call, DATE))
-            .define(
-                    "to_timestamp to_timestamp_ltz",
-                    "expr[, pattern]",
-                    "A value read as a timestamp.",
+            .scalar(
+                    doc("to_date", "expr[, pattern]", "A value read as a date.")
+                            .example("to_date('17.05.2030', 'dd.MM.yyyy')", "2030-05-17"),
+                    call -> parse(call, DATE))
+            .scalar(
+                    List.of(
+                            doc("to_timestamp", "expr[, pattern]", "A value read as a timestamp.")
+                                    .example(
+                                            "to_timestamp('17/05/2030 09:30', 'dd/MM/yyyy HH:mm')",
+                                            "2030-05-17 09:30:00"),
+                            doc("to_timestamp_ltz", "expr[, pattern]", "Another name for `to_timestamp`.")
+                                    .example("to_timestamp_ltz('2030-05-17 09:30:00+02:00')", "2030-05-17 07:30:00")),
                     call -> parse(call, TIMESTAMP))
-            .define(
-                    "to_timestamp_ntz",
-                    "expr[, pattern]",
-                    "A value read as a timestamp without a zone.",
+            .scalar(
+                    doc("to_timestamp_ntz", "expr[, pattern]", "A value read as a timestamp without a zone.")
+                            .example("to_timestamp_ntz('2030-05-17T09:30')", "2030-05-17 09:30:00"),
                     call -> parse(call, TIMESTAMP_NTZ))
-            .define(
-                    "date_format",
-                    "timestamp, pattern",
-                    "A timestamp written in a pattern.",
+            .scalar(
+                    doc("date_format", "timestamp, pattern", "A timestamp written in a pattern.")
+                            .example("date_format('2030-05-17', 'EEE d MMM yyyy')", "Fri 17 May 2030"),
                     call -> format(call.takes(TIMESTAMP, STRING), 1))
-            .define(
-                    "from_unixtime",
-                    "seconds[, pattern]",
-                    "Seconds since 1970 written in a pattern.",
+            .scalar(
+                    doc("from_unixtime", "seconds[, pattern]", "Seconds since 1970 written in a pattern.")
+                            .example("from_unixtime(86400, 'yyyy-MM-dd')", "1970-01-02")
+                            .shownWith("yyyy-MM-dd HH:mm:ss"),
                     call -> format(call.takes(BIGINT, STRING), MICROS_PER_SECOND))
-            .define("try_to_date", "expr[, pattern]", "A value read as a date, or NULL.", call -> tryParse(call, DATE))
-            .define(
-                    "try_to_timestamp",
-                    "expr[, pattern]",
-                    "A value read as a timestamp, or NULL.",
+            .scalar(
+                    doc("try_to_date", "expr[, pattern]", "As `to_date`, but NULL for text that is no date.")
+                            .example("try_to_date('2030-02-30')", "NULL"),
+                    call -> tryParse(call, DATE))
+            .scalar(
+                    doc(
+                                    "try_to_timestamp",
+                                    "expr[, pattern]",
+                                    "As `to_timestamp`, but NULL for text that is no timestamp.")
+                            .example("try_to_timestamp('soon', 'yyyy-MM-dd')", "NULL"),
                     call -> tryParse(call, TIMESTAMP))
-            .define(
-                    "current_date curdate",
-                    "",
-                    "The date on which the statement began.",
+            .scalar(
+                    List.of(
+                            doc("current_date", "", "The date on which the statement began.")
+                                    .example("current_date() = date(now())", "true"),
+                            doc("curdate", "", "Another name for `current_date`.")
+                                    .example("curdate() = current_date()", "true")
+                                    .shownAs("current_date")),
                     call -> call.returnsConstant(
                             DATE,
                             LocalDate.ofInstant(
                                     call.context().now(), call.context().zone())))
-            .define(
-                    "current_timestamp now",
-                    "",
-                    "The time at which the statement began.",
+            .scalar(
+                    List.of(
+                            doc("current_timestamp", "", "The time at which the statement began.")
+                                    .example("typeof(current_timestamp())", "timestamp"),
+                            doc("now", "", "Another name for `current_timestamp`.")
+                                    .example("now() = current_timestamp()", "true")),
                     call -> call.returnsConstant(TIMESTAMP, call.context().now()))
-            .define(
-                    "localtimestamp",
-                    "",
-                    "The time at which the statement began, without a zone.",
+            .scalar(
+                    doc("localtimestamp", "", "The time at which the statement began, without a zone.")
+                            .example("typeof(localtimestamp())", "timestamp_ntz"),
                     call -> call.returnsConstant(
                             TIMESTAMP_NTZ,
                             LocalDateTime.ofInstant(
                                     call.context().now(), call.context().zone())))
-            .define(
-                    "current_timezone",
-                    "",
-                    "The session's time zone.",
+            .scalar(
+                    doc("current_timezone", "", "The session's time zone.").example("current_timezone()", "UTC"),
                     call -> call.returnsConstant(STRING, call.context().zone().getId()));
 
     private DateTimeFunctions() {}
@@ -265,15 +311,15 @@ public final class DateTimeFunctions {
     }
 
     private static BoundScalar tryParse(Invocation call, DataType type) {
-        return call.count() == 1 ? call.casts(type, EvalMode.TRY) : call.attempt("to_" + type);
+        return call.count() == 1 ? call.trying().casts(type) : call.attempt(DateTimeFunctions.FAMILY, "to_" + type);
     }
 
     private static BoundScalar parse(Invocation call, DataType type) {
-        if (type.equals(TIMESTAMP_NTZ) && !Coercion.isDateTime(call.kind(0))) {
+        if (type.equals(TIMESTAMP_NTZ) && !Dates.isDateTime(call.kind(0))) {
             call.takes(STRING);
         }
-        if (call.count() == 1 || Coercion.isDateTime(call.kind(0))) {
-            return call.casts(type, EvalMode.ANSI);
+        if (call.count() == 1 || Dates.isDateTime(call.kind(0))) {
+            return call.casts(type);
         }
         return parse(call, type, type, value -> value);
     }

@@ -57,13 +57,13 @@ final class Extraction {
                     .returnsLong(SECONDS, row -> Math.floorMod(clock.toLocal(row.getLong(1)), MICROS_PER_MINUTE));
         }
         if (unit != null) {
-            return call.delegate(unit.name(), 1);
+            return call.delegate(DateTimeFunctions.FAMILY, unit.name().toLowerCase(Locale.ROOT), 1);
         }
         return switch (field) {
-            case "quarter", "qtr" -> call.delegate("quarter", 1);
-            case "week", "w", "weeks" -> call.delegate("weekofyear", 1);
-            case "dayofweek", "dow" -> call.delegate("dayofweek", 1);
-            case "doy" -> call.delegate("dayofyear", 1);
+            case "quarter", "qtr" -> call.delegate(DateTimeFunctions.FAMILY, "quarter", 1);
+            case "week", "w", "weeks" -> call.delegate(DateTimeFunctions.FAMILY, "weekofyear", 1);
+            case "dayofweek", "dow" -> call.delegate(DateTimeFunctions.FAMILY, "dayofweek", 1);
+            case "doy" -> call.delegate(DateTimeFunctions.FAMILY, "dayofyear", 1);
             case "dayofweek_iso", "dow_iso" ->
                 call.takesAt(1, DATE).returnsLong(INT, row -> DateTimeFunctions.weekday(row.getLong(1)) + 1);
             // An ISO week belongs to the year of its Thursday.

@@ -2,13 +2,13 @@ package dev.skep.engine.function.datetime;
 
 import static dev.skep.connector.DataType.CALENDAR_INTERVAL;
 import static dev.skep.connector.DataType.INT;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_HOUR;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
-import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Row;
 import dev.skep.engine.function.value.Intervals;
@@ -19,33 +19,39 @@ import java.time.Period;
 public final class IntervalFunctions {
     private static final DataType SECONDS = new DecimalType(18, 6);
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("interval")
-            .define(
-                    "make_interval",
-                    "[years, months, weeks, days, hours, minutes, seconds]",
-                    "A calendar interval.",
+    public static final Family FAMILY = new Family("interval")
+            .scalar(
+                    doc(
+                                    "make_interval",
+                                    "[years, months, weeks, days, hours, minutes, seconds]",
+                                    "A calendar interval, which may mix months, days and time.")
+                            .example("make_interval(0, 2, 0, 10)", "2 months 10 days")
+                            .shownWith("0", "0", "0", "0", "0", "0", "0.000000"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT, INT, INT, INT, INT, INT, SECONDS),
                             CALENDAR_INTERVAL,
                             row -> CalendarIntervals.of(
                                     months(row), 7 * row.getLong(2, 0) + row.getLong(3, 0), micros(row, 4))))
-            .define(
-                    "try_make_interval",
-                    "years[, months, weeks, days, hours, minutes, seconds]",
-                    "A calendar interval, or NULL if it overflows.",
-                    call -> call.attempt("make_interval"))
-            .define(
-                    "make_ym_interval",
-                    "[years, months]",
-                    "A year-month interval.",
+            .scalar(
+                    doc(
+                                    "try_make_interval",
+                                    "years[, months, weeks, days, hours, minutes, seconds]",
+                                    "As `make_interval`, but NULL if it overflows.")
+                            .example("try_make_interval(2000000000)", "NULL")
+                            .shownWith("0", "0", "0", "0", "0", "0", "0.000000"),
+                    call -> call.attempt(IntervalFunctions.FAMILY, "make_interval"))
+            .scalar(
+                    doc("make_ym_interval", "[years, months]", "An interval of years and months.")
+                            .example("make_ym_interval(1, 18)", "INTERVAL '2-6' YEAR TO MONTH")
+                            .shownWith("0", "0"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT),
                             Intervals.YEAR_TO_MONTH,
                             row -> Period.ofMonths(Math.toIntExact(months(row)))))
-            .define(
-                    "make_dt_interval",
-                    "[days, hours, minutes, seconds]",
-                    "A day-time interval.",
+            .scalar(
+                    doc("make_dt_interval", "[days, hours, minutes, seconds]", "An interval of days and time.")
+                            .example("make_dt_interval(1, 36)", "INTERVAL '2 12:00:00' DAY TO SECOND")
+                            .shownWith("0", "0", "0", "0.000000"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT, INT, INT, SECONDS),
                             Intervals.DAY_TO_SECOND,

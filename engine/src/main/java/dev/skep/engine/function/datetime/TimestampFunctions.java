@@ -8,6 +8,7 @@ import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
 import static dev.skep.connector.DataType.TIMESTAMP_NTZ;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_DAY;
 import static dev.skep.engine.function.value.Dates.MICROS_PER_MINUTE;
 import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
@@ -19,7 +20,6 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundScalar;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Compiled;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
@@ -37,6 +37,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.LongBinaryOperator;
 import java.util.function.ToLongFunction;
@@ -45,107 +46,186 @@ import java.util.function.ToLongFunction;
 public final class TimestampFunctions {
     private static final DataType SECONDS = new DecimalType(16, 6);
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("date and time")
-            .define(
-                    "unix_timestamp",
-                    "[expr, pattern]",
-                    "The seconds from 1970 to a time, by default to the start of the statement.",
+    public static final Family FAMILY = new Family("date and time")
+            .scalar(
+                    doc(
+                                    "unix_timestamp",
+                                    "[expr, pattern]",
+                                    "The seconds from 1970 to a time, by default to the start of the statement.")
+                            .example("unix_timestamp('1970-01-02 00:00:00')", "86400")
+                            .shownWith("current_timestamp()", "yyyy-MM-dd HH:mm:ss"),
                     TimestampFunctions::toSeconds)
-            .define(
-                    "to_unix_timestamp",
-                    "expr[, pattern]",
-                    "The seconds from 1970 to a date, a timestamp or text in a pattern.",
+            .scalar(
+                    doc(
+                                    "to_unix_timestamp",
+                                    "expr[, pattern]",
+                                    "The seconds from 1970 to a date, a timestamp or text in a pattern.")
+                            .example("to_unix_timestamp('03.01.1970', 'dd.MM.yyyy')", "172800")
+                            .shownWith("yyyy-MM-dd HH:mm:ss"),
                     TimestampFunctions::toSeconds)
-            .define("unix_date", "date", "The days since 1970.", call -> relabel(call.requires(DATE), INT))
-            .define(
-                    "date_from_unix_date",
-                    "days",
-                    "The date so many days after 1970 began.",
+            .scalar(
+                    doc("unix_date", "date", "The days from 1970-01-01 to a date.")
+                            .example("unix_date(DATE '1970-02-01')", "31"),
+                    call -> relabel(call.requires(DATE), INT))
+            .scalar(
+                    doc("date_from_unix_date", "days", "The date so many days after 1970 began.")
+                            .example("date_from_unix_date(365)", "1971-01-01"),
                     call -> relabel(call.takes(INT), DATE))
-            .define("unix_seconds unix_millis unix_micros", "timestamp", "The whole units since 1970.", call -> {
-                long unit = microsPerUnit(call);
-                return call.requires(timestampType(call, 0))
-                        .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
-            })
-            .define(
-                    "timestamp_seconds timestamp_millis timestamp_micros",
-                    "count",
-                    "The timestamp so many units after 1970 began.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "unix_seconds",
+                                            "timestamp",
+                                            "The whole seconds from the start of 1970 in UTC to a timestamp.")
+                                    .example("unix_seconds(TIMESTAMP '1970-01-01 00:01:00')", "60"),
+                            doc(
+                                            "unix_millis",
+                                            "timestamp",
+                                            "The whole milliseconds from the start of 1970 in UTC to a timestamp.")
+                                    .example("unix_millis(TIMESTAMP '1970-01-01 00:01:00')", "60000"),
+                            doc(
+                                            "unix_micros",
+                                            "timestamp",
+                                            "The microseconds from the start of 1970 in UTC to a timestamp.")
+                                    .example("unix_micros(TIMESTAMP '1970-01-01 00:01:00')", "60000000")),
+                    call -> {
+                        long unit = microsPerUnit(call);
+                        return call.requires(timestampType(call, 0))
+                                .returns(BIGINT, () -> Kernels.mapLongs(BIGINT, micros -> Math.floorDiv(micros, unit)));
+                    })
+            .scalar(
+                    List.of(
+                            doc("timestamp_seconds", "count", "The timestamp so many seconds after 1970 began in UTC.")
+                                    .example("timestamp_seconds(90.5)", "1970-01-01 00:01:30.5"),
+                            doc(
+                                            "timestamp_millis",
+                                            "count",
+                                            "The timestamp so many milliseconds after 1970 began in UTC.")
+                                    .example("timestamp_millis(90250)", "1970-01-01 00:01:30.25"),
+                            doc(
+                                            "timestamp_micros",
+                                            "count",
+                                            "The timestamp so many microseconds after 1970 began in UTC.")
+                                    .example("timestamp_micros(90000001)", "1970-01-01 00:01:30.000001")),
                     TimestampFunctions::fromUnits)
-            .define(
-                    "timestampadd",
-                    "unit, count, timestamp",
-                    "A timestamp so many units later, from MICROSECOND to YEAR.",
+            .scalar(
+                    doc(
+                                    "timestampadd",
+                                    "unit, count, timestamp",
+                                    "A timestamp so many units later, from MICROSECOND to YEAR.")
+                            .example("timestampadd(MINUTE, 45, '2030-05-17 09:30:00')", "2030-05-17 10:15:00"),
                     TimestampFunctions::add)
-            .define(
-                    "timestampdiff timediff",
-                    "unit, start, end",
-                    "The whole units from one timestamp to another.",
+            .scalar(
+                    List.of(
+                            doc("timestampdiff", "unit, start, end", "The whole units from one timestamp to another.")
+                                    .example("timestampdiff(MONTH, '2030-01-20', '2030-05-17')", "3"),
+                            doc("timediff", "unit, start, end", "Another name for `timestampdiff`.")
+                                    .example("timediff(HOUR, '2030-05-17', '2030-05-19')", "48")),
                     TimestampFunctions::difference)
-            .define(
-                    "months_between",
-                    "end, start[, round]",
-                    "The months from one time to another, with a fraction of 31 days, rounded to 8 places.",
+            .scalar(
+                    doc(
+                                    "months_between",
+                                    "end, start[, round]",
+                                    "The months from one time to another, with a fraction of 31 days, rounded to 8 places.")
+                            .example("months_between('2030-05-17', '2030-02-17')", "3.0")
+                            .shownWith("true"),
                     TimestampFunctions::monthsBetween)
-            .define(
-                    "next_day",
-                    "date, dayName",
-                    "The first later date that falls on a day of the week.",
+            .scalar(
+                    doc("next_day", "date, dayName", "The first later date that falls on a day of the week.")
+                            .example("next_day('2030-05-17', 'Monday')", "2030-05-20"),
                     call -> call.takes(DATE, STRING).returnsLong(DATE, row -> nextDay(call, row)))
-            .define(
-                    "dayname",
-                    "date",
-                    "The day of the week in three letters.",
+            .scalar(
+                    doc("dayname", "date", "The day of the week in three letters.")
+                            .example("dayname('2030-05-17')", "Fri"),
                     call -> call.takes(DATE)
                             .returnsValue(
                                     STRING,
                                     row -> LocalDate.ofEpochDay(row.getLong(0))
                                             .getDayOfWeek()
                                             .getDisplayName(TextStyle.SHORT, Locale.US)))
-            .define(
-                    "monthname",
-                    "date",
-                    "The month in three letters.",
+            .scalar(
+                    doc("monthname", "date", "The month in three letters.").example("monthname('2030-11-17')", "Nov"),
                     call -> call.takes(DATE)
                             .returnsValue(
                                     STRING,
                                     row -> LocalDate.ofEpochDay(row.getLong(0))
                                             .getMonth()
                                             .getDisplayName(TextStyle.SHORT, Locale.US)))
-            .define(
-                    "from_utc_timestamp",
-                    "timestamp, zone",
-                    "What clocks in a zone show when those in UTC show a timestamp.",
+            .scalar(
+                    doc(
+                                    "from_utc_timestamp",
+                                    "timestamp, zone",
+                                    "What clocks in a zone show when those in UTC show a timestamp.")
+                            .example(
+                                    "from_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')", "2030-05-17 15:00:00"),
                     call -> zoned(
                             call.takes(TIMESTAMP, STRING), TIMESTAMP, 1, (clock, row) -> clock.toLocal(row.getLong(0))))
-            .define(
-                    "to_utc_timestamp",
-                    "timestamp, zone",
-                    "What clocks in UTC show when those in a zone show a timestamp.",
+            .scalar(
+                    doc(
+                                    "to_utc_timestamp",
+                                    "timestamp, zone",
+                                    "What clocks in UTC show when those in a zone show a timestamp.")
+                            .example("to_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')", "2030-05-17 04:00:00"),
                     call -> zoned(
                             call.takes(TIMESTAMP, STRING),
                             TIMESTAMP,
                             1,
                             (clock, row) -> clock.toInstant(row.getLong(0))))
-            .define(
-                    "convert_timezone",
-                    "[fromZone, ]toZone, timestamp",
-                    "What clocks in one zone show when those in another, by default the session's, show a time.",
+            .scalar(
+                    doc(
+                                    "convert_timezone",
+                                    "[fromZone, ]toZone, timestamp",
+                                    "What clocks in one zone show when those in another, by default the session's, show a time.")
+                            .example(
+                                    "convert_timezone('Asia/Tokyo', 'Asia/Dubai', '2030-05-17 09:30:00')",
+                                    "2030-05-17 04:30:00"),
                     TimestampFunctions::convertZone)
-            .define(
-                    "make_timestamp make_timestamp_ltz make_timestamp_ntz",
-                    "year[, month, day, hour, minute, second, zone]",
-                    "The timestamp with six fields, in a zone if one follows; or the start of a date.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "make_timestamp",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "The timestamp with six fields, in a zone if one follows. With only a date, the start of that day.")
+                                    .example("make_timestamp(2030, 5, 17, 9, 30, 0)", "2030-05-17 09:30:00"),
+                            doc(
+                                            "make_timestamp_ntz",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "As `make_timestamp`, but it takes no zone and gives a TIMESTAMP_NTZ.")
+                                    .example("make_timestamp_ntz(2030, 5, 17, 9, 30, 1.5)", "2030-05-17 09:30:01.5"),
+                            doc(
+                                            "make_timestamp_ltz",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "Another name for `make_timestamp`.")
+                                    .example(
+                                            "make_timestamp_ltz(2030, 5, 17, 9, 30, 0, 'Asia/Tokyo')",
+                                            "2030-05-17 00:30:00")),
                     TimestampFunctions::make)
-            .define(
-                    "try_make_timestamp try_make_timestamp_ltz try_make_timestamp_ntz",
-                    "year[, month, day, hour, minute, second, zone]",
-                    "The timestamp with these fields, or NULL if there is none.",
-                    call -> call.attempt(call.name().substring("try_".length())))
-            .define(
-                    "time_bucket",
-                    "size, timestamp[, origin]",
-                    "The start of the interval that holds a timestamp, among those of one size laid from an origin.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "try_make_timestamp",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "As `make_timestamp`, but NULL if a field is out of range.")
+                                    .example("try_make_timestamp(2030, 2, 30, 9, 30, 0)", "NULL"),
+                            doc(
+                                            "try_make_timestamp_ntz",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "As `make_timestamp_ntz`, but NULL if a field is out of range.")
+                                    .example("try_make_timestamp_ntz(2030, 13, 1, 0, 0, 0)", "NULL"),
+                            doc(
+                                            "try_make_timestamp_ltz",
+                                            "year[, month, day, hour, minute, second, zone]",
+                                            "Another name for `try_make_timestamp`.")
+                                    .example("try_make_timestamp_ltz(2030, 5, 17, 25, 0, 0)", "NULL")),
+                    call -> call.attempt(TimestampFunctions.FAMILY, call.name().substring("try_".length())))
+            .scalar(
+                    doc(
+                                    "time_bucket",
+                                    "size, timestamp[, origin]",
+                                    "The start of the interval that holds a timestamp, among those of one size laid from an origin.")
+                            .example(
+                                    "time_bucket(INTERVAL 20 MINUTES, TIMESTAMP '2030-05-17 09:30:45')",
+                                    "2030-05-17 09:20:00"),
                     TimestampFunctions::bucket);
 
     private interface ZonedFunction {
@@ -171,7 +251,7 @@ public final class TimestampFunctions {
         if (call.count() == 0) {
             return call.returnsConstant(BIGINT, call.context().now().getEpochSecond());
         }
-        if (!Coercion.isDateTime(call.kind(0))) {
+        if (!Dates.isDateTime(call.kind(0))) {
             return DateTimeFunctions.parse(call, TIMESTAMP, BIGINT, micros -> micros / MICROS_PER_SECOND);
         }
         return call.takes(timestampType(call, 0), STRING)
@@ -181,7 +261,7 @@ public final class TimestampFunctions {
     private static BoundScalar fromUnits(Invocation call) {
         long unit = microsPerUnit(call);
         if (unit == MICROS_PER_SECOND && !call.number(0).kind().isIntegral()) {
-            return call.kind(0).isFloating() ? call.attempt("timestamp") : call.casts(TIMESTAMP, EvalMode.ANSI);
+            return call.kind(0).isFloating() ? call.trying().casts(TIMESTAMP) : call.casts(TIMESTAMP, EvalMode.ANSI);
         }
         call.integer(0);
         return call.takes(BIGINT)
@@ -324,7 +404,7 @@ public final class TimestampFunctions {
     private static BoundScalar make(Invocation call) {
         DataType type = call.name().endsWith("ntz") ? TIMESTAMP_NTZ : TIMESTAMP;
         if (call.count() == 1) {
-            return call.requires(DATE).casts(type, EvalMode.ANSI);
+            return call.requires(DATE).casts(type);
         }
         if (call.count() < 6 || (call.count() > 6 && type.equals(TIMESTAMP_NTZ))) {
             throw call.wrongCount("six fields");

@@ -7,6 +7,7 @@ import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvFormat;
@@ -47,10 +48,19 @@ public final class CsvFunctions {
     private static final Pattern WHOLE_NUMBER = Pattern.compile("[+-]?0*(\\d{19,38})");
     private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("CSV")
-            .define("from_csv", "record, schema[, options]", "A CSV record read as a struct.", CsvFunctions::read)
-            .define("to_csv", "struct[, options]", "A struct written as a CSV record.", CsvFunctions::write)
-            .define("schema_of_csv", "record[, options]", "The schema of a constant CSV record.", CsvFunctions::infer);
+    public static final Family FAMILY = new Family("CSV")
+            .scalar(
+                    doc("from_csv", "record, schema[, options]", "A CSV record read as a struct.")
+                            .example("from_csv('tea,4', 'item STRING, price INT').price", "4"),
+                    CsvFunctions::read)
+            .scalar(
+                    doc("to_csv", "struct[, options]", "A struct written as a CSV record.")
+                            .example("to_csv(struct('tea, green', 4))", "\"tea, green\",4"),
+                    CsvFunctions::write)
+            .scalar(
+                    doc("schema_of_csv", "record[, options]", "The schema of a constant CSV record.")
+                            .example("schema_of_csv('tea,4.5')", "STRUCT<_c0: STRING, _c1: DOUBLE>"),
+                    CsvFunctions::infer);
 
     private CsvFunctions() {}
 

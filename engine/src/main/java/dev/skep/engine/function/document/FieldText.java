@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.DateTimePattern;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.TextParser;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.LongBuilder;
@@ -48,7 +48,7 @@ public final class FieldText {
     /** Writes a value that is not NULL. */
     public String write(Vector values, int row) {
         DataType type = values.type();
-        if (!Coercion.isDateTime(type.kind()) || options.times() == Options.Times.AS_CAST) {
+        if (!Dates.isDateTime(type.kind()) || options.times() == Options.Times.AS_CAST) {
             return requireNonNull(plain.render(values, row));
         }
         long value = values.getLong(row);

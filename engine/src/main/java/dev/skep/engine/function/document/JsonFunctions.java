@@ -2,6 +2,7 @@ package dev.skep.engine.function.document;
 
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -40,30 +41,35 @@ public final class JsonFunctions {
             .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .build();
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("JSON")
-            .define(
-                    "get_json_object",
-                    "json, path",
-                    "The part at a path such as `$.items[0].name`, as text; NULL if there is none.",
+    public static final Family FAMILY = new Family("JSON")
+            .scalar(
+                    doc(
+                                    "get_json_object",
+                                    "json, path",
+                                    "The part at a path such as `$.items[0].name`, as text; NULL if there is none.")
+                            .example("get_json_object('{\"items\": [\"tea\", \"rice\"]}', '$.items[1]')", "rice"),
                     JsonFunctions::select)
-            .define(
-                    "json_array_length",
-                    "json",
-                    "The number of elements of the outermost array, or NULL.",
+            .scalar(
+                    doc("json_array_length", "json", "The number of elements of the outermost array, or NULL.")
+                            .example("json_array_length('[8, [5, 9]]')", "2"),
                     call -> call.requires(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
-            .define(
-                    "json_object_keys",
-                    "json",
-                    "The keys of the outermost object, or NULL.",
+            .scalar(
+                    doc("json_object_keys", "json", "The keys of the outermost object, or NULL.")
+                            .example("json_object_keys('{\"tea\": 4, \"rice\": 2}')", "[tea, rice]"),
                     call -> call.requires(STRING)
                             .returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
-            .define(
-                    "from_json",
-                    "json, schema[, options]",
-                    "JSON read as a struct, an array or a map.",
+            .scalar(
+                    doc("from_json", "json, schema[, options]", "JSON read as a struct, an array or a map.")
+                            .example("from_json('{\"price\": 4}', 'item STRING, price INT').price", "4"),
                     JsonFunctions::read)
-            .define("to_json", "expr[, options]", "A struct, an array or a map written as JSON.", JsonFunctions::write)
-            .define("schema_of_json", "json[, options]", "The schema of a constant JSON text.", JsonFunctions::infer);
+            .scalar(
+                    doc("to_json", "expr[, options]", "A struct, an array or a map written as JSON.")
+                            .example("to_json(map('tea', array(4, 5)))", "{\"tea\":[4,5]}"),
+                    JsonFunctions::write)
+            .scalar(
+                    doc("schema_of_json", "json[, options]", "The schema of a constant JSON text.")
+                            .example("schema_of_json('{\"prices\": [4, 2.5]}')", "STRUCT<prices: ARRAY<DOUBLE>>"),
+                    JsonFunctions::infer);
 
     private interface Scan {
         @Nullable

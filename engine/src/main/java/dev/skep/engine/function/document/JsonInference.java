@@ -13,6 +13,7 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +90,9 @@ public final class JsonInference {
             return new ArrayType(merge(a.element(), b.element()));
         }
         List<DataType> both = List.of(left, right);
-        return both.contains(STRING) ? STRING : Coercion.commonType(both).orElse(STRING);
+        return both.contains(STRING)
+                ? STRING
+                : Coercion.commonType(both, EvalMode.ANSI).orElse(STRING);
     }
 
     /** What was only ever null becomes STRING, and a struct without fields is dropped. */

@@ -6,8 +6,8 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Elements;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.StructVector;
@@ -117,7 +117,7 @@ public final class JsonWriter {
                     .mapToObj(i -> key(array.values(), array.start() + i))
                     .collect(Collectors.joining(",", "[", "]"));
         }
-        return Coercion.isDateTime(keys.type().kind()) || keys.type() instanceof IntervalType
+        return Dates.isDateTime(keys.type().kind()) || keys.type() instanceof IntervalType
                 ? String.valueOf(keys.getLong(row))
                 : fields.write(keys, row);
     }

@@ -2,6 +2,7 @@ package dev.skep.engine.function.hash;
 
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
@@ -21,23 +22,35 @@ public final class CipherFunctions {
     private static final int TAG_BITS = 128;
     private static final byte[] NONE = {};
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("cipher")
-            .define(
-                    "aes_encrypt",
-                    "expr, key[, mode, padding, iv, aad]",
-                    "A value encrypted in the mode GCM (the default), CBC or ECB.",
+    public static final Family FAMILY = new Family("cipher")
+            .scalar(
+                    doc(
+                                    "aes_encrypt",
+                                    "expr, key[, mode, padding, iv, aad]",
+                                    "A value encrypted in the mode GCM (the default), CBC or ECB.")
+                            .example(
+                                    "hex(aes_encrypt('tea', 'sixteen byte key', 'ECB'))",
+                                    "1374F51A15DEFE293BAF0853C535CB0C")
+                            .shownWith("GCM", "DEFAULT", "", ""),
                     CipherFunctions::encrypt)
-            .define(
-                    "aes_decrypt",
-                    "expr, key[, mode, padding, aad]",
-                    "What `aes_encrypt` encrypted.",
+            .scalar(
+                    doc("aes_decrypt", "expr, key[, mode, padding, aad]", "What `aes_encrypt` encrypted.")
+                            .example(
+                                    "string(aes_decrypt(aes_encrypt('tea', 'sixteen byte key'), 'sixteen byte key'))",
+                                    "tea")
+                            .shownWith("GCM", "DEFAULT", ""),
                     call -> call.takes(BINARY, BINARY, STRING, STRING, BINARY)
                             .returnsValue(BINARY, row -> decrypt(call, row)))
-            .define(
-                    "try_aes_decrypt",
-                    "expr, key[, mode, padding, aad]",
-                    "What `aes_encrypt` encrypted, or NULL if it cannot be decrypted.",
-                    call -> call.attempt("aes_decrypt"));
+            .scalar(
+                    doc(
+                                    "try_aes_decrypt",
+                                    "expr, key[, mode, padding, aad]",
+                                    "What `aes_encrypt` encrypted, or NULL if it cannot be decrypted.")
+                            .example(
+                                    "try_aes_decrypt(aes_encrypt('tea', 'sixteen byte key'), 'some other key!!')",
+                                    "NULL")
+                            .shownWith("GCM", "DEFAULT", ""),
+                    call -> call.attempt(CipherFunctions.FAMILY, "aes_decrypt"));
 
     private enum Mode {
         ECB(0),

@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
@@ -32,37 +33,36 @@ import org.jspecify.annotations.Nullable;
 public final class HashFunctions {
     private static final List<String> HMAC_DIGESTS = List.of("SHA224", "SHA256", "SHA384", "SHA512", "SHA1", "MD5");
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("hash")
-            .define("hash", "expr[, ...]", "Spark's Murmur3 hash of values.", call -> hash(call, INT, Murmur3::new))
-            .define(
-                    "xxhash64",
-                    "expr[, ...]",
-                    "Spark's 64-bit xxHash of values.",
+    public static final Family FAMILY = new Family("hash")
+            .scalar(
+                    doc("hash", "expr[, ...]", "Spark's Murmur3 hash of values.")
+                            .example("hash('tea', 4)", "408486289"),
+                    call -> hash(call, INT, Murmur3::new))
+            .scalar(
+                    doc("xxhash64", "expr[, ...]", "Spark's 64-bit xxHash of values.")
+                            .example("xxhash64('tea', 4)", "1394376900670278084"),
                     call -> hash(call, BIGINT, XxHash64::new))
-            .define(
-                    "crc32",
-                    "expr",
-                    "The CRC-32 checksum.",
+            .scalar(
+                    doc("crc32", "expr", "The CRC-32 checksum.").example("crc32('tea')", "2391201714"),
                     call -> call.takes(BINARY).returnsLong(BIGINT, HashFunctions::checksum))
-            .define(
-                    "md5",
-                    "expr",
-                    "The MD5 digest, in hexadecimal.",
+            .scalar(
+                    doc("md5", "expr", "The MD5 digest, in hexadecimal.")
+                            .example("md5('tea')", "7239ea2b5dc943f61f3c0a0276c20974"),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> digest("MD5", row)))
-            .define(
-                    "sha sha1",
-                    "expr",
-                    "The SHA-1 digest, in hexadecimal.",
+            .scalar(
+                    List.of(
+                            doc("sha1", "expr", "The SHA-1 digest, in hexadecimal.")
+                                    .example("sha1('tea')", "75490f32c06a50051804339453d3fe2f0cd5564b"),
+                            doc("sha", "expr", "Another name for `sha1`.")
+                                    .example("sha('rice')", "6939278d66e34fcfb23131504217025e78249a8b")),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> digest("SHA-1", row)))
-            .define(
-                    "sha2",
-                    "expr, bits",
-                    "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.",
+            .scalar(
+                    doc("sha2", "expr, bits", "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.")
+                            .example("left(sha2('tea', 256), 16)", "a9f74d1ec36ebdeb"),
                     call -> call.takes(BINARY, INT).returnsValue(STRING, HashFunctions::sha2))
-            .define(
-                    "hmac",
-                    "key, message[, digest]",
-                    "A message's authentication code, by default with SHA-256.",
+            .scalar(
+                    doc("hmac", "key, message[, digest]", "A message's authentication code, by default with SHA-256.")
+                            .example("left(hex(hmac('key', 'tea')), 16)", "300FB267AE149D11"),
                     call -> call.takes(BINARY, BINARY, STRING).returnsValue(BINARY, row -> hmac(call, row)));
 
     private HashFunctions() {}

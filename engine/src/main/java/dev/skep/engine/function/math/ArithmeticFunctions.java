@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.FLOAT;
 import static dev.skep.connector.DataType.INT;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
@@ -11,6 +12,7 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -20,31 +22,75 @@ import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.Layout;
+import java.util.List;
 
 /** Arithmetic and bitwise operators. */
 public final class ArithmeticFunctions {
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("arithmetic")
-            .define(
-                    "+ - * / % mod pmod div",
-                    "a, b",
-                    "Arithmetic that fails on overflow and on division by zero. `pmod` is the positive remainder, and `div` the whole quotient.",
+    public static final Family FAMILY = new Family("arithmetic")
+            .scalar(
+                    List.of(
+                            doc(
+                                            "+",
+                                            "a, b",
+                                            "The sum of two numbers or intervals, or a time moved forward. It fails on overflow.")
+                                    .example("DATE '2030-05-17' + 3", "2030-05-20"),
+                            doc(
+                                            "-",
+                                            "a, b",
+                                            "The difference of two numbers, intervals or times, or a time moved back. It fails on overflow.")
+                                    .example("10 - 2.5", "7.5"),
+                            doc(
+                                            "*",
+                                            "a, b",
+                                            "The product of two numbers, or of an interval and a number. It fails on overflow.")
+                                    .example("3 * 1.25", "3.75"),
+                            doc("/", "a, b", "The quotient, with a fraction even for integers. It fails if `b` is 0.")
+                                    .example("7 / 2", "3.5"),
+                            doc("%", "a, b", "The remainder of a division, with the sign of `a`. It fails if `b` is 0.")
+                                    .example("-7 % 3", "-1"),
+                            doc(
+                                            "pmod",
+                                            "a, b",
+                                            "The remainder of a division, which is never negative if `b` is positive. It fails if `b` is 0.")
+                                    .example("pmod(-7, 3)", "2"),
+                            doc("div", "a, b", "The quotient without its fraction, as a BIGINT. It fails if `b` is 0.")
+                                    .example("7 div 2", "3"),
+                            doc("mod", "a, b", "Another name for `%`.").example("mod(7, 3)", "1")),
                     ArithmeticFunctions::binary)
-            .define(
-                    "try_add try_subtract try_multiply try_divide try_mod",
-                    "a, b",
-                    "Arithmetic that gives NULL on overflow and on division by zero.",
+            .scalar(
+                    List.of(
+                            doc("try_add", "a, b", "As `+`, but NULL on overflow.")
+                                    .example("try_add(100Y, 100Y)", "NULL"),
+                            doc("try_subtract", "a, b", "As `-`, but NULL on overflow.")
+                                    .example("try_subtract(-100Y, 100Y)", "NULL"),
+                            doc("try_multiply", "a, b", "As `*`, but NULL on overflow.")
+                                    .example("try_multiply(100000, 100000)", "NULL"),
+                            doc("try_divide", "a, b", "As `/`, but NULL on overflow or if `b` is 0.")
+                                    .example("try_divide(7, 0)", "NULL"),
+                            doc("try_mod", "a, b", "As `%`, but NULL if `b` is 0.")
+                                    .example("try_mod(7, 0)", "NULL")),
                     ArithmeticFunctions::attempt)
-            .define(
-                    "negative positive abs",
-                    "expr",
-                    "A number or interval negated, unchanged, or without its sign.",
+            .scalar(
+                    List.of(
+                            doc("negative", "expr", "A number or an interval with the opposite sign, as `-expr` gives.")
+                                    .example("negative(4.5)", "-4.5"),
+                            doc("positive", "expr", "A number or an interval as it is, as `+expr` gives.")
+                                    .example("positive(-4)", "-4"),
+                            doc("abs", "expr", "A number or an interval without its sign.")
+                                    .example("abs(-4.5)", "4.5")),
                     ArithmeticFunctions::sign)
-            .define(
-                    "& | ^",
-                    "a, b",
-                    "The bitwise AND, OR or exclusive OR of two integers.",
+            .scalar(
+                    List.of(
+                            doc("&", "a, b", "The bits that are set in both integers.")
+                                    .example("12 & 10", "8"),
+                            doc("|", "a, b", "The bits that are set in either integer.")
+                                    .example("12 | 10", "14"),
+                            doc("^", "a, b", "The bits that are set in just one of two integers.")
+                                    .example("12 ^ 10", "6")),
                     ArithmeticFunctions::bitwise)
-            .define("~", "expr", "An integer with its bits inverted.", ArithmeticFunctions::bitwise);
+            .scalar(
+                    doc("~", "expr", "An integer with its bits inverted.").example("~12", "-13"),
+                    ArithmeticFunctions::bitwise);
 
     private ArithmeticFunctions() {}
 
@@ -58,6 +104,11 @@ public final class ArithmeticFunctions {
             case "div" -> Arithmetic.QUOTIENT;
             default -> Arithmetic.REMAINDER;
         };
+        BoundScalar checked = checked(call, operator);
+        return operator.divides() && call.mode() != EvalMode.ANSI ? NullForZeroDivisor.around(call, checked) : checked;
+    }
+
+    private static BoundScalar checked(Invocation call, Arithmetic operator) {
         if (DateTimeArithmetic.isTemporal(call.type(0)) || DateTimeArithmetic.isTemporal(call.type(1))) {
             return DateTimeArithmetic.bind(call, operator);
         }
@@ -83,6 +134,7 @@ public final class ArithmeticFunctions {
 
     private static BoundScalar attempt(Invocation call) {
         return call.attempt(
+                ArithmeticFunctions.FAMILY,
                 switch (call.name()) {
                     case "try_add" -> "+";
                     case "try_subtract" -> "-";
@@ -93,7 +145,7 @@ public final class ArithmeticFunctions {
     }
 
     private static DataType operandType(Invocation call) {
-        return Coercion.commonType(call.types())
+        return call.commonType(call.types())
                 .orElseThrow(() -> call.mismatch("BINARY_OP_DIFF_TYPES", "the operands have incompatible types"));
     }
 

@@ -6,6 +6,7 @@ import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TINYINT;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
@@ -17,6 +18,7 @@ import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Row;
 import dev.skep.engine.function.value.Integers;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,69 +27,73 @@ import org.jspecify.annotations.Nullable;
 public final class BitwiseFunctions {
     public static final int BITMAP_BITS = 32_768;
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("bitwise")
-            .define(
-                    "shiftleft <<",
-                    "expr, bits",
-                    "An integer shifted left.",
+    public static final Family FAMILY = new Family("bitwise")
+            .scalar(
+                    List.of(
+                            doc("shiftleft", "expr, bits", "An integer shifted left.")
+                                    .example("shiftleft(5, 3)", "40"),
+                            doc("<<", "expr, bits", "Another name for `shiftleft`.")
+                                    .example("1 << 10", "1024")),
                     call -> shift(call, (value, bits) -> value << bits))
-            .define(
-                    "shiftright >>",
-                    "expr, bits",
-                    "An integer shifted right, keeping its sign.",
+            .scalar(
+                    List.of(
+                            doc("shiftright", "expr, bits", "An integer shifted right, keeping its sign.")
+                                    .example("shiftright(-40, 3)", "-5"),
+                            doc(">>", "expr, bits", "Another name for `shiftright`.")
+                                    .example("1024 >> 3", "128")),
                     call -> shift(call, (value, bits) -> value >> bits))
-            .define(
-                    "shiftrightunsigned >>>",
-                    "expr, bits",
-                    "An integer shifted right, with zeros coming in.",
+            .scalar(
+                    List.of(
+                            doc("shiftrightunsigned", "expr, bits", "An integer shifted right, with zeros coming in.")
+                                    .example("shiftrightunsigned(-1, 28)", "15"),
+                            doc(">>>", "expr, bits", "Another name for `shiftrightunsigned`.")
+                                    .example("-1 >>> 24", "255")),
                     call -> shift(
                             call,
                             call.kind(0) == Kind.BIGINT
                                     ? (value, bits) -> value >>> bits
                                     : (value, bits) -> (value & 0xFFFFFFFFL) >>> bits))
-            .define(
-                    "bit_count",
-                    "expr",
-                    "The number of set bits of an integer, widened to 64.",
+            .scalar(
+                    doc("bit_count", "expr", "The number of set bits of an integer, widened to 64.")
+                            .example("bit_count(14)", "3"),
                     call -> call.takes(call.kind(0) == Kind.BOOLEAN ? BOOLEAN : call.integer(0))
                             .returns(INT, () -> Kernels.mapLongs(INT, Long::bitCount)))
-            .define(
-                    "bit_get getbit",
-                    "expr, pos",
-                    "One bit of an integer, counting from the lowest as 0.",
+            .scalar(
+                    List.of(
+                            doc("bit_get", "expr, pos", "One bit of an integer, counting from the lowest as 0.")
+                                    .example("bit_get(4, 2)", "1"),
+                            doc("getbit", "expr, pos", "Another name for `bit_get`.")
+                                    .example("getbit(4, 0)", "0")),
                     BitwiseFunctions::bit)
-            .define(
-                    "bin",
-                    "expr",
-                    "An integer in binary digits.",
+            .scalar(
+                    doc("bin", "expr", "An integer in binary digits.").example("bin(10)", "1010"),
                     call -> call.takes(BIGINT).returnsValue(STRING, row -> Long.toBinaryString(row.getLong(0))))
-            .define(
-                    "conv",
-                    "digits, fromBase, toBase",
-                    "A number of 64 bits in another base, with a sign if that base is negative.",
+            .scalar(
+                    doc(
+                                    "conv",
+                                    "digits, fromBase, toBase",
+                                    "A number of 64 bits in another base, with a sign if that base is negative.")
+                            .example("conv('ff', 16, 2)", "11111111"),
                     call -> call.takes(STRING, INT).returnsValue(STRING, BitwiseFunctions::convert))
-            .define(
-                    "bitmap_bucket_number",
-                    "expr",
-                    "Which bitmap of 32,768 bits holds an integer.",
+            .scalar(
+                    doc("bitmap_bucket_number", "expr", "Which bitmap of 32,768 bits holds an integer.")
+                            .example("bitmap_bucket_number(40000)", "2"),
                     call -> call.takes(BIGINT)
                             .returnsLong(
                                     BIGINT,
                                     row -> row.getLong(0) > 0
                                             ? 1 + (row.getLong(0) - 1) / BITMAP_BITS
                                             : row.getLong(0) / BITMAP_BITS))
-            .define(
-                    "bitmap_bit_position",
-                    "expr",
-                    "An integer's position in its bitmap.",
+            .scalar(
+                    doc("bitmap_bit_position", "expr", "An integer's position in its bitmap.")
+                            .example("bitmap_bit_position(40000)", "7231"),
                     call -> call.takes(BIGINT)
                             .returnsLong(
                                     BIGINT,
                                     row -> (row.getLong(0) > 0 ? row.getLong(0) - 1 : -row.getLong(0)) % BITMAP_BITS))
-            .define(
-                    "bitmap_count",
-                    "bitmap",
-                    "The number of set bits of a binary.",
+            .scalar(
+                    doc("bitmap_count", "bitmap", "The number of set bits of a binary.")
+                            .example("bitmap_count(x'0F01')", "5"),
                     call -> call.takes(BINARY)
                             .returnsLong(
                                     BIGINT,

@@ -5,6 +5,7 @@ import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.FLOAT;
 import static dev.skep.connector.DataType.INT;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.DecimalType;
@@ -24,6 +25,7 @@ import dev.skep.engine.function.value.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,40 +34,40 @@ public final class MathFunctions {
     /** Rounding any double to more places than this, on either side of the point, gives the same. */
     private static final int MOST_PLACES = 400;
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("math")
-            .define(
-                    "round",
-                    "expr[, places]",
-                    "A number rounded, halves away from zero.",
+    public static final Family FAMILY = new Family("math")
+            .scalar(
+                    doc("round", "expr[, places]", "A number rounded, halves away from zero.")
+                            .example("round(4.125, 2)", "4.13")
+                            .shownWith("0"),
                     call -> round(call, RoundingMode.HALF_UP))
-            .define(
-                    "bround",
-                    "expr[, places]",
-                    "A number rounded, halves to the even neighbour.",
+            .scalar(
+                    doc("bround", "expr[, places]", "A number rounded, halves to the even neighbour.")
+                            .example("bround(4.125, 2)", "4.12")
+                            .shownWith("0"),
                     call -> round(call, RoundingMode.HALF_EVEN))
-            .define(
-                    "floor",
-                    "expr[, places]",
-                    "A number rounded down.",
+            .scalar(
+                    doc("floor", "expr[, places]", "A number rounded down.").example("floor(-4.2)", "-5"),
                     call -> floorOrCeiling(call, RoundingMode.FLOOR))
-            .define(
-                    "ceil ceiling",
-                    "expr[, places]",
-                    "A number rounded up.",
+            .scalar(
+                    List.of(
+                            doc("ceil", "expr[, places]", "A number rounded up.")
+                                    .example("ceil(4.2)", "5"),
+                            doc("ceiling", "expr[, places]", "Another name for `ceil`.")
+                                    .example("ceiling(4.121, 2)", "4.13")),
                     call -> floorOrCeiling(call, RoundingMode.CEILING))
-            .define(
-                    "isnan",
-                    "expr",
-                    "Whether a number is NaN.",
+            .scalar(
+                    doc("isnan", "expr", "Whether a number is NaN.").example("isnan(sqrt(-1))", "true"),
                     call -> call.takes(DOUBLE)
                             .writesEveryRow(
                                     BOOLEAN,
                                     (row, out) -> out.appendObject(!row.isNull(0) && Double.isNaN(row.getDouble(0)))))
-            .define("nanvl", "expr, fallback", "A number, or another if it is NaN.", MathFunctions::replaceNan)
-            .define(
-                    "factorial",
-                    "n",
-                    "The product of the numbers from 1 to n, or NULL unless n is from 0 to 20.",
+            .scalar(
+                    doc("nanvl", "expr, fallback", "A number, or another if it is NaN.")
+                            .example("nanvl(sqrt(-1), 0)", "0.0"),
+                    MathFunctions::replaceNan)
+            .scalar(
+                    doc("factorial", "n", "The product of the numbers from 1 to n, or NULL unless n is from 0 to 20.")
+                            .example("factorial(6)", "720"),
                     call -> call.takes(INT)
                             .returnsValue(
                                     BIGINT,
@@ -73,10 +75,12 @@ public final class MathFunctions {
                                             ? null
                                             : LongStream.rangeClosed(1, row.getInt(0))
                                                     .reduce(1, (a, b) -> a * b)))
-            .define(
-                    "width_bucket",
-                    "value, from, to, buckets",
-                    "Which of so many equal parts of a range holds a value; 0 if it lies before them all.",
+            .scalar(
+                    doc(
+                                    "width_bucket",
+                                    "value, from, to, buckets",
+                                    "Which of so many equal parts of a range holds a value; 0 if it lies before them all.")
+                            .example("width_bucket(35, 0, 100, 10)", "4"),
                     MathFunctions::widthBucket);
 
     private MathFunctions() {}

@@ -4,11 +4,11 @@ import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Casts;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
@@ -31,44 +31,50 @@ public final class RandomFunctions {
     private static final String ALPHABET = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     private static final int ROW_BITS = 33;
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("random")
-            .define(
-                    "rand random",
-                    "[seed]",
-                    "A random number from 0 up to 1.",
+    public static final Family FAMILY = new Family("random")
+            .scalar(
+                    List.of(
+                            doc("rand", "[seed]", "A random number from 0 up to 1.")
+                                    .example("rand() BETWEEN 0 AND 1", "true"),
+                            doc("random", "[seed]", "Another name for `rand`.")
+                                    .example("random() < 1", "true")
+                                    .shownAs("rand")),
                     call -> draws(
                             call,
                             0,
                             DOUBLE,
                             random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextDouble())))
-            .define(
-                    "randn",
-                    "[seed]",
-                    "A random number from the standard normal distribution.",
+            .scalar(
+                    doc("randn", "[seed]", "A random number from the standard normal distribution.")
+                            .example("abs(avg(randn(7))) < 0.1 FROM range(10000)", "true"),
                     call -> draws(
                             call,
                             0,
                             DOUBLE,
                             random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextGaussian())))
-            .define(
-                    "uniform",
-                    "min, max[, seed]",
-                    "A random number between two constants, of their type.",
+            .scalar(
+                    doc("uniform", "min, max[, seed]", "A random number between two constants, of their type.")
+                            .example("uniform(5, 10) BETWEEN 5 AND 10", "true"),
                     RandomFunctions::uniform)
-            .define("randstr", "length[, seed]", "A random string of letters and digits.", RandomFunctions::text)
-            .define("uuid", "[seed]", "A random UUID.", RandomFunctions::uuid)
-            .define(
-                    "monotonically_increasing_id",
-                    "",
-                    "A number that is unique in the statement, and rises within each task.",
+            .scalar(
+                    doc("randstr", "length[, seed]", "A random string of letters and digits.")
+                            .example("length(randstr(12))", "12"),
+                    RandomFunctions::text)
+            .scalar(doc("uuid", "[seed]", "A random UUID.").example("length(uuid())", "36"), RandomFunctions::uuid)
+            .scalar(
+                    doc(
+                                    "monotonically_increasing_id",
+                                    "",
+                                    "A number that is unique in the statement, and rises within each task.")
+                            .example("monotonically_increasing_id() FROM range(3)", "0; 1; 2"),
                     call -> perTask(call, BIGINT, task -> {
                         long[] next = {(long) task << ROW_BITS};
                         return Kernels.toLong(BIGINT, row -> next[0]++);
                     }))
-            .define(
-                    "spark_partition_id",
-                    "",
-                    "The number of the task that computes the row.",
+            .scalar(
+                    doc("spark_partition_id", "", "The number of the task that computes the row.")
+                            .example("spark_partition_id()", "0")
+                            .shownAs("SPARK_PARTITION_ID"),
                     call -> perTask(call, INT, task -> Kernels.toLong(INT, row -> task)));
 
     private RandomFunctions() {}
@@ -116,7 +122,7 @@ public final class RandomFunctions {
                 ? second
                 : second.kind().isIntegral() && !first.kind().isIntegral()
                         ? first
-                        : Coercion.commonType(List.of(first, second)).orElseThrow();
+                        : call.commonType(List.of(first, second)).orElseThrow();
         Vector least = call.constant(0, DOUBLE);
         Vector most = call.constant(1, DOUBLE);
         if (least.isNull(0) || most.isNull(0)) {

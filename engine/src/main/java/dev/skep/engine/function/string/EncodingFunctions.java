@@ -3,10 +3,12 @@ package dev.skep.engine.function.string;
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
@@ -31,75 +33,67 @@ public final class EncodingFunctions {
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/\\s]*+(=\\s*+){0,2}");
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("encoding")
-            .define("hex", "expr", "A number, string or binary in hexadecimal.", EncodingFunctions::hex)
-            .define(
-                    "unhex",
-                    "str",
-                    "The binary that hexadecimal digits spell, or NULL.",
+    public static final Family FAMILY = new Family("encoding")
+            .scalar(
+                    doc("hex", "expr", "A number, string or binary in hexadecimal.")
+                            .example("hex(255)", "FF"),
+                    EncodingFunctions::hex)
+            .scalar(
+                    doc("unhex", "str", "The binary that hexadecimal digits spell, or NULL.")
+                            .example("string(unhex('746561'))", "tea"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> unhex(row.getString(0))))
-            .define(
-                    "base64",
-                    "binary",
-                    "A binary in base 64, in lines of 76 characters.",
+            .scalar(
+                    doc("base64", "binary", "A binary in base 64, in lines of 76 characters.")
+                            .example("base64('tea')", "dGVh"),
                     call -> call.takes(BINARY).returnsValue(STRING, EncodingFunctions::base64))
-            .define(
-                    "unbase64",
-                    "str",
-                    "The binary that text in base 64 spells.",
+            .scalar(
+                    doc("unbase64", "str", "The binary that text in base 64 spells.")
+                            .example("string(unbase64('dGVh'))", "tea"),
                     call -> call.takes(STRING)
                             .returnsValue(BINARY, row -> require(unbase64(row.getString(0)), row, "base64")))
-            .define(
-                    "to_base32",
-                    "binary",
-                    "A binary in base 32.",
+            .scalar(
+                    doc("to_base32", "binary", "A binary in base 32.").example("to_base32('tea')", "ORSWC==="),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> base32(row.getBytes(0))))
-            .define(
-                    "from_base32",
-                    "str",
-                    "The binary that text in base 32 spells.",
+            .scalar(
+                    doc("from_base32", "str", "The binary that text in base 32 spells.")
+                            .example("string(from_base32('ORSWC==='))", "tea"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> unbase32(row.getString(0))))
-            .define(
-                    "to_binary",
-                    "str[, format]",
-                    "The binary that text spells in `hex` (the default), `base64` or `utf-8`.",
-                    call -> toBinary(call, false))
-            .define(
-                    "try_to_binary",
-                    "str[, format]",
-                    "As `to_binary`, but NULL for malformed text.",
-                    call -> toBinary(call, true))
-            .define(
-                    "encode",
-                    "str, charset",
-                    "A string's bytes in a character set.",
+            .scalar(
+                    doc(
+                                    "to_binary",
+                                    "str[, format]",
+                                    "The binary that text spells in `hex` (the default), `base64` or `utf-8`.")
+                            .example("string(to_binary('dGVh', 'base64'))", "tea"),
+                    EncodingFunctions::toBinary)
+            .scalar(
+                    doc("try_to_binary", "str[, format]", "As `to_binary`, but NULL for malformed text.")
+                            .example("try_to_binary('tea', 'hex')", "NULL"),
+                    call -> toBinary(call.trying()))
+            .scalar(
+                    doc("encode", "str, charset", "A string's bytes in a character set.")
+                            .example("hex(encode('é', 'ISO-8859-1'))", "E9"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> encode(call, row)))
-            .define(
-                    "decode",
-                    "binary, charset",
-                    "The string that bytes spell in a character set.",
+            .scalar(
+                    doc("decode", "binary, charset", "The string that bytes spell in a character set.")
+                            .example("decode(x'636166E9', 'ISO-8859-1')", "café"),
                     call -> call.takes(BINARY, STRING)
                             .returnsValue(STRING, row -> decodeOrFail(call, row, charset(call, row))))
-            .define(
-                    "is_valid_utf8",
-                    "str",
-                    "Whether a string's bytes are UTF-8.",
+            .scalar(
+                    doc("is_valid_utf8", "str", "Whether a string's bytes are UTF-8.")
+                            .example("is_valid_utf8(x'636166E9')", "false"),
                     call -> call.takes(STRING).returnsBoolean(row -> decode(row, UTF_8) != null))
-            .define(
-                    "make_valid_utf8",
-                    "str",
-                    "A string with U+FFFD for the bytes that are not UTF-8.",
+            .scalar(
+                    doc("make_valid_utf8", "str", "A string with U+FFFD for the bytes that are not UTF-8.")
+                            .example("hex(make_valid_utf8(x'61E9'))", "61EFBFBD"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> row.getString(0)))
-            .define(
-                    "validate_utf8",
-                    "str",
-                    "A string, which must be UTF-8.",
-                    call -> call.takes(STRING).returnsValue(STRING, row -> decodeOrFail(call, row, UTF_8)))
-            .define(
-                    "try_validate_utf8",
-                    "str",
-                    "A string, or NULL if it is not UTF-8.",
-                    call -> call.takes(STRING).returnsValue(STRING, row -> decode(row, UTF_8)));
+            .scalar(
+                    doc("validate_utf8", "str", "A string as it is. It fails if the bytes are not UTF-8.")
+                            .example("validate_utf8('café')", "café"),
+                    EncodingFunctions::validateUtf8)
+            .scalar(
+                    doc("try_validate_utf8", "str", "As `validate_utf8`, but NULL if the bytes are not UTF-8.")
+                            .example("try_validate_utf8(x'636166E9')", "NULL"),
+                    call -> validateUtf8(call.trying()));
 
     private EncodingFunctions() {}
 
@@ -175,7 +169,17 @@ public final class EncodingFunctions {
         return bytes.toByteArray();
     }
 
-    private static BoundScalar toBinary(Invocation call, boolean lenient) {
+    private static BoundScalar validateUtf8(Invocation call) {
+        return call.takes(STRING)
+                .returnsValue(
+                        STRING,
+                        call.mode() == EvalMode.TRY
+                                ? row -> decode(row, UTF_8)
+                                : row -> decodeOrFail(call, row, UTF_8));
+    }
+
+    private static BoundScalar toBinary(Invocation call) {
+        boolean lenient = call.mode() == EvalMode.TRY;
         String format = call.takes(STRING).count() > 1 ? call.constantText(1) : "hex";
         if (format == null) {
             return call.returnsConstant(BINARY, null);

@@ -2,6 +2,7 @@ package dev.skep.engine.function.string;
 
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
@@ -9,10 +10,13 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.Compiled;
+import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Row;
+import dev.skep.engine.function.datetime.DateTimeFunctions;
+import dev.skep.engine.function.value.Dates;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.LongVector;
@@ -20,6 +24,7 @@ import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.IllegalFormatException;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -35,32 +40,43 @@ public final class FormattingFunctions {
     private static final Pattern HUGE_WIDTH =
             Pattern.compile("(?<!%)(?:%%)*+%(?:\\d++\\$)?[-#+ 0,(<]*+(?:\\d*+\\.)?\\d{9}");
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("formatting")
-            .define(
-                    "format_string printf",
-                    "format[, expr, ...]",
-                    "Values written in a format of Java's `printf`.",
+    public static final Family FAMILY = new Family("formatting")
+            .scalar(
+                    List.of(
+                            doc(
+                                            "format_string",
+                                            "format[, expr, ...]",
+                                            "Values written in a format of Java's `printf`.")
+                                    .example("format_string('%s-%04d', 'shop', 7)", "shop-0007"),
+                            doc("printf", "format[, expr, ...]", "Another name for `format_string`.")
+                                    .example("printf('%d%%', 15)", "15%")),
                     FormattingFunctions::printf)
-            .define(
-                    "format_number",
-                    "number, placesOrPattern",
-                    "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.",
+            .scalar(
+                    doc(
+                                    "format_number",
+                                    "number, placesOrPattern",
+                                    "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.")
+                            .example("format_number(1234567.891, 1)", "1,234,567.9"),
                     FormattingFunctions::formatNumber)
-            .define(
-                    "to_char to_varchar",
-                    "expr, format",
-                    "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.",
+            .scalar(
+                    List.of(
+                            doc(
+                                            "to_char",
+                                            "expr, format",
+                                            "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.")
+                                    .example("to_char(1250.5, '9,990.00')", "1,250.50"),
+                            doc("to_varchar", "expr, format", "Another name for `to_char`.")
+                                    .example("to_varchar(DATE '2030-05-17', 'MM/yyyy')", "05/2030")
+                                    .shownAs("to_char")),
                     FormattingFunctions::toChar)
-            .define(
-                    "to_number",
-                    "str, format",
-                    "The decimal that text spells in a format such as `S9,990.00`.",
-                    call -> toNumber(call, false))
-            .define(
-                    "try_to_number",
-                    "str, format",
-                    "As `to_number`, but NULL for text that does not match.",
-                    call -> toNumber(call, true));
+            .scalar(
+                    doc("to_number", "str, format", "The decimal that text spells in a format such as `S9,990.00`.")
+                            .example("to_number('$1,250.50', '$9,990.00')", "1250.50"),
+                    FormattingFunctions::toNumber)
+            .scalar(
+                    doc("try_to_number", "str, format", "As `to_number`, but NULL for text that does not match.")
+                            .example("try_to_number('free', '990.00')", "NULL"),
+                    call -> toNumber(call.trying()));
 
     private FormattingFunctions() {}
 
@@ -141,8 +157,8 @@ public final class FormattingFunctions {
     }
 
     private static BoundScalar toChar(Invocation call) {
-        if (Coercion.isDateTime(call.kind(0))) {
-            return call.delegate("date_format", 0);
+        if (Dates.isDateTime(call.kind(0))) {
+            return call.delegate(DateTimeFunctions.FAMILY, "date_format", 0);
         }
         if (call.kind(0) == Kind.BINARY) {
             return EncodingFunctions.toText(call);
@@ -156,15 +172,18 @@ public final class FormattingFunctions {
         return call.returnsValue(STRING, row -> pattern.format(row.getDecimal(0)));
     }
 
-    private static BoundScalar toNumber(Invocation call, boolean lenient) {
+    private static BoundScalar toNumber(Invocation call) {
         String format = call.takes(STRING).constantText(1);
         if (format == null) {
             return call.returnsConstant(new DecimalType(10, 0), null);
         }
         NumberPattern pattern = new NumberPattern(format);
+        if (call.mode() == EvalMode.TRY) {
+            return call.returnsValue(pattern.type(), row -> pattern.parse(row.getString(0)));
+        }
         return call.returnsValue(pattern.type(), row -> {
             BigDecimal number = pattern.parse(row.getString(0));
-            if (number == null && !lenient) {
+            if (number == null) {
                 throw Condition.INVALID_FORMAT.subclassError(
                         "MISMATCH_INPUT",
                         "The text " + row.describe(0) + " does not match the format '" + format

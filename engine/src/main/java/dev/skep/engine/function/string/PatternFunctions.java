@@ -3,6 +3,7 @@ package dev.skep.engine.function.string;
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.connector.DataType;
@@ -36,34 +37,52 @@ import org.jspecify.annotations.Nullable;
 
 /** LIKE, and functions of Java's regular expressions. */
 public final class PatternFunctions {
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("pattern")
-            .define(
-                    "like ilike",
-                    "str, pattern[, escape]",
-                    "Whether a string matches a pattern of % and _. `ilike` ignores case.",
+    public static final Family FAMILY = new Family("pattern")
+            .scalar(
+                    List.of(
+                            doc(
+                                            "like",
+                                            "str, pattern[, escape]",
+                                            "Whether a string matches a pattern, in which `%` is any text and `_` is one character.")
+                                    .example("like('green tea', '%t_a')", "true"),
+                            doc("ilike", "str, pattern[, escape]", "As `like`, but it ignores case.")
+                                    .example("ilike('Green Tea', 'green%')", "true")),
                     PatternFunctions::like)
-            .define(
-                    "rlike regexp regexp_like",
-                    "str, regexp",
-                    "Whether part of a string matches.",
+            .scalar(
+                    List.of(
+                            doc("rlike", "str, regexp", "Whether some part of a string matches a regular expression.")
+                                    .example("rlike('shop 42', '[0-9]+')", "true")
+                                    .shownAs("RLIKE"),
+                            doc("regexp", "str, regexp", "Another name for `rlike`.")
+                                    .example("regexp('shop', '^[0-9]')", "false")
+                                    .shownAs("REGEXP"),
+                            doc("regexp_like", "str, regexp", "Another name for `rlike`.")
+                                    .example("regexp_like('Oslo', '(?i)^o')", "true")
+                                    .shownAs("REGEXP_LIKE")),
                     call -> regex(
                             call.takes(STRING),
                             BOOLEAN,
                             (pattern, row) -> pattern.matcher(row).find()))
-            .define(
-                    "split",
-                    "str, regexp[, limit]",
-                    "The parts of a string between matches.",
+            .scalar(
+                    doc(
+                                    "split",
+                                    "str, regexp[, limit]",
+                                    "The parts of a string between the matches of a regular expression.")
+                            .example("split('tea; rice,salt', '[;,] *')", "[tea, rice, salt]")
+                            .shownWith("-1"),
                     call -> regex(call.takes(STRING, STRING, INT), new ArrayType(STRING), PatternFunctions::split))
-            .define(
-                    "regexp_extract",
-                    "str, regexp[, group]",
-                    "A group of the first match, by default group 1, or the empty string.",
+            .scalar(
+                    doc(
+                                    "regexp_extract",
+                                    "str, regexp[, group]",
+                                    "A group of the first match, by default group 1, or the empty string.")
+                            .example("regexp_extract('shop-42', '-([0-9]+)')", "42")
+                            .shownWith("1"),
                     call -> regex(call.takes(STRING, STRING, INT), STRING, PatternFunctions::extract))
-            .define(
-                    "regexp_extract_all",
-                    "str, regexp[, group]",
-                    "A group of every match, by default group 1.",
+            .scalar(
+                    doc("regexp_extract_all", "str, regexp[, group]", "A group of every match, by default group 1.")
+                            .example("regexp_extract_all('tea=4 rice=2', '([a-z]+)=')", "[tea, rice]")
+                            .shownWith("1"),
                     call -> regex(
                             call.takes(STRING, STRING, INT),
                             new ArrayType(STRING),
@@ -71,33 +90,37 @@ public final class PatternFunctions {
                                     .results()
                                     .map(match -> group(match, row))
                                     .toList()))
-            .define(
-                    "regexp_count",
-                    "str, regexp",
-                    "The number of matches.",
+            .scalar(
+                    doc("regexp_count", "str, regexp", "The number of matches of a regular expression.")
+                            .example("regexp_count('tea=4 rice=2', '[0-9]')", "2"),
                     call -> regex(
                             call.takes(STRING),
                             INT,
                             (pattern, row) -> pattern.matcher(row).results().count()))
-            .define(
-                    "regexp_substr",
-                    "str, regexp",
-                    "The first match, or NULL.",
+            .scalar(
+                    doc("regexp_substr", "str, regexp", "The first match, or NULL.")
+                            .example("regexp_substr('shop-42', '[0-9]+')", "42"),
                     call -> regex(call.takes(STRING), STRING, PatternFunctions::firstMatch))
-            .define(
-                    "regexp_instr",
-                    "str, regexp[, group]",
-                    "The position of the first match, or 0.",
+            .scalar(
+                    doc("regexp_instr", "str, regexp[, group]", "The position of the first match, or 0.")
+                            .example("regexp_instr('shop-42', '[0-9]')", "6")
+                            .shownWith("0"),
                     call -> regex(call.takes(STRING, STRING, INT), INT, PatternFunctions::position))
-            .define(
-                    "str_to_map",
-                    "str[, pairDelimiter[, keyDelimiter]]",
-                    "A map from text such as `a:1,b:2`. The delimiters are regular expressions.",
+            .scalar(
+                    doc(
+                                    "str_to_map",
+                                    "str[, pairDelimiter[, keyDelimiter]]",
+                                    "A map from text such as `a:1,b:2`. The delimiters are regular expressions.")
+                            .example("str_to_map('tea=4&rice=2', '&', '=')", "{tea -> 4, rice -> 2}")
+                            .shownWith(",", ":"),
                     PatternFunctions::toMap)
-            .define(
-                    "regexp_replace",
-                    "str, regexp, replacement[, pos]",
-                    "A string with each match from a position on replaced.",
+            .scalar(
+                    doc(
+                                    "regexp_replace",
+                                    "str, regexp, replacement[, pos]",
+                                    "A string with each match from a position on replaced.")
+                            .example("regexp_replace('17.05', '([0-9]+)[.]([0-9]+)', '$2/$1')", "05/17")
+                            .shownWith("1"),
                     call -> regex(call.takes(STRING, STRING, STRING, INT), STRING, PatternFunctions::replace));
 
     private PatternFunctions() {}

@@ -4,6 +4,7 @@ import static dev.skep.connector.DataType.BINARY;
 import static dev.skep.connector.DataType.DOUBLE;
 import static dev.skep.connector.DataType.INT;
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.ArrayType;
@@ -33,74 +34,86 @@ public final class TextFunctions {
 
     private static final String USUAL_MASKS = "Xxn";
 
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("string")
-            .define(
-                    "split_part",
-                    "str, delimiter, n",
-                    "One of the parts between delimiters, from 1 or from the end; empty if there is none.",
+    public static final Family FAMILY = new Family("string")
+            .scalar(
+                    doc(
+                                    "split_part",
+                                    "str, delimiter, n",
+                                    "One of the parts between delimiters, from 1 or from the end; empty if there is none.")
+                            .example("split_part('Oslo/tea/4', '/', 2)", "tea"),
                     call -> call.takes(STRING, STRING, INT).writes(STRING, TextFunctions::splitPart))
-            .define(
-                    "substring_index",
-                    "str, delimiter, n",
-                    "What lies before the nth delimiter, or after the nth from the end.",
+            .scalar(
+                    doc(
+                                    "substring_index",
+                                    "str, delimiter, n",
+                                    "What lies before the nth delimiter, or after the nth from the end.")
+                            .example("substring_index('Oslo/tea/4', '/', 2)", "Oslo/tea"),
                     call -> call.takes(STRING, STRING, INT).returnsValue(STRING, TextFunctions::upToDelimiter))
-            .define(
-                    "find_in_set",
-                    "str, list",
-                    "The position of a string in a list that commas separate, or 0.",
+            .scalar(
+                    doc("find_in_set", "str, list", "The position of a string in a list that commas separate, or 0.")
+                            .example("find_in_set('rice', 'tea,rice,salt')", "2"),
                     call -> call.takes(STRING)
                             .returnsLong(
                                     INT,
                                     row -> List.of(row.getString(1).split(",", -1))
                                                     .indexOf(row.getString(0))
                                             + 1L))
-            .define("elt", "n, expr[, ...]", "The nth of the other arguments.", TextFunctions::choose)
-            .define(
-                    "initcap",
-                    "str",
-                    "A string with just the first letter of each word in upper case.",
+            .scalar(
+                    doc("elt", "n, expr[, ...]", "The nth of the other arguments.")
+                            .example("elt(2, 'tea', 'rice')", "rice"),
+                    TextFunctions::choose)
+            .scalar(
+                    doc("initcap", "str", "A string with just the first letter of each word in upper case.")
+                            .example("initcap('cape TOWN')", "Cape Town"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> capitalize(row.getString(0))))
-            .define(
-                    "translate",
-                    "str, from, to",
-                    "A string with some characters replaced by their counterparts, or dropped if they have none.",
+            .scalar(
+                    doc(
+                                    "translate",
+                                    "str, from, to",
+                                    "A string with some characters replaced by their counterparts, or dropped if they have none.")
+                            .example("translate('1.250,50', ',.', '.')", "1250.50"),
                     call -> call.takes(STRING).returnsValue(STRING, TextFunctions::translate))
-            .define(
-                    "mask",
-                    "str[, upper, lower, digit, other]",
-                    "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.",
+            .scalar(
+                    doc(
+                                    "mask",
+                                    "str[, upper, lower, digit, other]",
+                                    "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.")
+                            .example("mask('Shop-42')", "Xxxx-nn")
+                            .shownWith("X", "x", "n", "NULL"),
                     TextFunctions::mask)
-            .define(
-                    "quote",
-                    "str",
-                    "A string in single quotes, with a backslash before each of its own.",
+            .scalar(
+                    doc("quote", "str", "A string in single quotes, with a backslash before each of its own.")
+                            .example("quote('tea')", "'tea'"),
                     call -> call.takes(STRING)
                             .returnsValue(STRING, row -> "'" + row.getString(0).replace("'", "\\'") + "'"))
-            .define(
-                    "levenshtein",
-                    "a, b[, limit]",
-                    "The fewest edits that turn one string into another, or -1 past a limit.",
+            .scalar(
+                    doc(
+                                    "levenshtein",
+                                    "a, b[, limit]",
+                                    "The fewest edits that turn one string into another, or -1 past a limit.")
+                            .example("levenshtein('rice', 'spice')", "2"),
                     call -> call.takes(STRING, STRING, INT).returnsLong(INT, TextFunctions::editDistance))
-            .define(
-                    "jaro_winkler_similarity",
-                    "a, b",
-                    "How alike two strings are, from 0 to 1.",
+            .scalar(
+                    doc("jaro_winkler_similarity", "a, b", "How alike two strings are, from 0 to 1.")
+                            .example("round(jaro_winkler_similarity('Lisbon', 'Lisboa'), 3)", "0.933"),
                     call -> call.takes(STRING)
                             .returnsDouble(
                                     DOUBLE,
                                     row -> new JaroWinklerSimilarity()
                                             .apply(CodePoints.of(row, 0), CodePoints.of(row, 1))))
-            .define(
-                    "soundex",
-                    "str",
-                    "The code for how a name sounds in English.",
+            .scalar(
+                    doc("soundex", "str", "The code for how a name sounds in English.")
+                            .example("soundex('Lisbon')", "L215"),
                     call -> call.requires(STRING).returnsValue(STRING, TextFunctions::soundex))
-            .define(
-                    "luhn_check",
-                    "digits",
-                    "Whether digits end in their Luhn check digit.",
+            .scalar(
+                    doc("luhn_check", "digits", "Whether digits end in their Luhn check digit.")
+                            .example("luhn_check('1230')", "true"),
                     call -> call.takes(STRING).returnsBoolean(row -> passesLuhn(row.getString(0))))
-            .define("sentences", "str[, language, country]", "The words of each sentence.", TextFunctions::sentences);
+            .scalar(
+                    doc("sentences", "str[, language, country]", "The words of each sentence.")
+                            .example("sentences('Buy tea. Sell rice.')", "[[Buy, tea], [Sell, rice]]")
+                            .shownWith("", ""),
+                    TextFunctions::sentences);
 
     private record CodePoints(int[] values, Checkpoint checkpoint) implements SimilarityInput<Integer> {
         private static final int CHARACTERS_PER_PASS = 256;

@@ -1,9 +1,9 @@
 package dev.skep.engine.function.string;
 
 import static dev.skep.connector.DataType.STRING;
+import static dev.skep.engine.function.FunctionDoc.doc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Row;
@@ -15,32 +15,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions of URLs, which they only read as text. */
 public final class UrlFunctions {
-    public static final Family<BoundScalar> FAMILY = new Family<BoundScalar>("URL")
-            .define(
-                    "parse_url",
-                    "url, part[, key]",
-                    "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.",
+    public static final Family FAMILY = new Family("URL")
+            .scalar(
+                    doc(
+                                    "parse_url",
+                                    "url, part[, key]",
+                                    "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.")
+                            .example("parse_url('https://example.com/shop?item=tea', 'QUERY', 'item')", "tea"),
                     call -> call.requires(STRING).returnsValue(STRING, row -> part(call, row)))
-            .define(
-                    "try_parse_url",
-                    "url, part[, key]",
-                    "As `parse_url`, but NULL for a malformed URL.",
-                    call -> call.attempt("parse_url"))
-            .define(
-                    "url_encode",
-                    "str",
-                    "A string encoded as in an HTML form.",
+            .scalar(
+                    doc("try_parse_url", "url, part[, key]", "As `parse_url`, but NULL for a malformed URL.")
+                            .example("try_parse_url('https://bad host/', 'HOST')", "NULL"),
+                    call -> call.attempt(UrlFunctions.FAMILY, "parse_url"))
+            .scalar(
+                    doc("url_encode", "str", "A string encoded as in an HTML form.")
+                            .example("url_encode('tea & rice')", "tea+%26+rice"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> URLEncoder.encode(row.getString(0), UTF_8)))
-            .define(
-                    "url_decode",
-                    "str",
-                    "What `url_encode` encoded.",
+            .scalar(
+                    doc("url_decode", "str", "The string that `url_encode` encoded.")
+                            .example("url_decode('tea+%26+rice')", "tea & rice"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> decode(call, row)))
-            .define(
-                    "try_url_decode",
-                    "str",
-                    "As `url_decode`, but NULL for malformed text.",
-                    call -> call.attempt("url_decode"));
+            .scalar(
+                    doc("try_url_decode", "str", "As `url_decode`, but NULL for malformed text.")
+                            .example("try_url_decode('100%')", "NULL"),
+                    call -> call.attempt(UrlFunctions.FAMILY, "url_decode"));
 
     private UrlFunctions() {}
 

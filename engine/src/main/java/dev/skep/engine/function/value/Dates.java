@@ -2,6 +2,8 @@ package dev.skep.engine.function.value;
 
 import static dev.skep.engine.vector.LongValues.MICROS_PER_SECOND;
 
+import dev.skep.connector.DataType.Kind;
+
 /** The proleptic Gregorian calendar on days since 1970, in integer arithmetic. */
 public final class Dates {
     public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
@@ -15,6 +17,10 @@ public final class Dates {
     private static final long DAYS_BEFORE_1970 = 719_468 + DAYS_PER_400_YEARS * 15_000;
 
     private Dates() {}
+
+    public static boolean isDateTime(Kind kind) {
+        return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
+    }
 
     public static long year(long days) {
         return civil(days) >> 9;

@@ -2,7 +2,6 @@ package dev.skep.engine.function.value;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.Coercion;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.VectorBuilder;
 import java.time.ZoneId;
@@ -34,7 +33,7 @@ public interface TextParser {
      * time of day for one of today.
      */
     static TextParser ofField(DataType type, ZoneId zone) {
-        return Coercion.isDateTime(type.kind()) ? new DateTimeParser(type, zone, true) : of(type, zone);
+        return Dates.isDateTime(type.kind()) ? new DateTimeParser(type, zone, true) : of(type, zone);
     }
 
     /** As {@link #of}, but an integer may have a fraction, which is cut off. */

@@ -2,14 +2,10 @@ package dev.skep.engine.function;
 
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
+import static java.util.Objects.requireNonNull;
 
-import dev.skep.engine.error.Condition;
-import dev.skep.engine.error.SkepException;
-import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.function.aggregate.AggregateFunctions;
-import dev.skep.engine.function.aggregate.OrderedAggregates;
 import dev.skep.engine.function.aggregate.StatisticalFunctions;
-import dev.skep.engine.function.aggregate.WithinGroup;
 import dev.skep.engine.function.collection.ArrayFunctions;
 import dev.skep.engine.function.collection.CollectionFunctions;
 import dev.skep.engine.function.collection.EmbeddingFunctions;
@@ -33,14 +29,15 @@ import dev.skep.engine.function.string.StringFunctions;
 import dev.skep.engine.function.string.TextFunctions;
 import dev.skep.engine.function.string.UrlFunctions;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds functions and operators by name, in any case, and chooses their types as Spark's ANSI mode does. */
-public final class FunctionRegistry {
+/** The catalog of the functions and operators that Skep itself has. */
+public final class BuiltInFunctions implements FunctionCatalog {
+    public static final FunctionCatalog CATALOG = new BuiltInFunctions();
+
     /** Commonest first, since a search loads each family that it passes. */
     private enum Scalars {
         COMPARISON,
@@ -68,7 +65,7 @@ public final class FunctionRegistry {
         CIPHER,
         EMBEDDING;
 
-        Family<BoundScalar> load() {
+        Family load() {
             return switch (this) {
                 case COMPARISON -> ComparisonFunctions.FAMILY;
                 case ARITHMETIC -> ArithmeticFunctions.FAMILY;
@@ -98,76 +95,49 @@ public final class FunctionRegistry {
         }
     }
 
-    private FunctionRegistry() {}
+    private BuiltInFunctions() {}
 
+    /** Binds an operator, or a function into which the engine rewrites something. No other catalog can supply those. */
     public static BoundScalar bindScalar(String name, List<Argument> arguments, FunctionContext context) {
-        String key = name.toLowerCase(Locale.ROOT);
-        for (Scalars family : Scalars.values()) {
-            Family.Definition<BoundScalar> definition = family.load().find(key);
-            if (definition != null) {
-                return definition.bind(arguments, context);
-            }
-        }
-        throw unresolved(name);
+        return ((FunctionDefinition.Scalar) requireNonNull(findScalar(name.toLowerCase(Locale.ROOT)), name))
+                .bind(arguments, context);
     }
 
-    /** {@code count(*)} is {@code count} with no arguments. */
+    /** As {@link #bindScalar}, for an aggregate. */
     public static BoundAggregate bindAggregate(String name, List<Argument> arguments, FunctionContext context) {
-        Family.Definition<BoundAggregate> definition = findAggregate(name);
-        if (definition == null) {
-            throw unresolved(name);
-        }
-        return definition.bind(arguments, context);
+        return ((FunctionDefinition.Aggregate) requireNonNull(findAggregate(name), name)).bind(arguments, context);
     }
 
-    /** An aggregate with WITHIN GROUP. Its accumulator takes the arguments, followed by the order keys. */
-    public static BoundAggregate bindOrderedAggregate(
-            String name,
-            List<Argument> arguments,
-            List<Argument> orderKeys,
-            List<Boolean> descending,
-            List<Boolean> nullsFirst,
-            FunctionContext context) {
-        Family.Definition<BoundAggregate> definition = findAggregate(name);
-        if (definition == null) {
-            throw unresolved(name);
-        }
-        Invocation call = new Invocation(
-                definition.doc().name(),
-                Stream.concat(arguments.stream(), orderKeys.stream()).toList(),
-                context);
-        return OrderedAggregates.bind(call, new WithinGroup(descending, nullsFirst));
-    }
-
-    public static boolean isAggregate(String name) {
-        return findAggregate(name) != null;
-    }
-
-    /** Every function, in the order of their names. */
-    public static List<FunctionDoc> docs() {
+    public static List<Family> families() {
         return Stream.concat(
-                        Arrays.stream(Scalars.values())
-                                .flatMap(family -> family.load().docs()),
-                        Stream.concat(AggregateFunctions.FAMILY.docs(), StatisticalFunctions.FAMILY.docs()))
-                .sorted(Comparator.comparing(FunctionDoc::name))
+                        Arrays.stream(Scalars.values()).map(Scalars::load),
+                        Stream.of(AggregateFunctions.FAMILY, StatisticalFunctions.FAMILY))
                 .toList();
     }
 
-    public static List<String> names() {
-        return docs().stream().map(FunctionDoc::name).toList();
+    @Override
+    public @Nullable FunctionDefinition find(String name) {
+        FunctionDefinition aggregate = findAggregate(name);
+        return aggregate != null ? aggregate : findScalar(name);
     }
 
-    private static Family.@Nullable Definition<BoundAggregate> findAggregate(String name) {
-        String key = name.toLowerCase(Locale.ROOT);
-        Family.Definition<BoundAggregate> common = AggregateFunctions.FAMILY.find(key);
-        return common != null ? common : StatisticalFunctions.FAMILY.find(key);
+    @Override
+    public List<FunctionDoc> docs() {
+        return families().stream().flatMap(family -> family.docs().stream()).toList();
     }
 
-    private static SkepException unresolved(String name) {
-        if (UnsupportedFunctions.contains(name.toLowerCase(Locale.ROOT))) {
-            return Condition.UNSUPPORTED_FEATURE.error("The function `" + name + "` is not supported.");
+    private static @Nullable FunctionDefinition findScalar(String name) {
+        for (Scalars family : Scalars.values()) {
+            FunctionDefinition definition = family.load().find(name);
+            if (definition != null) {
+                return definition;
+            }
         }
-        return Condition.UNRESOLVED_ROUTINE.error(
-                "There is no function `" + name + "`." + Suggestions.didYouMean(name, names()));
+        return null;
+    }
+
+    private static @Nullable FunctionDefinition findAggregate(String name) {
+        FunctionDefinition common = AggregateFunctions.FAMILY.find(name);
+        return common != null ? common : StatisticalFunctions.FAMILY.find(name);
     }
 }
