@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.engine.analysis.Analyzer;
 import dev.skep.engine.analysis.SpecialForm;
-import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.FunctionDoc;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.skep.jdbc.internal;
 
 import dev.skep.engine.analysis.Analyzer;
-import dev.skep.engine.function.BuiltInFunctions;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.session.Result;
 import java.sql.DatabaseMetaData;
 import java.util.function.Predicate;

@@ -8,7 +8,7 @@ import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.BoundAggregate;
-import dev.skep.engine.function.BuiltInFunctions;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query.SetOperator;

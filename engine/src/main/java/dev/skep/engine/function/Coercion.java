@@ -246,7 +246,7 @@ public final class Coercion {
         return withChildren(left, children);
     }
 
-    static DataType withChildren(DataType nested, List<DataType> children) {
+    public static DataType withChildren(DataType nested, List<DataType> children) {
         if (nested instanceof StructType struct) {
             return new StructType(IntStream.range(0, children.size())
                     .mapToObj(i -> new Field(struct.fields().get(i).name(), children.get(i)))

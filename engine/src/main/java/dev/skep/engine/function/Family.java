@@ -2,7 +2,6 @@ package dev.skep.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.skep.engine.function.aggregate.WithinGroup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

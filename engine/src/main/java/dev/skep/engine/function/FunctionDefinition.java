@@ -1,7 +1,6 @@
 package dev.skep.engine.function;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.aggregate.WithinGroup;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;

@@ -4,7 +4,7 @@ import static dev.skep.connector.DataType.STRING;
 
 import dev.skep.connector.DataType.BoundedString;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.function.string.Utf8;
+import dev.skep.engine.function.value.Utf8;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.config.StoreAssignmentPolicy;
-import dev.skep.engine.function.BuiltInFunctions;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.FunctionCatalog;
 import dev.skep.engine.function.FunctionDoc;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.Plan;
 import java.util.List;

@@ -17,6 +17,7 @@ import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Evaluator;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.ExpressionPrinter;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Vector;
 import java.math.BigDecimal;

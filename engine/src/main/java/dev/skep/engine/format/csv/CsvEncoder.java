@@ -7,8 +7,6 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.Field;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.lines.TextOutput;
-import dev.skep.engine.function.Coercion;
-import dev.skep.engine.format.text.TextOutput;
 import dev.skep.engine.function.document.FieldText;
 import dev.skep.engine.function.document.Options;
 import dev.skep.engine.function.value.Dates;

@@ -15,6 +15,7 @@ import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.WithinGroup;
 import dev.skep.engine.function.collection.ValueSet;
 import dev.skep.engine.function.value.Intervals;
 import dev.skep.engine.vector.RangeBuilder;

@@ -9,6 +9,7 @@ import dev.skep.connector.DataType.IntervalType;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Elements;
 import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.WithinGroup;
 import dev.skep.engine.function.value.Intervals;
 import dev.skep.engine.vector.RangeBuilder;
 import dev.skep.engine.vector.VectorBuilder;

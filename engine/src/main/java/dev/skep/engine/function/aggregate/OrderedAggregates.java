@@ -9,6 +9,7 @@ import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.function.BoundAggregate;
 import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.WithinGroup;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.Vector;

@@ -21,7 +21,7 @@ public enum Arithmetic {
         this.symbol = symbol;
     }
 
-    boolean divides() {
+    public boolean divides() {
         return compareTo(DIVIDE) >= 0;
     }
 

@@ -70,7 +70,7 @@ public final class DecimalArithmetic implements Kernel {
         }
     }
 
-    static BoundScalar bind(Invocation call, Arithmetic operator, DecimalType a, DecimalType b) {
+    public static BoundScalar bind(Invocation call, Arithmetic operator, DecimalType a, DecimalType b) {
         DecimalType type = resultType(operator, a, b);
         if (operator == Arithmetic.QUOTIENT) {
             return call.takes(a, b).returnsLong(BIGINT, DecimalArithmetic::quotient);

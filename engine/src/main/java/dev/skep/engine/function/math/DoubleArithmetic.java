@@ -10,12 +10,12 @@ import dev.skep.engine.vector.Vector;
 import java.util.List;
 
 /** Arithmetic on FLOAT and DOUBLE. */
-final class DoubleArithmetic implements Kernel {
+public final class DoubleArithmetic implements Kernel {
     private final Arithmetic operator;
     private final DataType type;
     private final Scratch scratch = new Scratch();
 
-    DoubleArithmetic(Arithmetic operator, DataType type) {
+    public DoubleArithmetic(Arithmetic operator, DataType type) {
         this.operator = operator;
         this.type = type;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Checkpoint;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.function.value.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,6 +17,7 @@ import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.Limits;
 import dev.skep.engine.function.Row;
 import dev.skep.engine.function.collection.ArrayFunctions;
+import dev.skep.engine.function.value.Utf8;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;

@@ -11,6 +11,7 @@ import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernel;
 import dev.skep.engine.function.Row;
 import dev.skep.engine.function.Scratch;
+import dev.skep.engine.function.value.Utf8;
 import dev.skep.engine.vector.BytesBuilder;
 import dev.skep.engine.vector.BytesVector;
 import dev.skep.engine.vector.ConstantVector;

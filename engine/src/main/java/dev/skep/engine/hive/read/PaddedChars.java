@@ -4,7 +4,7 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.BoundedString;
 import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
-import dev.skep.engine.function.string.Utf8;
+import dev.skep.engine.function.value.Utf8;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.ArrayVector;
 import dev.skep.engine.vector.Batch;

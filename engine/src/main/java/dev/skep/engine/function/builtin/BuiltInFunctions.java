@@ -1,9 +1,17 @@
-package dev.skep.engine.function;
+package dev.skep.engine.function.builtin;
 
 import static dev.skep.connector.DataType.STRING;
 import static dev.skep.connector.DataType.TIMESTAMP;
 import static java.util.Objects.requireNonNull;
 
+import dev.skep.engine.function.Argument;
+import dev.skep.engine.function.BoundAggregate;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.FunctionCatalog;
+import dev.skep.engine.function.FunctionContext;
+import dev.skep.engine.function.FunctionDefinition;
+import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.function.aggregate.AggregateFunctions;
 import dev.skep.engine.function.aggregate.StatisticalFunctions;
 import dev.skep.engine.function.collection.ArrayFunctions;
@@ -17,11 +25,12 @@ import dev.skep.engine.function.document.CsvFunctions;
 import dev.skep.engine.function.document.JsonFunctions;
 import dev.skep.engine.function.hash.CipherFunctions;
 import dev.skep.engine.function.hash.HashFunctions;
-import dev.skep.engine.function.math.ArithmeticFunctions;
 import dev.skep.engine.function.math.BitwiseFunctions;
 import dev.skep.engine.function.math.ElementaryFunctions;
 import dev.skep.engine.function.math.MathFunctions;
 import dev.skep.engine.function.math.RandomFunctions;
+import dev.skep.engine.function.operator.ArithmeticFunctions;
+import dev.skep.engine.function.operator.ComparisonFunctions;
 import dev.skep.engine.function.string.EncodingFunctions;
 import dev.skep.engine.function.string.FormattingFunctions;
 import dev.skep.engine.function.string.PatternFunctions;

@@ -1,4 +1,4 @@
-package dev.skep.engine.function.string;
+package dev.skep.engine.function.value;
 
 import dev.skep.engine.error.Checkpoint;
 import java.lang.invoke.MethodHandles;
@@ -34,7 +34,7 @@ public final class Utf8 {
     }
 
     /** The position at which the last character starts. */
-    static int lastCharacter(byte[] data, int from, int end) {
+    public static int lastCharacter(byte[] data, int from, int end) {
         int at = end - 1;
         while (at > from && continues(data[at])) {
             at--;
@@ -43,7 +43,7 @@ public final class Utf8 {
     }
 
     /** The position of the first occurrence of some bytes, or -1. */
-    static int find(byte[] data, int from, int end, byte[] wanted, int wantedFrom, int wantedLength) {
+    public static int find(byte[] data, int from, int end, byte[] wanted, int wantedFrom, int wantedLength) {
         if (wantedLength == 0) {
             return from <= end ? from : -1;
         }

@@ -1,4 +1,4 @@
-package dev.skep.engine.function.math;
+package dev.skep.engine.function.operator;
 
 import dev.skep.engine.function.BoundScalar;
 import dev.skep.engine.function.Invocation;

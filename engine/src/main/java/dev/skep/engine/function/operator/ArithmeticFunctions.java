@@ -1,4 +1,4 @@
-package dev.skep.engine.function.math;
+package dev.skep.engine.function.operator;
 
 import static dev.skep.connector.DataType.BIGINT;
 import static dev.skep.connector.DataType.DOUBLE;
@@ -18,6 +18,10 @@ import dev.skep.engine.function.Invocation;
 import dev.skep.engine.function.Kernels;
 import dev.skep.engine.function.datetime.CalendarIntervals;
 import dev.skep.engine.function.datetime.DateTimeArithmetic;
+import dev.skep.engine.function.math.Arithmetic;
+import dev.skep.engine.function.math.DecimalArithmetic;
+import dev.skep.engine.function.math.DoubleArithmetic;
+import dev.skep.engine.function.math.LongArithmetic;
 import dev.skep.engine.function.value.Int128;
 import dev.skep.engine.function.value.Integers;
 import dev.skep.engine.function.value.ValueText;

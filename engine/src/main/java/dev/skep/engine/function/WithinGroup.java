@@ -1,6 +1,5 @@
-package dev.skep.engine.function.aggregate;
+package dev.skep.engine.function;
 
-import dev.skep.engine.function.Elements;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -8,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** The direction of each key by which an aggregate orders its rows. */
 public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
-    static final WithinGroup NONE = new WithinGroup(List.of(), List.of());
+    public static final WithinGroup NONE = new WithinGroup(List.of(), List.of());
 
     /** Such as {@code [desc nulls last]}. */
     public String directions() {
@@ -18,12 +17,12 @@ public record WithinGroup(List<Boolean> descending, List<Boolean> nullsFirst) {
                 .collect(Collectors.joining(", ", "[", "]"));
     }
 
-    int keyCount() {
+    public int keyCount() {
         return descending.size();
     }
 
     /** The indexes of structs, in the order of their fields from {@code firstKey} on. Equal ones keep their order. */
-    IntStream sort(Elements rows, int firstKey) {
+    public IntStream sort(Elements rows, int firstKey) {
         Comparator<Integer> order = IntStream.range(0, keyCount())
                 .mapToObj(i -> byKey(rows.field(firstKey + i), i))
                 .reduce(Comparator::thenComparing)

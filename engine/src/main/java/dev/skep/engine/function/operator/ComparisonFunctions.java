@@ -1,10 +1,17 @@
-package dev.skep.engine.function;
+package dev.skep.engine.function.operator;
 
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.engine.function.FunctionDoc.doc;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
+import dev.skep.engine.function.BoundScalar;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Invocation;
+import dev.skep.engine.function.Kernel;
+import dev.skep.engine.function.Kernels;
+import dev.skep.engine.function.Scratch;
 import dev.skep.engine.function.math.DecimalArithmetic;
 import dev.skep.engine.vector.FlatVector;
 import dev.skep.engine.vector.Layout;
@@ -15,14 +22,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Comparisons and tests for NULL. */
-final class ComparisonFunctions {
+public final class ComparisonFunctions {
     /** An operator is the set of outcomes for which it is true, as bits. */
     private static final int LESS = 1;
 
     private static final int EQUAL = 2;
     private static final int GREATER = 4;
 
-    static final Family FAMILY = new Family("comparison")
+    public static final Family FAMILY = new Family("comparison")
             .scalar(
                     List.of(
                             doc("=", "a, b", "Whether two values are equal; NULL if either is NULL.")

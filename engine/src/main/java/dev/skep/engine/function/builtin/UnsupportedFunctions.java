@@ -1,8 +1,10 @@
-package dev.skep.engine.function;
+package dev.skep.engine.function.builtin;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.error.Suggestions;
+import dev.skep.engine.function.FunctionCatalog;
+import dev.skep.engine.function.FunctionDoc;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -1,4 +1,4 @@
-package dev.skep.engine.function;
+package dev.skep.engine.function.builtin;
 
 import static dev.skep.connector.DataType.BOOLEAN;
 import static dev.skep.connector.DataType.STRING;
@@ -10,6 +10,8 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.function.Family;
+import dev.skep.engine.function.Row;
 import dev.skep.engine.vector.VectorBuilder;
 import java.util.List;
 import java.util.Locale;
