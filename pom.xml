@@ -19,11 +19,11 @@
   <modules>
     <module>engine</module>
     <module>driver</module>
-    <module>s3</module>
-    <module>spark-connect</module>
+    <module>engine/s3</module>
+    <module>engine/spark-connect</module>
     <module>server</module>
-    <module>archive</module>
-    <module>examples</module>
+    <module>server/archive</module>
+    <module>src-test/examples</module>
     <module>src-test</module>
   </modules>
 
@@ -295,7 +295,7 @@
     <profile>
       <id>full</id>
       <modules>
-        <module>driver-full</module>
+        <module>driver/full</module>
       </modules>
     </profile>
     <!-- With peers, adds the tests that take a minute or more each. -->
@@ -309,7 +309,7 @@
     <profile>
       <id>peers</id>
       <modules>
-        <module>driver-full</module>
+        <module>driver/full</module>
         <module>src-test/spark</module>
         <module>src-test/services</module>
       </modules>

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "skep",
         description = "Writes Hive tables with Spark SQL, without Spark.",
-        subcommands = {SqlCommand.class, ServeCommand.class, UserCommand.class},
+        subcommands = {SqlCommand.class, ServeCommand.class, UserCommand.class, DemoCommand.class},
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         version = "Skep " + Release.VERSION)

@@ -1,2 +1,2 @@
-/** The benchmark that {@code ./benchmark} runs. It is not part of the tests. */
+/** The benchmark that {@code src-test/benchmark} runs. It is not part of the tests. */
 package dev.skep.benchmark;

@@ -5,6 +5,7 @@
     <groupId>dev.skep</groupId>
     <artifactId>skep</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>skep-s3</artifactId>

@@ -5,6 +5,7 @@
     <groupId>dev.skep</groupId>
     <artifactId>skep</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>skep-driver-full</artifactId>
@@ -44,7 +45,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.basedir}/../driver/target/skep-driver-full.jar</outputFile>
+              <outputFile>${project.basedir}/../target/skep-driver-full.jar</outputFile>
               <!-- Not the AWS SDK, whose classes S3A's settings name. -->
               <relocations combine.children="append">
                 <relocation><pattern>org.apache.http.</pattern><shadedPattern>dev.skep.shaded.org.apache.http.</shadedPattern></relocation>

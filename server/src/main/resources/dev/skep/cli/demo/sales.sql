@@ -1,6 +1,6 @@
 DROP TABLE IF EXISTS raw_sales;
 CREATE TABLE raw_sales (sold_at TIMESTAMP, shop STRING, item STRING, quantity INT, price DECIMAL(6,2))
-USING csv OPTIONS (header 'true', path 'demo/sales.csv');
+USING csv OPTIONS (header 'true', path '${csv}');
 
 DROP TABLE IF EXISTS sales;
 CREATE TABLE sales (item STRING, quantity INT, amount DECIMAL(10,2))

@@ -10,7 +10,7 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>..</directory>
+      <directory>../..</directory>
       <outputDirectory/>
       <includes>
         <include>README.md</include>
