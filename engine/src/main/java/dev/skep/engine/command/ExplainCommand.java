@@ -6,11 +6,13 @@ import dev.skep.engine.command.context.PlannedQuery;
 import dev.skep.engine.command.context.StatementContext;
 import dev.skep.engine.config.Secrets;
 import dev.skep.engine.exec.PhysicalPlan;
+import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.PlanPrinter;
 import dev.skep.engine.profile.Phase;
 import dev.skep.engine.sql.Statement;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.BatchStream;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +27,9 @@ final class ExplainCommand {
         return new Listing(Listing.strings("plan"), () -> {
             String plans = command.queries().isEmpty()
                     ? "== Physical Plan ==\nExecute " + statement.getClass().getSimpleName() + "\n"
-                    : command.queries().stream().map(ExplainCommand::plans).collect(Collectors.joining("\n"));
+                    : command.queries().stream()
+                            .map(query -> plans(query, explain.mode()))
+                            .collect(Collectors.joining("\n"));
             String shown = Secrets.keysHiddenIn(
                     Secrets.keysHiddenIn(plans), context.input().sql());
             boolean runs = explain.mode() == Statement.ExplainMode.ANALYZE;
@@ -49,12 +53,19 @@ final class ExplainCommand {
         return count;
     }
 
-    private static String plans(PlannedQuery query) {
+    private static String plans(PlannedQuery query, Statement.ExplainMode mode) {
         StringBuilder physical = new StringBuilder();
         print(query.physical(), 0, physical);
         return section("Analyzed Logical Plan", query, PlanPrinter.print(query.analysed())) + "\n"
+                + (mode == Statement.ExplainMode.EXTENDED ? firedRules(query) + "\n" : "")
                 + section("Optimized Logical Plan", query, PlanPrinter.print(query.optimised())) + "\n"
                 + section("Physical Plan", query, physical.toString());
+    }
+
+    private static String firedRules(PlannedQuery query) {
+        List<String> rules = Optimizer.firedRules(query.analysed());
+        return "== Optimizer Rules ==\n" + (rules.isEmpty() ? "None changed the plan." : String.join(", ", rules))
+                + "\n";
     }
 
     private static String section(String title, PlannedQuery query, String tree) {

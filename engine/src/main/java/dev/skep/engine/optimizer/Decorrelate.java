@@ -18,16 +18,12 @@ import java.util.stream.IntStream;
  * Turns a join whose right side refers to its left into an ordinary one. Where the references are only in filters that
  * can rise to the join's condition, they do. Any other subquery is run once for all distinct outer values.
  */
-final class Decorrelate {
-    private final ColumnIds ids;
+final class Decorrelate implements Rule {
 
-    private Decorrelate(ColumnIds ids) {
-        this.ids = ids;
-    }
-
-    static Plan apply(Plan plan) {
-        Decorrelate rule = new Decorrelate(new ColumnIds(plan));
-        return Plans.rewrite(plan, node -> node instanceof Plan.Join join ? rule.rewrite(join) : node);
+    @Override
+    public Plan apply(Plan plan) {
+        ColumnIds ids = new ColumnIds(plan);
+        return Plans.rewrite(plan, node -> node instanceof Plan.Join join ? rewrite(join, ids) : node);
     }
 
     /** Whether an expression anywhere in the plan uses one of these columns. */
@@ -55,14 +51,14 @@ final class Decorrelate {
         return values;
     }
 
-    private Plan rewrite(Plan.Join join) {
+    private static Plan rewrite(Plan.Join join, ColumnIds ids) {
         Set<ColumnRef> outer = Set.copyOf(join.left().output());
         if (!refersTo(join.right(), outer)) {
             return join;
         }
         RisingFilters filters = new RisingFilters(outer, ids);
         boolean takesEveryRow = join.type().outputsRight() && join.condition().equals(Terms.TRUE);
-        Plan plain = (takesEveryRow ? overOneRow(join.left(), join.right(), filters) : Optional.<Plan>empty())
+        Plan plain = (takesEveryRow ? overOneRow(join.left(), join.right(), filters, ids) : Optional.<Plan>empty())
                 .or(() -> filters.lift(join.right()).map(lifted -> withRight(join, lifted.plan(), lifted.terms())))
                 .orElseGet(() -> {
                     OuterValues.Bound bound = new OuterValues(join.left(), join.right(), ids).bind(join.right());
@@ -72,9 +68,9 @@ final class Decorrelate {
     }
 
     /** For a subquery that is an aggregate with no keys, under any projections. */
-    private Optional<Plan> overOneRow(Plan left, Plan right, RisingFilters filters) {
+    private static Optional<Plan> overOneRow(Plan left, Plan right, RisingFilters filters, ColumnIds ids) {
         if (right instanceof Plan.Project project) {
-            return overOneRow(left, project.input(), filters)
+            return overOneRow(left, project.input(), filters, ids)
                     .map(joined -> extend(joined, left, project.expressions(), project.output()));
         }
         if (!(right instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty()) {

@@ -5,10 +5,10 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 
 /** Drops a sort whose order is lost in another sort, or in an aggregate that gives the same in any order. */
-final class DropSorts {
-    private DropSorts() {}
+final class DropSorts implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(
                 plan,
                 node -> ignoresOrder(node) && isDeterministic(node)

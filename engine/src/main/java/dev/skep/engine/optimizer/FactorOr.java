@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Set;
 
 /** Turns {@code (a AND b) OR (a AND c)} into {@code a AND (b OR c)}, so that a join or a scan can use {@code a}. */
-final class FactorOr {
-    private FactorOr() {}
+final class FactorOr implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewriteConditions(plan, FactorOr::factor);
     }
 

@@ -15,11 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Computes constant expressions once, and drops the terms and branches that constants decide. */
-final class FoldConstants {
+final class FoldConstants implements Rule {
 
-    private FoldConstants() {}
-
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(plan, node -> {
             Plan folded =
                     Plans.mapExpressions(node, expression -> Expressions.rewrite(expression, FoldConstants::fold));

@@ -7,10 +7,10 @@ import dev.skep.engine.plan.Plans;
 import java.util.List;
 
 /** Tells a scan of the filter just above it, so that it may skip partitions, files and row groups. */
-final class HintScans {
-    private HintScans() {}
+final class HintScans implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(plan, node -> {
             if (!(node instanceof Plan.Where where && where.input() instanceof Plan.TableScan scan)) {
                 return node;

@@ -6,10 +6,10 @@ import dev.skep.engine.plan.Plans;
 import java.util.List;
 
 /** Merges stacked projections where no value is then computed twice, and drops those that change nothing. */
-final class MergeProjects {
-    private MergeProjects() {}
+final class MergeProjects implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(plan, node -> node instanceof Plan.Project project ? merge(project) : node);
     }
 

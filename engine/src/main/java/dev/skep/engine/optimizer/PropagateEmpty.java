@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Objects;
 
 /** Replaces what can give no row, such as a filter that is never true, so that nothing below it is read. */
-final class PropagateEmpty {
-    private PropagateEmpty() {}
+final class PropagateEmpty implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(plan, node -> {
             if (node instanceof Plan.Union union) {
                 List<Plan> inputs =

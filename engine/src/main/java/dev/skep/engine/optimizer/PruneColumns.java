@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Drops the columns that nothing uses, down to the scans. */
-final class PruneColumns {
-    private PruneColumns() {}
+final class PruneColumns implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return exactly(plan, plan.output());
     }
 
@@ -69,7 +69,7 @@ final class PruneColumns {
             // A join gathers only the columns that the projection above it names.
             return Terms.select(pruneInputs(plan, needed), pick(output, kept));
         } else if (plan instanceof Plan.Recursion) {
-            return Plans.mapInputs(plan, PruneColumns::apply);
+            return Plans.mapInputs(plan, input -> exactly(input, input.output()));
         }
         return pruneInputs(plan, needed);
     }

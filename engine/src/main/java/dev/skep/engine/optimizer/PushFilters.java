@@ -11,10 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves each term of a filter as near to the source as it can go, and merges the filters that meet. */
-final class PushFilters {
-    private PushFilters() {}
+final class PushFilters implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
+        return pushWithin(plan);
+    }
+
+    private static Plan pushWithin(Plan plan) {
         return push(plan, List.of());
     }
 
@@ -31,7 +35,7 @@ final class PushFilters {
         if (plan instanceof Plan.Join join && deterministic) {
             return JoinFilters.push(join, terms);
         } else if (terms.isEmpty() || !deterministic) {
-            return filter(Plans.mapInputs(plan, PushFilters::apply), terms);
+            return filter(Plans.mapInputs(plan, PushFilters::pushWithin), terms);
         } else if (plan instanceof Plan.Project project) {
             return pushThrough(project, new Substitution(project.output(), project.expressions()), terms);
         } else if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
@@ -51,7 +55,7 @@ final class PushFilters {
                                     .map(new Substitution(union.output(), input.output())::apply)
                                     .toList()));
         }
-        return filter(Plans.mapInputs(plan, PushFilters::apply), terms);
+        return filter(Plans.mapInputs(plan, PushFilters::pushWithin), terms);
     }
 
     private static Plan pushThrough(Plan.Unary node, Substitution inline, List<Expression> terms) {

@@ -5,10 +5,10 @@ import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.Plans;
 
 /** Moves a limit below projections, and copies it into the branches of a union, so that fewer rows are computed. */
-final class PushLimits {
-    private PushLimits() {}
+final class PushLimits implements Rule {
 
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewrite(
                 plan,
                 node -> node instanceof Plan.Limit limit ? limit(limit.input(), limit.offset(), limit.count()) : node);

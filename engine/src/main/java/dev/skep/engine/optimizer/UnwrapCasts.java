@@ -19,11 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Turns {@code CAST(x AS BIGINT) = 5L} into {@code x = 5} where both casts are exact, so that the comparison can be
  * tested against statistics.
  */
-final class UnwrapCasts {
+final class UnwrapCasts implements Rule {
 
-    private UnwrapCasts() {}
-
-    static Plan apply(Plan plan) {
+    @Override
+    public Plan apply(Plan plan) {
         return Plans.rewriteConditions(plan, UnwrapCasts::unwrap);
     }
 

@@ -48,6 +48,21 @@ class OptimizerTest {
                 .containsExactly(shape.split(" ", -1));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT a FROM t WHERE a > 1 + 1 | FoldConstants | UnwrapCasts
+            SELECT a FROM t WHERE a > 2L | UnwrapCasts | FactorOr
+            SELECT a FROM t WHERE (a = 1 AND b = 'x') OR (a = 1 AND b = 'y') | FactorOr | DropSorts
+            SELECT count(*) FROM (SELECT a FROM t ORDER BY a) | DropSorts | FoldConstants
+            SELECT a FROM t WHERE false | PropagateEmpty | PushLimits
+            SELECT a FROM t WHERE EXISTS (SELECT 1 FROM p WHERE id = a) | Decorrelate | PropagateEmpty
+            """)
+    void namesOnlyTheRulesThatChangedThePlan(String sql, String fired, String idle) {
+        assertThat(Optimizer.firedRules(SampleCatalog.ANSI.analyze(sql)))
+                .contains(fired)
+                .doesNotContain(idle);
+    }
+
     @Test
     void tellsTheScanOfItsColumnsAndFilters() {
         Plan.TableScan scan = scan("SELECT k FROM (SELECT a k, b, count(c) n FROM t GROUP BY a, b) WHERE k = 2L + 3");
