@@ -192,14 +192,14 @@ final class Aggregation {
             return binder.rebuilt(
                     key,
                     Field.names(struct.fields()),
-                    ExpressionResolver.fieldsOf(key).stream()
+                    Stars.fieldsOf(key).stream()
                             .map(field -> withSortedMaps(field.value()))
                             .toList());
         } else if (key.type() instanceof DataType.ArrayType) {
-            return LambdaResolver.eachElement(key, this::withSortedMaps);
+            return Lambdas.eachElement(key, this::withSortedMaps);
         }
         Expression entries = withSortedMaps(binder.function("map_entries", List.of(key)));
-        return binder.function("map_from_entries", List.of(LambdaResolver.sortedByKey(binder, entries)));
+        return binder.function("map_from_entries", List.of(Lambdas.sortedByKey(binder, entries)));
     }
 
     /** Repeats each row for each set, with the set's number, its keys and the values of the grouping functions. */

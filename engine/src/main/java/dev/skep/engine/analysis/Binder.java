@@ -223,7 +223,7 @@ final class Binder {
             return operator("subscript", List.of(base, new Literal(DataType.STRING, name)));
         }
         if (base.type() instanceof ArrayType array && array.element() instanceof StructType) {
-            return LambdaResolver.eachElement(base, element -> member(element, name));
+            return Lambdas.eachElement(base, element -> member(element, name));
         }
         throw Condition.INVALID_EXTRACT_BASE_FIELD_TYPE.error(
                 "Cannot take " + Name.quote(name) + " from a value of type " + ValueText.quoted(base.type()) + ".");

@@ -103,10 +103,10 @@ final class CallResolver {
     private Expression aggregated(FunctionDefinition.Aggregate definition) {
         Plan.AggregateCall aggregate = aggregate(definition, argumentClause());
         Clause owner = clause;
-        OuterQuery outer = ExpressionResolver.outerOf(owner);
+        OuterQuery outer = owner.outer();
         while (outer != null && outer.owns(aggregate.arguments())) {
             owner = outer.clause();
-            outer = ExpressionResolver.outerOf(owner);
+            outer = owner.outer();
         }
         return owner.aggregation(name).add(aggregate);
     }
@@ -120,13 +120,13 @@ final class CallResolver {
         ExpressionResolver resolver = new ExpressionResolver(analysis, within);
         for (Expr argument : NamedArguments.inOrder(name, call.arguments())) {
             if (argument instanceof Expr.Star star) {
-                for (ExpressionResolver.Expansion column : resolver.expand(star)) {
+                for (Stars.Expansion column : new Stars(analysis, within).expand(star)) {
                     values.add(column.value());
                     valueNames.add(column.name());
                 }
             } else {
                 values.add(resolver.resolve(argument));
-                valueNames.add(ColumnNames.given(argument));
+                valueNames.add(argument.givenName());
             }
         }
     }

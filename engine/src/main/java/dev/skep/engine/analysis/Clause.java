@@ -24,6 +24,12 @@ interface Clause {
         return null;
     }
 
+    /** The clause that holds this one's query, if that is a subquery. */
+    default @Nullable OuterQuery outer() {
+        DerivedColumns derived = derived();
+        return derived == null ? null : derived.queries().outer();
+    }
+
     /** What gathers the clause's aggregates. Throws if it allows none. */
     Aggregation aggregation(String function);
 

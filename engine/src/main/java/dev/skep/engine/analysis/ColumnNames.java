@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Gives a result column with no alias the name that Spark gives it, which is its expression in a normal form. */
 final class ColumnNames {
@@ -55,14 +54,6 @@ final class ColumnNames {
         this.scope = scope;
     }
 
-    /** The alias, or the name of the column or field; null for anything else. */
-    static @Nullable String given(Expr expr) {
-        if (expr instanceof Expr.Alias alias) {
-            return alias.names().get(0);
-        }
-        return expr instanceof Expr.Reference reference ? reference.name().last() : null;
-    }
-
     String of(Expr item) {
         Expr named = item instanceof Expr.Cast cast ? cast.value() : item;
         if (item instanceof Expr.Call call && isCast(call)) {
@@ -76,7 +67,7 @@ final class ColumnNames {
             return text(item);
         }
         boolean lateral = named instanceof Expr.Reference reference && isLateralAlias.test(reference.name());
-        String given = lateral || isBareFunction(named) ? null : given(named);
+        String given = lateral || isBareFunction(named) ? null : named.givenName();
         return given != null ? given : text(item);
     }
 
@@ -144,13 +135,12 @@ final class ColumnNames {
         } else if (expr instanceof Expr.Alias alias) {
             return text(alias.value()) + " AS " + alias.names().get(0);
         }
-        ExpressionResolver resolver = new ExpressionResolver(analysis, Clause.Plain.of(scope, null, "a name"));
+        Clause clause = Clause.Plain.of(scope, null, "a name");
         if (expr instanceof Expr.Star star) {
-            return resolver.expand(star).stream()
-                    .map(ExpressionResolver.Expansion::name)
-                    .collect(Collectors.joining(", "));
+            return new Stars(analysis, clause)
+                    .expand(star).stream().map(Stars.Expansion::name).collect(Collectors.joining(", "));
         }
-        return literal((Literal) resolver.resolve(expr));
+        return literal((Literal) new ExpressionResolver(analysis, clause).resolve(expr));
     }
 
     private String reference(Expr.Reference reference) {
@@ -177,7 +167,7 @@ final class ColumnNames {
     private String namedStruct(List<Expr> fields, String quote) {
         List<String> parts = new ArrayList<>();
         for (Expr field : fields) {
-            parts.add(quote + Objects.requireNonNullElse(given(field), "col" + (parts.size() / 2 + 1)) + quote);
+            parts.add(quote + Objects.requireNonNullElse(field.givenName(), "col" + (parts.size() / 2 + 1)) + quote);
             parts.add(text(field));
         }
         return "named_struct" + list(parts);

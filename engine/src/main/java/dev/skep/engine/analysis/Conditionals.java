@@ -28,7 +28,7 @@ final class Conditionals {
             case NULLIFZERO -> nullIf(first, ZERO);
             case ZEROIFNULL -> coalesce(List.of(first, ZERO));
             case BETWEEN ->
-                LambdaResolver.once(
+                Lambdas.once(
                         binder,
                         first,
                         "BETWEEN",
@@ -53,7 +53,7 @@ final class Conditionals {
     }
 
     private Expression nullIf(Expression given, Expression unwanted) {
-        return LambdaResolver.once(
+        return Lambdas.once(
                 binder,
                 given,
                 form.sqlName(),

@@ -31,7 +31,7 @@ final class DerivedColumns {
 
     private record Step(Plan node, List<ColumnRef> gives, Set<ColumnRef> needs) {}
 
-    private final QueryAnalyzer queries;
+    private final EnclosingQuery queries;
     private final Supplier<ColumnRef> inputFileName;
     private final Map<Plan.Window, ColumnRef> windowColumns = new HashMap<>();
 
@@ -40,13 +40,13 @@ final class DerivedColumns {
     /** A step needs only those before it. */
     private List<Step> waiting = new ArrayList<>();
 
-    DerivedColumns(QueryAnalyzer queries) {
+    DerivedColumns(EnclosingQuery queries) {
         this(queries, () -> {
             throw Analysis.unsupported("input_file_name outside a SELECT's own clauses");
         });
     }
 
-    DerivedColumns(QueryAnalyzer queries, Supplier<ColumnRef> inputFileName) {
+    DerivedColumns(EnclosingQuery queries, Supplier<ColumnRef> inputFileName) {
         this.queries = queries;
         this.inputFileName = inputFileName;
     }
@@ -55,7 +55,7 @@ final class DerivedColumns {
         return inputFileName.get();
     }
 
-    QueryAnalyzer queries() {
+    EnclosingQuery queries() {
         return queries;
     }
 

@@ -4,12 +4,10 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.IntervalType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.StructType;
-import dev.skep.connector.Field;
 import dev.skep.engine.config.Setting;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
-import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
@@ -25,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the expressions of one clause. */
@@ -35,9 +32,6 @@ final class ExpressionResolver {
             Set.of("current_date", "current_timestamp", "current_user", "session_user", "user");
 
     private static final Set<String> COMPARISONS = Set.of("=", "<=>", "!=", "<", "<=", ">", ">=");
-
-    /** One of the columns that a star stands for. */
-    record Expansion(String name, Expression value) {}
 
     private final Analysis analysis;
     private final Binder binder;
@@ -110,7 +104,7 @@ final class ExpressionResolver {
         } else if (expr instanceof Expr.Case choice) {
             return choice(choice);
         } else if (expr instanceof Expr.Between between) {
-            return LambdaResolver.once(binder, resolve(between.value()), "BETWEEN", value -> {
+            return Lambdas.once(binder, resolve(between.value()), "BETWEEN", value -> {
                 Expression low = resolve(between.low());
                 Expression high = resolve(between.high());
                 analysis.noteCompared(
@@ -153,7 +147,7 @@ final class ExpressionResolver {
                             + " for the column or single quotes for the string, or set "
                             + Setting.DOUBLE_QUOTED_NAMES.key() + "=true.");
         }
-        OuterQuery outer = outerOf(clause);
+        OuterQuery outer = clause.outer();
         if (outer != null) {
             new ExpressionResolver(analysis, outer.clause()).refuseIfColumn(text, position);
         }
@@ -210,7 +204,8 @@ final class ExpressionResolver {
         throw Scope.unresolved(name, clause.scope().names());
     }
 
-    private @Nullable Expression lookUp(Name name) {
+    @Nullable
+    Expression lookUp(Name name) {
         Expression alias = clause.alias(name);
         if (alias != null) {
             return members(alias, name.parts().subList(1, name.parts().size()), name);
@@ -219,7 +214,7 @@ final class ExpressionResolver {
         if (input != null) {
             return members(input.column(), input.fields(), name);
         }
-        OuterQuery outer = outerOf(clause);
+        OuterQuery outer = clause.outer();
         if (outer == null || BARE_FUNCTIONS.contains(name.dotted().toLowerCase(Locale.ROOT))) {
             return null;
         }
@@ -230,11 +225,6 @@ final class ExpressionResolver {
         return found;
     }
 
-    static @Nullable OuterQuery outerOf(Clause clause) {
-        DerivedColumns derived = clause.derived();
-        return derived == null ? null : derived.queries().outer();
-    }
-
     private Expression members(Expression base, List<String> fields, Name name) {
         Expression value = base;
         for (String field : fields) {
@@ -242,75 +232,6 @@ final class ExpressionResolver {
             value = at(name.position(), () -> binder.member(outer, field));
         }
         return value;
-    }
-
-    List<Expansion> expand(Expr.Star star) {
-        Name qualifier = star.qualifier();
-        List<Expansion> columns = new ArrayList<>();
-        for (ColumnRef column : clause.scope().columnsOf(qualifier == null ? List.of() : qualifier.parts())) {
-            columns.add(new Expansion(column.name(), column));
-        }
-        if (qualifier != null && columns.isEmpty()) {
-            Expression base = lookUp(qualifier);
-            OuterQuery outer = outerOf(clause);
-            if (base == null && outer != null) {
-                return new ExpressionResolver(analysis, outer.clause()).expand(star);
-            }
-            if (base == null || !(base.type() instanceof StructType)) {
-                throw Condition.CANNOT_RESOLVE_STAR_EXPAND.error(qualifier + " at " + qualifier.position()
-                        + " is neither a table nor a struct, so it has no *.");
-            }
-            columns.addAll(fieldsOf(base));
-        }
-        for (Name excluded : star.except()) {
-            Scope.Match match = clause.scope().find(excluded);
-            boolean ofTable = match != null
-                    && columns.stream()
-                            .anyMatch(column -> column.name()
-                                    .equalsIgnoreCase(match.column().name()));
-            List<String> parts = excluded.parts();
-            List<String> path = match != null && ofTable
-                    ? parts.subList(parts.size() - match.fields().size() - 1, parts.size())
-                    : parts;
-            if (match == null
-                    || path.size() > 1
-                    || !columns.removeIf(column -> column.value().equals(match.column()))) {
-                exclude(columns, path, excluded);
-            }
-        }
-        return columns;
-    }
-
-    /** Removes a column, or the field of one that the path leads to. */
-    private void exclude(List<Expansion> columns, List<String> path, Name written) {
-        List<String> names = columns.stream().map(Expansion::name).toList();
-        int at = IntStream.range(0, names.size())
-                .filter(i -> names.get(i).equalsIgnoreCase(path.get(0)))
-                .findFirst()
-                .orElse(-1);
-        if (at < 0 || (path.size() > 1 && !(columns.get(at).value().type() instanceof StructType))) {
-            throw Scope.unresolved(written, names);
-        }
-        Expansion column = columns.remove(at);
-        if (path.size() > 1) {
-            List<Expansion> fields = new ArrayList<>(fieldsOf(column.value()));
-            exclude(fields, path.subList(1, path.size()), written);
-            columns.add(
-                    at,
-                    new Expansion(
-                            column.name(),
-                            binder.rebuilt(
-                                    column.value(),
-                                    fields.stream().map(Expansion::name).toList(),
-                                    fields.stream().map(Expansion::value).toList())));
-        }
-    }
-
-    static List<Expansion> fieldsOf(Expression struct) {
-        List<Field> fields = ((StructType) struct.type()).fields();
-        return IntStream.range(0, fields.size())
-                .mapToObj(i -> new Expansion(fields.get(i).name(), new Expression.StructField(struct, i)))
-                .toList();
     }
 
     private Expression operator(String name, List<Expression> operands) {

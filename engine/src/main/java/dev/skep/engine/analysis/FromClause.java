@@ -74,8 +74,7 @@ final class FromClause {
         }
         List<Expression> values = new ArrayList<>();
         List<ColumnRef> columns = new ArrayList<>();
-        for (ExpressionResolver.Expansion column :
-                Generator.resolve(analysis, clause, name, function.arguments(), outer, aliases)) {
+        for (Stars.Expansion column : Generator.resolve(analysis, clause, name, function.arguments(), outer, aliases)) {
             values.add(column.value());
             columns.add(analysis.columnFor(column.value(), column.name()));
         }

@@ -49,12 +49,12 @@ final class Generator {
      *
      * @param aliases empty if the values keep their own names
      */
-    static List<ExpressionResolver.Expansion> resolve(
+    static List<Stars.Expansion> resolve(
             Analysis analysis, Clause clause, Name name, List<Expr> arguments, boolean outer, List<String> aliases) {
         SpecialForm form = requireNonNull(SpecialForm.find(name));
         List<Expression> values =
                 new ExpressionResolver(analysis, clause).resolveAll(NamedArguments.inOrder(form.sqlName(), arguments));
-        List<ExpressionResolver.Expansion> columns = ExpressionResolver.at(
+        List<Stars.Expansion> columns = ExpressionResolver.at(
                 name.position(),
                 () -> new Generator(analysis, form, values).unnest(requireNonNull(clause.derived()), outer));
         if (aliases.isEmpty()) {
@@ -65,12 +65,12 @@ final class Generator {
                     + columns.size() + " columns, but has " + aliases.size() + " aliases.");
         }
         return IntStream.range(0, aliases.size())
-                .mapToObj(i -> new ExpressionResolver.Expansion(
-                        aliases.get(i), columns.get(i).value()))
+                .mapToObj(
+                        i -> new Stars.Expansion(aliases.get(i), columns.get(i).value()))
                 .toList();
     }
 
-    private List<ExpressionResolver.Expansion> unnest(DerivedColumns derived, boolean outer) {
+    private List<Stars.Expansion> unnest(DerivedColumns derived, boolean outer) {
         Expression first = arguments.get(0);
         boolean explodes = form.sqlName().contains("explode");
         Expression array = switch (form) {
@@ -89,14 +89,11 @@ final class Generator {
         ColumnRef element = analysis.newColumn("col", type.element());
         derived.add(new Plan.Unnest(
                 DerivedColumns.INPUT, array, outer || form.sqlName().endsWith("_outer"), position, element));
-        List<ExpressionResolver.Expansion> columns = new ArrayList<>();
+        List<Stars.Expansion> columns = new ArrayList<>();
         if (form.sqlName().startsWith("pos")) {
-            columns.add(new ExpressionResolver.Expansion(position.name(), position));
+            columns.add(new Stars.Expansion(position.name(), position));
         }
-        columns.addAll(
-                spreads
-                        ? ExpressionResolver.fieldsOf(element)
-                        : List.of(new ExpressionResolver.Expansion(element.name(), element)));
+        columns.addAll(spreads ? Stars.fieldsOf(element) : List.of(new Stars.Expansion(element.name(), element)));
         return columns;
     }
 

@@ -1,18 +1,15 @@
 package dev.skep.engine.analysis;
 
 import dev.skep.connector.DataType;
-import dev.skep.connector.DataType.ArrayType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.MapType;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.HigherOrder;
-import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.expression.Expression.Operation;
 import dev.skep.engine.expression.Expression.StructField;
 import dev.skep.engine.expression.Expression.Variable;
-import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.value.ValueText;
 import dev.skep.engine.sql.Expr;
@@ -73,31 +70,6 @@ final class LambdaResolver {
         this.arguments = arguments;
     }
 
-    /** Applies to each element an expression that uses nothing else. */
-    static Expression eachElement(Expression array, UnaryOperator<Expression> mapping) {
-        Variable element = new Variable(0, elementType(array));
-        return transform(array, List.of(element, new Variable(1, DataType.INT)), mapping.apply(element));
-    }
-
-    /** Builds an expression that mentions a value more than once. A random one is drawn once, as a lambda's argument. */
-    static Expression once(Binder binder, Expression value, String construct, UnaryOperator<Expression> body) {
-        if (Expressions.isDeterministic(value)) {
-            return body.apply(Binder.repeatable(value, construct));
-        }
-        // The body may use the variables of lambdas around it, whose ids count up from 0.
-        List<Variable> own = List.of(
-                new Variable(Integer.MAX_VALUE - 1, value.type()), new Variable(Integer.MAX_VALUE, DataType.INT));
-        Expression results = transform(binder.function("array", List.of(value)), own, body.apply(own.get(0)));
-        return binder.operator("subscript", List.of(results, new Literal(DataType.INT, 0)));
-    }
-
-    static Expression sortedByKey(Binder binder, Expression entries) {
-        List<Variable> pair = List.of(new Variable(0, elementType(entries)), new Variable(1, elementType(entries)));
-        Expression sign =
-                risingWithNullsLast(binder, List.of(new StructField(pair.get(0), 0), new StructField(pair.get(1), 0)));
-        return new HigherOrder(Operation.SORT, entries.type(), pair, List.of(entries, sign));
-    }
-
     Expression resolve() {
         return switch (form) {
             case TRANSFORM, FILTER -> mapping();
@@ -116,12 +88,12 @@ final class LambdaResolver {
         boolean indexed = arguments.get(1) instanceof Expr.Lambda lambda
                 && lambda.parameters().size() > 1;
         Expression body = body(1, variables.subList(0, indexed ? 2 : 1));
-        return form == SpecialForm.FILTER ? filter(array, body) : transform(array, variables, body);
+        return form == SpecialForm.FILTER ? filter(array, body) : Lambdas.transform(array, variables, body);
     }
 
     private Expression search() {
         Expression array = value(0, Kind.ARRAY);
-        Expression test = binder.condition(body(1, List.of(declare(elementType(array)))), form.sqlName());
+        Expression test = binder.condition(body(1, List.of(declare(Lambdas.elementType(array)))), form.sqlName());
         UnaryOperator<Expression> negation =
                 value -> form == SpecialForm.FORALL ? binder.operator("not", List.of(value)) : value;
         return negation.apply(
@@ -132,7 +104,7 @@ final class LambdaResolver {
         Expression array = value(0, Kind.ARRAY);
         Expression start = new ExpressionResolver(analysis, clause).resolve(arguments.get(1));
         Variable state = declare(start.type());
-        Expression merge = body(2, List.of(state, declare(elementType(array))));
+        Expression merge = body(2, List.of(state, declare(Lambdas.elementType(array))));
         if (merge.type().kind() != Kind.VOID && !sameShape(merge.type(), state.type())) {
             throw mismatch("merges into " + ValueText.quoted(merge.type()) + ", but starts from "
                     + ValueText.quoted(state.type()) + ". Cast the start");
@@ -158,25 +130,17 @@ final class LambdaResolver {
 
     private Expression sort() {
         Expression array = value(0, Kind.ARRAY);
-        List<Expression> pair = List.of(declare(elementType(array)), declare(elementType(array)));
-        Expression sign = arguments.size() > 1 ? body(1, pair) : risingWithNullsLast(binder, pair);
+        List<Expression> pair = List.of(declare(Lambdas.elementType(array)), declare(Lambdas.elementType(array)));
+        Expression sign = arguments.size() > 1 ? body(1, pair) : Lambdas.risingWithNullsLast(binder, pair);
         if (sign.type().kind() != Kind.INT) {
             throw mismatch("needs a comparator that gives an INT, not " + ValueText.quoted(sign.type()));
         }
         return new HigherOrder(Operation.SORT, array.type(), variables, List.of(array, sign));
     }
 
-    /** The sort asks only whether the first comes before the second. */
-    private static Expression risingWithNullsLast(Binder binder, List<Expression> pair) {
-        binder.requireOrdering(pair.get(0).type(), "A sort");
-        Expression before = new Expression.Coalesce(
-                List.of(binder.operator("<", pair), binder.operator("isnotnull", pair.subList(0, 1))));
-        return new Expression.Case(List.of(before, new Literal(DataType.INT, -1), new Literal(DataType.INT, 0)));
-    }
-
     private Expression zip() {
         Expression pairs = binder.function("arrays_zip", List.of(value(0, Kind.ARRAY), value(1, Kind.ARRAY)));
-        return transform(pairs, variables, body(2, halves(declareElement(pairs))));
+        return Lambdas.transform(pairs, variables, body(2, halves(declareElement(pairs))));
     }
 
     private Expression mapEntries() {
@@ -208,16 +172,11 @@ final class LambdaResolver {
     private Expression mapOf(Expression array, Expression key, Expression value) {
         return binder.function(
                 "map_from_entries",
-                List.of(transform(array, variables, binder.function("struct", List.of(key, value)))));
+                List.of(Lambdas.transform(array, variables, binder.function("struct", List.of(key, value)))));
     }
 
     private static List<Expression> halves(Expression pair) {
         return List.of(new StructField(pair, 0), new StructField(pair, 1));
-    }
-
-    private static Expression transform(Expression array, List<Variable> variables, Expression body) {
-        return new HigherOrder(
-                Operation.TRANSFORM, new ArrayType(Coercion.unbounded(body.type())), variables, List.of(array, body));
     }
 
     private Expression filter(Expression array, Expression test) {
@@ -234,13 +193,9 @@ final class LambdaResolver {
         return value;
     }
 
-    private static DataType elementType(Expression array) {
-        return ((ArrayType) array.type()).element();
-    }
-
     /** Declares the element and its index, and returns the element. */
     private Variable declareElement(Expression array) {
-        Variable element = declare(elementType(array));
+        Variable element = declare(Lambdas.elementType(array));
         declare(DataType.INT);
         return element;
     }

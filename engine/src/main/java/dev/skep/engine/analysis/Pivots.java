@@ -143,7 +143,7 @@ final class Pivots {
             labels.add(
                     source instanceof Expr.Alias alias
                             ? alias.names().get(0)
-                            : members.stream().map(ColumnNames::given).collect(Collectors.joining("_")));
+                            : members.stream().map(Expr::givenName).collect(Collectors.joining("_")));
         }
         List<ColumnRef> kept = new ArrayList<>(input.scope().visible());
         kept.removeAll(groups.stream().flatMap(List::stream).collect(Collectors.toSet()));

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses queries, where some common tables and the columns of some outer queries are in view. */
-final class QueryAnalyzer {
+final class QueryAnalyzer implements EnclosingQuery {
     /** A common table, and those defined before it. */
     private record Definition(
             String name,
@@ -43,14 +43,14 @@ final class QueryAnalyzer {
         this.outer = outer;
     }
 
-    /** The analyser for a subquery of a clause. */
-    QueryAnalyzer inside(Clause clause) {
+    @Override
+    public QueryAnalyzer inside(Clause clause) {
         return new QueryAnalyzer(
                 analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId(), new ArrayList<>()));
     }
 
-    @Nullable
-    OuterQuery outer() {
+    @Override
+    public @Nullable OuterQuery outer() {
         return outer;
     }
 
@@ -74,7 +74,8 @@ final class QueryAnalyzer {
         return result;
     }
 
-    Plan plan(Query query) {
+    @Override
+    public Plan plan(Query query) {
         return analyze(query, Assignments.NONE).plan();
     }
 

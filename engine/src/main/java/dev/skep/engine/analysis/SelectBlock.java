@@ -2,21 +2,17 @@ package dev.skep.engine.analysis;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.error.Suggestions;
 import dev.skep.engine.expression.Expression;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.expression.Expressions;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.plan.Plans;
 import dev.skep.engine.sql.Expr;
 import dev.skep.engine.sql.Name;
 import dev.skep.engine.sql.Query;
-import dev.skep.engine.sql.SortItem;
 import dev.skep.engine.sql.Window;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SelectBlock {
 
-    /** Which wins when a name is both a column of the input and an alias in the select list. */
-    private enum Precedence {
-        INPUT,
-        GROUPING_KEY,
-        ALIAS
-    }
-
     private final Analysis analysis;
     private final Scope scope;
     private final SelectList list = new SelectList();
@@ -45,9 +34,8 @@ final class SelectBlock {
 
     private final DerivedColumns derived;
     private final Map<String, Window> windows;
-
-    /** The sorts and repartitionings, each over {@link DerivedColumns#INPUT}. */
-    private final List<Plan> laterSteps = new ArrayList<>();
+    private final SelectClause listClause;
+    private final Arrangement arrangement;
 
     /** The values of the select list's generators. */
     private final List<Expression> generated = new ArrayList<>();
@@ -66,6 +54,9 @@ final class SelectBlock {
         input = source.plan();
         aggregation = new Aggregation(analysis);
         derived = new DerivedColumns(queries, this::inputFileName);
+        listClause = new SelectClause(
+                scope, list, aggregation, derived, SelectClause.Precedence.INPUT, "a select list", windows, false);
+        arrangement = new Arrangement(analysis, listClause);
     }
 
     private ColumnRef inputFileName() {
@@ -101,18 +92,15 @@ final class SelectBlock {
         groupBy(select.groupBy());
         distinct = select.distinct();
         if (select.having() != null) {
-            Expression test = ExpressionResolver.ofFilter(
-                            analysis, new ListClause(Precedence.GROUPING_KEY, "HAVING", null))
-                    .resolve(select.having());
+            Expression test =
+                    ExpressionResolver.ofFilter(analysis, listClause.having()).resolve(select.having());
             // Unlike WHERE, HAVING takes whatever casts to BOOLEAN.
             Coercion.checkCast(test.type(), DataType.BOOLEAN, analysis.binder().mode());
             having = analysis.binder().cast(test, DataType.BOOLEAN);
         }
         aggregates = !select.groupBy().isEmpty() || having != null || aggregation.hasCalls();
         if (select.qualify() != null) {
-            qualify = condition(
-                    select.qualify(),
-                    new ListClause(aggregates ? Precedence.GROUPING_KEY : Precedence.INPUT, "QUALIFY", windows));
+            qualify = condition(select.qualify(), listClause.qualify(aggregates));
             if (derived.windowColumns().isEmpty()) {
                 throw Condition.INVALID_WHERE_CONDITION.error(
                         "QUALIFY needs a window function, in itself or in the select list.");
@@ -123,7 +111,7 @@ final class SelectBlock {
         for (int i = select.hints().size() - 1; i >= 0; i--) {
             RepartitionHint hint = RepartitionHint.of(select.hints().get(i));
             if (hint != null) {
-                repartition(hint.columns(), hint.tasks(), hint.onlyFewer());
+                arrangement.repartition(hint.columns(), hint.tasks(), hint.onlyFewer());
             }
         }
         return this;
@@ -135,12 +123,12 @@ final class SelectBlock {
     }
 
     private void addItem(Expr item, Assignments assignments) {
-        ExpressionResolver resolver = resolver(Precedence.INPUT);
+        ExpressionResolver resolver = new ExpressionResolver(analysis, listClause);
         if (item instanceof Expr.Star star) {
             if (scope.columns().isEmpty() && star.qualifier() == null) {
                 throw Condition.INVALID_USAGE_OF_STAR_OR_REGEX.error("SELECT * needs a FROM clause with columns.");
             }
-            resolver.expand(star).forEach(column -> add(column.value(), column.name()));
+            new Stars(analysis, listClause).expand(star).forEach(column -> add(column.value(), column.name()));
         } else if (item instanceof Expr.StarReplacing star) {
             Scope.Match replaced = scope.find(star.column());
             if (replaced == null) {
@@ -152,8 +140,8 @@ final class SelectBlock {
                 && Generator.isNamed(call.name())
                 && call.modifiers().equals(Expr.Modifiers.NONE)) {
             List<String> aliases = item instanceof Expr.Alias alias ? alias.names() : List.of();
-            for (ExpressionResolver.Expansion column : Generator.resolve(
-                    analysis, clause(Precedence.INPUT), call.name(), call.arguments(), false, aliases)) {
+            for (Stars.Expansion column :
+                    Generator.resolve(analysis, listClause, call.name(), call.arguments(), false, aliases)) {
                 generated.add(column.value());
                 add(column.value(), column.name());
             }
@@ -178,7 +166,7 @@ final class SelectBlock {
     }
 
     private void groupBy(List<Expr> keys) {
-        if (keys.size() == 1 && meansAll(keys.get(0))) {
+        if (keys.size() == 1 && listClause.meansAll(keys.get(0))) {
             Set<ColumnRef> late = derived.computedFrom(aggregation::occursIn);
             Stream.concat(
                             list.items().stream()
@@ -198,7 +186,8 @@ final class SelectBlock {
 
     private Expression key(Expr key) {
         SelectList.Item item = list.atOrdinal(key, Condition.GROUP_BY_POS_OUT_OF_RANGE);
-        Expression value = item != null ? item.value() : new ExpressionResolver(analysis, new KeyClause()).resolve(key);
+        Expression value =
+                item != null ? item.value() : new ExpressionResolver(analysis, listClause.groupBy()).resolve(key);
         if (aggregation.occursIn(value) || derived.holdsWindow(value)) {
             throw (item != null ? Condition.GROUP_BY_POS_AGGREGATE : Condition.GROUP_BY_AGGREGATE)
                     .error("GROUP BY cannot hold an aggregate or a window function.");
@@ -213,49 +202,17 @@ final class SelectBlock {
         return aggregation.groupBy(key);
     }
 
-    private boolean meansAll(Expr expr) {
-        return expr instanceof Expr.Reference reference
-                && reference.name().is("all")
-                && scope.find(reference.name()) == null
-                && list.find(reference.name()) == null;
-    }
-
-    private void repartition(List<Expr> columns, int tasks, boolean onlyFewer) {
-        List<Expression> keys = resolver(Precedence.ALIAS).resolveAll(columns);
-        laterSteps.add(new Plan.Repartition(DerivedColumns.INPUT, keys, tasks, onlyFewer));
-    }
-
     SelectBlock arrange(Query.Organized clauses) {
         if (!clauses.distributeBy().isEmpty()) {
-            repartition(clauses.distributeBy(), 0, false);
+            arrangement.repartition(clauses.distributeBy(), 0, false);
         }
-        sort(clauses.sortBy(), false);
-        sort(clauses.orderBy(), true);
+        arrangement.sort(clauses.sortBy(), false);
+        arrangement.sort(clauses.orderBy(), true);
         if (!aggregates && aggregation.hasCalls()) {
             throw Condition.UNSUPPORTED_EXPR_FOR_OPERATOR.error(
                     "A query that does not aggregate cannot be arranged by an aggregate.");
         }
         return this;
-    }
-
-    private void sort(List<SortItem> items, boolean global) {
-        List<Plan.SortKey> keys = new ArrayList<>();
-        for (SortItem item : items) {
-            SelectList.Item chosen = list.atOrdinal(item.value(), Condition.ORDER_BY_POS_OUT_OF_RANGE);
-            List<? extends Expression> values = items.size() == 1 && meansAll(item.value())
-                    ? list.columns()
-                    : List.of(
-                            chosen != null
-                                    ? chosen.column()
-                                    : resolver(Precedence.ALIAS).resolve(item.value()));
-            for (Expression value : values) {
-                analysis.binder().requireOrdering(value.type(), "A sort");
-                keys.add(new Plan.SortKey(value, item.descending(), item.nullsFirst()));
-            }
-        }
-        if (!keys.isEmpty()) {
-            laterSteps.add(new Plan.Sort(DerivedColumns.INPUT, keys, global));
-        }
     }
 
     ScopedPlan finish() {
@@ -282,7 +239,7 @@ final class SelectBlock {
             plan.output().stream().filter(column -> !list.holds(column)).forEach(dropped::add);
             plan = SetOperations.distinct(plan, output);
         }
-        plan = laterSteps.isEmpty() ? plan : arranged(plan, grouped, dropped);
+        plan = arrangement.over(plan, grouped, dropped);
         return new ScopedPlan(new Plan.Project(plan, List.copyOf(output), output), list.scope(scope));
     }
 
@@ -292,124 +249,5 @@ final class SelectBlock {
                     "A key of GROUP BY or an aggregate's argument depends on an aggregate.");
         }
         return value;
-    }
-
-    private Plan arranged(Plan rows, UnaryOperator<Expression> grouped, Set<ColumnRef> dropped) {
-        Map<Expression, ColumnRef> selected = new HashMap<>();
-        for (SelectList.Item item : list.items()) {
-            if (Expressions.isDeterministic(item.value())) {
-                selected.putIfAbsent(grouped.apply(item.value()), item.column());
-            }
-        }
-        UnaryOperator<Expression> restate =
-                value -> checkVisible(Aggregation.replace(grouped.apply(value), selected), dropped);
-        Plan plan = rows;
-        for (Plan step : laterSteps) {
-            Plan restated = Plans.mapExpressions(step, restate);
-            plan = Plans.withInputs(restated, List.of(derived.provide(plan, Plans.expressions(restated), restate)));
-        }
-        return plan;
-    }
-
-    private Expression checkVisible(Expression value, Set<ColumnRef> dropped) {
-        for (ColumnRef column : Expressions.referencedColumns(value)) {
-            if (dropped.contains(column)) {
-                throw Condition.UNRESOLVED_COLUMN.subclassError(
-                        "WITH_SUGGESTION",
-                        "SELECT DISTINCT leaves out " + Name.quote(column.name()) + ", so it cannot arrange the rows."
-                                + Suggestions.didYouMean(
-                                        column.name(),
-                                        list.columns().stream()
-                                                .map(ColumnRef::name)
-                                                .toList()));
-            }
-        }
-        return value;
-    }
-
-    private ExpressionResolver resolver(Precedence precedence) {
-        return new ExpressionResolver(analysis, clause(precedence));
-    }
-
-    private Clause clause(Precedence precedence) {
-        return new ListClause(precedence, "a select list", windows);
-    }
-
-    /** The select list itself, or a clause that follows it. */
-    private class ListClause implements Clause {
-        private final Precedence precedence;
-
-        private final String place;
-        private final @Nullable Map<String, Window> namedWindows;
-
-        ListClause(Precedence precedence, String place, @Nullable Map<String, Window> namedWindows) {
-            this.precedence = precedence;
-            this.place = place;
-            this.namedWindows = namedWindows;
-        }
-
-        @Override
-        public String place() {
-            return place;
-        }
-
-        @Override
-        public DerivedColumns derived() {
-            return derived;
-        }
-
-        @Override
-        public @Nullable Map<String, Window> windows() {
-            return namedWindows;
-        }
-
-        @Override
-        public Scope scope() {
-            return scope;
-        }
-
-        @Override
-        public @Nullable Expression alias(Name name) {
-            SelectList.Item item = inputWins(name) ? null : list.find(name);
-            return item == null ? null : standIn(item);
-        }
-
-        private boolean inputWins(Name name) {
-            Scope.Match match = name.parts().size() > 1 ? scope.find(name) : null;
-            boolean qualified =
-                    match != null && name.parts().size() > match.fields().size() + 1;
-            return qualified
-                    || scope.named(List.of(), name.parts().get(0)).stream()
-                            .anyMatch(column -> precedence == Precedence.INPUT
-                                    || list.isAmbiguous(name)
-                                    || (precedence == Precedence.GROUPING_KEY && aggregation.isKey(column.ref())));
-        }
-
-        /** A plain column stands for itself, so that an expression over it still matches one in GROUP BY. */
-        Expression standIn(SelectList.Item item) {
-            return item.value() instanceof ColumnRef ? item.value() : item.column();
-        }
-
-        @Override
-        public Aggregation aggregation(String function) {
-            return aggregation;
-        }
-    }
-
-    /** GROUP BY, which is computed before the select list, and so takes an alias as its value. */
-    private final class KeyClause extends ListClause {
-        KeyClause() {
-            super(Precedence.INPUT, "GROUP BY", null);
-        }
-
-        @Override
-        public boolean groups() {
-            return true;
-        }
-
-        @Override
-        Expression standIn(SelectList.Item item) {
-            return item.value();
-        }
     }
 }

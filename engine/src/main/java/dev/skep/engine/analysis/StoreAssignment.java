@@ -97,7 +97,7 @@ final class StoreAssignment {
             return value;
         }
         if (target instanceof ArrayType array) {
-            return LambdaResolver.eachElement(value, element -> reorder(element, array.element(), path));
+            return Lambdas.eachElement(value, element -> reorder(element, array.element(), path));
         }
         if (target instanceof MapType map) {
             DataType entry = new StructType(List.of(new Field("key", map.key()), new Field("value", map.value())));

@@ -91,7 +91,7 @@ final class Subqueries {
     }
 
     private Plan plan(Query query) {
-        QueryAnalyzer inner = derived.queries().inside(clause);
+        EnclosingQuery inner = derived.queries().inside(clause);
         analysis.noteOperands(query, requireNonNull(inner.outer()).uses());
         return inner.plan(query);
     }

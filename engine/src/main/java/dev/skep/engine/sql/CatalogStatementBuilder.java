@@ -8,9 +8,9 @@ import dev.skep.engine.sql.grammar.SqlBaseVisitor;
 import dev.skep.engine.sql.grammar.SqlParser;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.antlr.v4.runtime.tree.RuleNode;
 
-/** Builds the statements that alter, analyse, cache and show what the catalog holds. */
+/** Builds the statements that alter, analyse and cache what the catalog holds. */
 final class CatalogStatementBuilder extends SqlBaseVisitor<Statement> {
     private final QueryBuilder queries;
     private final StatementBuilder statements;
@@ -20,6 +20,12 @@ final class CatalogStatementBuilder extends SqlBaseVisitor<Statement> {
         this.queries = queries;
         this.statements = statements;
         alterations = new AlterationBuilder(queries, statements);
+    }
+
+    /** ANTLR calls this for the alternatives that have no method here, which are the SHOW statements. */
+    @Override
+    public Statement visitChildren(RuleNode statement) {
+        return statement.accept(new InquiryBuilder(queries, statements));
     }
 
     @Override
@@ -89,7 +95,7 @@ final class CatalogStatementBuilder extends SqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitAnalyzeTables(SqlParser.AnalyzeTablesContext context) {
-        return new Statement.AnalyzeTables(optionalName(context.name()), context.NOSCAN() != null);
+        return new Statement.AnalyzeTables(statements.optionalName(context.name()), context.NOSCAN() != null);
     }
 
     @Override
@@ -125,45 +131,7 @@ final class CatalogStatementBuilder extends SqlBaseVisitor<Statement> {
         return new Statement.ClearCache();
     }
 
-    @Override
-    public Statement visitShowCreateTable(SqlParser.ShowCreateTableContext context) {
-        return new Statement.ShowCreateTable(name(context.name()), context.SERDE() != null);
-    }
-
-    @Override
-    public Statement visitShowProperties(SqlParser.ShowPropertiesContext context) {
-        return new Statement.ShowProperties(
-                name(context.name()), context.propertyKey() == null ? null : alterations.key(context.propertyKey()));
-    }
-
-    @Override
-    public Statement visitShowViews(SqlParser.ShowViewsContext context) {
-        return new Statement.ShowViews(optionalName(context.name()), optionalString(context.string()));
-    }
-
-    @Override
-    public Statement visitShowTableExtended(SqlParser.ShowTableExtendedContext context) {
-        return new Statement.ShowTableExtended(
-                optionalName(context.name()),
-                Constants.string(context.string()),
-                statements.partition(context.partitionSpec()));
-    }
-
-    @Override
-    public Statement visitShowCatalogs(SqlParser.ShowCatalogsContext context) {
-        return new Statement.ShowCatalogs(optionalString(context.string()));
-    }
-
-    @Override
-    public Statement visitShowCurrent(SqlParser.ShowCurrentContext context) {
-        return new Statement.ShowCurrent();
-    }
-
     private Name name(SqlParser.NameContext context) {
         return queries.expressions().name(context);
-    }
-
-    private @Nullable Name optionalName(SqlParser.@Nullable NameContext context) {
-        return context == null ? null : name(context);
     }
 }

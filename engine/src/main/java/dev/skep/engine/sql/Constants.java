@@ -29,6 +29,10 @@ final class Constants {
 
     private Constants() {}
 
+    static Expr text(String value) {
+        return new Expr.Constant(DataType.STRING, value);
+    }
+
     static Expr.Constant number(Token token, boolean negative) {
         String digits = Syntax.upper(token);
         String text = negative ? "-" + digits : digits;

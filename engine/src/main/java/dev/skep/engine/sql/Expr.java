@@ -11,6 +11,14 @@ public sealed interface Expr {
         return List.of(this);
     }
 
+    /** The alias, or the name of the column or field; null for anything else. */
+    default @Nullable String givenName() {
+        if (this instanceof Alias alias) {
+            return alias.names().get(0);
+        }
+        return this instanceof Reference reference ? reference.name().last() : null;
+    }
+
     /**
      * A number, string, binary, boolean or NULL. The value is of the Java class that the type's kind names.
      *

@@ -4,7 +4,6 @@ import static dev.skep.engine.sql.Syntax.each;
 import static dev.skep.engine.sql.Syntax.position;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.error.Condition;
 import dev.skep.engine.sql.grammar.SqlBaseVisitor;
 import dev.skep.engine.sql.grammar.SqlParser.ArgumentContext;
 import dev.skep.engine.sql.grammar.SqlParser.ArgumentsContext;
@@ -16,10 +15,8 @@ import dev.skep.engine.sql.grammar.SqlParser.CollateContext;
 import dev.skep.engine.sql.grammar.SqlParser.ConstantContext;
 import dev.skep.engine.sql.grammar.SqlParser.DeleteContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExistsContext;
-import dev.skep.engine.sql.grammar.SqlParser.ExpressionContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExpressionsContext;
 import dev.skep.engine.sql.grammar.SqlParser.FieldContext;
-import dev.skep.engine.sql.grammar.SqlParser.FrameBoundContext;
 import dev.skep.engine.sql.grammar.SqlParser.IdentifiersContext;
 import dev.skep.engine.sql.grammar.SqlParser.IntervalLiteralContext;
 import dev.skep.engine.sql.grammar.SqlParser.ItemContext;
@@ -30,13 +27,11 @@ import dev.skep.engine.sql.grammar.SqlParser.MergeContext;
 import dev.skep.engine.sql.grammar.SqlParser.NameContext;
 import dev.skep.engine.sql.grammar.SqlParser.NotContext;
 import dev.skep.engine.sql.grammar.SqlParser.NumberLiteralContext;
-import dev.skep.engine.sql.grammar.SqlParser.OperandContext;
 import dev.skep.engine.sql.grammar.SqlParser.ParameterContext;
 import dev.skep.engine.sql.grammar.SqlParser.ParenthesizedContext;
 import dev.skep.engine.sql.grammar.SqlParser.PlainContext;
 import dev.skep.engine.sql.grammar.SqlParser.PositionContext;
 import dev.skep.engine.sql.grammar.SqlParser.PostfixCastContext;
-import dev.skep.engine.sql.grammar.SqlParser.PredicateContext;
 import dev.skep.engine.sql.grammar.SqlParser.ReferenceContext;
 import dev.skep.engine.sql.grammar.SqlParser.SortItemsContext;
 import dev.skep.engine.sql.grammar.SqlParser.StarContext;
@@ -51,13 +46,9 @@ import dev.skep.engine.sql.grammar.SqlParser.UnaryContext;
 import dev.skep.engine.sql.grammar.SqlParser.UpdateContext;
 import dev.skep.engine.sql.grammar.SqlParser.WindowContext;
 import dev.skep.engine.sql.grammar.SqlParser.WordLiteralContext;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -65,18 +56,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds expressions from the parse tree. */
 final class ExprBuilder extends SqlBaseVisitor<Expr> {
-    /** These take a unit, written as a bare word, before two more arguments. */
-    private static final Set<String> TAKING_UNIT =
-            Set.of("timestampadd", "dateadd", "date_add", "timestampdiff", "datediff", "date_diff", "timediff");
 
     private final QueryBuilder queries;
     private final TokenBuffer tokens;
     private final Nesting nesting;
+    private final OperatorBuilder operators;
+    private final CallBuilder calls;
 
     ExprBuilder(QueryBuilder queries, TokenBuffer tokens, Nesting nesting) {
         this.queries = queries;
         this.tokens = tokens;
         this.nesting = nesting;
+        operators = new OperatorBuilder(this, queries);
+        calls = new CallBuilder(this);
     }
 
     Expr build(ParserRuleContext context) {
@@ -122,6 +114,10 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
                 });
     }
 
+    Window window(WindowContext context) {
+        return calls.window(context);
+    }
+
     Name name(NameContext context) {
         if (context.expression() != null) {
             return nameIn(build(context.expression()), context.start);
@@ -159,93 +155,47 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
 
     @Override
     public Expr visitNot(NotContext context) {
-        return operator("not", context.start, build(context.expression()));
+        return operators.not(context);
     }
 
     @Override
     public Expr visitLogical(LogicalContext context) {
-        Deque<ExpressionContext> chain = new ArrayDeque<>();
-        ExpressionContext rest = context;
-        while (rest instanceof LogicalContext link && link.operator.getType() == context.operator.getType()) {
-            chain.push(link.right);
-            rest = link.left;
-        }
-        chain.push(rest);
-        List<Expr> terms = each(List.copyOf(chain), this::build);
-        return context.AND() != null ? new Expr.And(terms) : new Expr.Or(terms);
+        return operators.logical(context);
     }
 
     @Override
     public Expr visitTest(TestContext context) {
-        PredicateContext predicate = context.predicate();
-        Expr value = build(context.operand());
-        Token kind = predicate.kind;
-        boolean negated = predicate.getChild(predicate.IS() == null ? 0 : 1).getPayload() != kind;
-        String word = Syntax.upper(kind);
-        if (word.equals("NULL") || word.equals("UNKNOWN")) {
-            return operator(negated ? "isnotnull" : "isnull", kind, value);
-        }
-        Expr test = switch (word) {
-            case "BETWEEN" -> new Expr.Between(value, build(predicate.operand(0)), build(predicate.operand(1)));
-            case "IN" ->
-                predicate.query() != null
-                        ? new Expr.InQuery(value, queries.query(predicate.query()), source(predicate.query()))
-                        : new Expr.InList(value, list(predicate.expressions()));
-            case "TRUE" -> operator("<=>", kind, value, Constants.TRUE);
-            case "FALSE" -> operator("<=>", kind, value, Constants.FALSE);
-            case "DISTINCT" -> operator("<=>", kind, value, build(predicate.operand(0)));
-            default ->
-                match(word.equals("REGEXP") ? "rlike" : word.toLowerCase(Locale.ROOT), value, predicate, negated);
-        };
-        return negated != word.equals("DISTINCT") && predicate.quantifier == null ? operator("not", kind, test) : test;
-    }
-
-    private Expr match(String name, Expr value, PredicateContext predicate, boolean negated) {
-        Token where = predicate.kind;
-        if (predicate.quantifier != null) {
-            return new Expr.LikeList(
-                    name, value, list(predicate.expressions()), predicate.ALL() != null, negated, position(where));
-        }
-        Expr pattern = build(predicate.operand(0));
-        return predicate.string() == null
-                ? operator(name, where, value, pattern)
-                : operator(name, where, value, pattern, text(Constants.string(predicate.string())));
+        return operators.test(context);
     }
 
     @Override
     public Expr visitUnary(UnaryContext context) {
-        String name = switch (context.operator.getText()) {
-            case "-" -> "negative";
-            case "+" -> "positive";
-            default -> "~";
-        };
-        return operator(name, context.operator, build(context.operand()));
+        return operators.unary(context);
     }
 
     @Override
     public Expr visitBinary(BinaryContext context) {
-        String symbol = context.operator.getText().toLowerCase(Locale.ROOT);
-        if (symbol.equals("||")) {
-            Deque<OperandContext> chain = new ArrayDeque<>();
-            OperandContext rest = context;
-            while (rest instanceof BinaryContext link && link.operator.getType() == context.operator.getType()) {
-                chain.push(link.right);
-                rest = link.left;
-            }
-            chain.push(rest);
-            return new Expr.Operator("concat", each(List.copyOf(chain), this::build), position(context.operator));
-        }
-        String name = switch (symbol.repeat(context.getChildCount() - 2)) {
-            case "==" -> "=";
-            case "<>" -> "!=";
-            case "!<" -> ">=";
-            case "!>" -> "<=";
-            case "<<" -> "shiftleft";
-            case ">>" -> "shiftright";
-            case ">>>" -> "shiftrightunsigned";
-            default -> symbol;
-        };
-        return operator(name, context.operator, build(context.left), build(context.right));
+        return operators.binary(context);
+    }
+
+    @Override
+    public Expr visitSubscript(SubscriptContext context) {
+        return operators.subscript(context);
+    }
+
+    @Override
+    public Expr visitCall(CallContext context) {
+        return calls.call(context);
+    }
+
+    @Override
+    public Expr visitPosition(PositionContext context) {
+        return calls.locate(context);
+    }
+
+    @Override
+    public Expr visitTrim(TrimContext context) {
+        return calls.trim(context);
     }
 
     @Override
@@ -293,18 +243,6 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
     }
 
     @Override
-    public Expr visitPosition(PositionContext context) {
-        return call("locate", context.start, each(context.operand(), this::build));
-    }
-
-    /** As in Spark, the forms with two arguments take the characters first. */
-    @Override
-    public Expr visitTrim(TrimContext context) {
-        String name = context.LEADING() != null ? "ltrim" : context.TRAILING() != null ? "rtrim" : "trim";
-        return call(name, context.start, each(context.operand(), this::build));
-    }
-
-    @Override
     public Expr visitStar(StarContext context) {
         List<String> parts = each(context.identifier(), Syntax::identifier);
         return new Expr.Star(
@@ -314,37 +252,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
     @Override
     public Expr visitLambda(LambdaContext context) {
         return new Expr.Lambda(
-                queries.columnNames(context.identifier(), context.identifiers()), build(context.expression()));
-    }
-
-    @Override
-    public Expr visitCall(CallContext context) {
-        Name name = name(context.name());
-        List<Expr> arguments = new ArrayList<>(each(context.argument(), this::visitArgument));
-        if (name.is("identifier") && arguments.size() == 1) {
-            return new Expr.Reference(nameIn(arguments.get(0), context.start));
-        }
-        String function = name.dotted().toLowerCase(Locale.ROOT);
-        boolean keywords = !context.FROM().isEmpty()
-                || !context.FOR().isEmpty()
-                || !context.PLACING().isEmpty();
-        if (keywords && !Set.of("extract", "substring", "substr", "overlay").contains(function)) {
-            throw Syntax.error(
-                    Condition.PARSE_SYNTAX_ERROR, context.start, "Commas must separate the arguments of " + name);
-        }
-        boolean takesUnit =
-                (keywords && function.equals("extract")) || (arguments.size() == 3 && TAKING_UNIT.contains(function));
-        if (takesUnit && arguments.get(0) instanceof Expr.Reference unit) {
-            arguments.set(0, text(unit.name().dotted()));
-        }
-        Expr.Modifiers modifiers = new Expr.Modifiers(
-                context.DISTINCT() != null,
-                optional(context.expression()),
-                context.nulls(0) != null && context.nulls(0).IGNORE() != null,
-                sortItems(context.sortItems()),
-                context.window() == null ? null : window(context.window()));
-        return new Expr.Call(
-                name, List.copyOf(arguments), modifiers.equals(Expr.Modifiers.NONE) ? Expr.Modifiers.NONE : modifiers);
+                Syntax.columnNames(context.identifier(), context.identifiers()), build(context.expression()));
     }
 
     @Override
@@ -355,35 +263,9 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
                 : new Expr.NamedArgument(Syntax.identifier(context.identifier()), value);
     }
 
-    Window window(WindowContext context) {
-        if (context.identifier() != null) {
-            return new Window.Named(Syntax.simpleName(context.identifier()));
-        }
-        List<Window.Bound> bounds = each(context.frameBound(), this::bound);
-        Window.Frame frame = bounds.isEmpty()
-                ? null
-                : new Window.Frame(
-                        context.ROWS() != null,
-                        bounds.get(0),
-                        bounds.size() > 1 ? bounds.get(1) : new Window.Bound(Window.Direction.CURRENT_ROW, null));
-        return new Window.Specified(list(context.expressions()), sortItems(context.sortItems()), frame);
-    }
-
-    private Window.Bound bound(FrameBoundContext context) {
-        Window.Direction direction = context.CURRENT() != null
-                ? Window.Direction.CURRENT_ROW
-                : Window.Direction.valueOf(Syntax.upper(context.stop));
-        return new Window.Bound(direction, optional(context.expression()));
-    }
-
     @Override
     public Expr visitReference(ReferenceContext context) {
         return new Expr.Reference(Syntax.simpleName(context));
-    }
-
-    @Override
-    public Expr visitSubscript(SubscriptContext context) {
-        return operator("subscript", context.start, build(context.primary()), build(context.expression()));
     }
 
     @Override
@@ -413,7 +295,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
         String text = Constants.string(context.string());
         return context.start.getText().startsWith("\"") && changesRows(context)
                 ? new Expr.Constant(DataType.STRING, text, position(context.start))
-                : text(text);
+                : Constants.text(text);
     }
 
     private static boolean changesRows(ParserRuleContext part) {
@@ -447,19 +329,7 @@ final class ExprBuilder extends SqlBaseVisitor<Expr> {
     }
 
     /** Two markers differ though they read alike, so the place of a query that holds one is part of its text. */
-    private String source(ParserRuleContext query) {
+    String source(ParserRuleContext query) {
         return Syntax.source(query.start, query.stop) + (queries.holdsMarker(query) ? position(query.start) : "");
-    }
-
-    private static Expr text(String value) {
-        return new Expr.Constant(DataType.STRING, value);
-    }
-
-    private static Expr operator(String name, Token where, Expr... operands) {
-        return new Expr.Operator(name, List.of(operands), position(where));
-    }
-
-    private static Expr call(String name, Token where, List<Expr> arguments) {
-        return new Expr.Call(new Name(List.of(name), position(where)), arguments, Expr.Modifiers.NONE);
     }
 }

@@ -63,8 +63,8 @@ final class PipeBuilder {
         } else if (pipe instanceof PipeRelationContext relation) {
             return Query.Select.allOf(
                     relation.sample() != null
-                            ? queries.sample(input, relation.sample())
-                            : queries.extend(input, relation.relationSuffix()));
+                            ? queries.relations().sample(input, relation.sample())
+                            : queries.relations().extend(input, relation.relationSuffix()));
         } else if (pipe instanceof PipeSetOperationContext operation) {
             return queries.combine(
                     List.of(before, queries.term(operation.queryTerm())), List.of(operation.setOperator()));

@@ -72,7 +72,7 @@ final class RowChangeBuilder {
                 commonTables(context.ctes()),
                 expressions.name(context.name()),
                 alias(context.tableAlias()),
-                queries.relationTerm(context.relationTerm()),
+                queries.relations().relationTerm(context.relationTerm()),
                 expressions.optional(context.expression()),
                 actions);
     }

@@ -1,6 +1,5 @@
 package dev.skep.engine.sql;
 
-import static dev.skep.engine.sql.Constants.optionalString;
 import static dev.skep.engine.sql.Syntax.each;
 
 import dev.skep.engine.error.Condition;
@@ -13,16 +12,10 @@ import dev.skep.engine.sql.grammar.SqlParser.CreateViewContext;
 import dev.skep.engine.sql.grammar.SqlParser.DataStatementContext;
 import dev.skep.engine.sql.grammar.SqlParser.DatabaseClauseContext;
 import dev.skep.engine.sql.grammar.SqlParser.DeleteContext;
-import dev.skep.engine.sql.grammar.SqlParser.DescribeDatabaseContext;
-import dev.skep.engine.sql.grammar.SqlParser.DescribeFunctionContext;
-import dev.skep.engine.sql.grammar.SqlParser.DescribeHistoryContext;
-import dev.skep.engine.sql.grammar.SqlParser.DescribeQueryContext;
-import dev.skep.engine.sql.grammar.SqlParser.DescribeTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.DropDatabaseContext;
 import dev.skep.engine.sql.grammar.SqlParser.DropTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.DropViewContext;
 import dev.skep.engine.sql.grammar.SqlParser.ExplainContext;
-import dev.skep.engine.sql.grammar.SqlParser.InsertTargetContext;
 import dev.skep.engine.sql.grammar.SqlParser.LoadDataContext;
 import dev.skep.engine.sql.grammar.SqlParser.MergeContext;
 import dev.skep.engine.sql.grammar.SqlParser.NameContext;
@@ -33,11 +26,6 @@ import dev.skep.engine.sql.grammar.SqlParser.RefreshTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.RestoreContext;
 import dev.skep.engine.sql.grammar.SqlParser.SetTimeZoneContext;
 import dev.skep.engine.sql.grammar.SqlParser.SettingContext;
-import dev.skep.engine.sql.grammar.SqlParser.ShowColumnsContext;
-import dev.skep.engine.sql.grammar.SqlParser.ShowDatabasesContext;
-import dev.skep.engine.sql.grammar.SqlParser.ShowFunctionsContext;
-import dev.skep.engine.sql.grammar.SqlParser.ShowPartitionsContext;
-import dev.skep.engine.sql.grammar.SqlParser.ShowTablesContext;
 import dev.skep.engine.sql.grammar.SqlParser.TruncateTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.UndropTableContext;
 import dev.skep.engine.sql.grammar.SqlParser.UpdateContext;
@@ -45,19 +33,14 @@ import dev.skep.engine.sql.grammar.SqlParser.UseContext;
 import dev.skep.engine.sql.grammar.SqlParser.VacuumContext;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.antlr.v4.runtime.tree.RuleNode;
 import org.jspecify.annotations.Nullable;
 
 /** Builds statements from the parse tree. */
 final class StatementBuilder extends SqlBaseVisitor<Statement> {
-    private static final Pattern ZONE_OFFSET =
-            Pattern.compile("(?i)([+-]?)(\\d\\d?)(?: hours?(?: (\\d\\d?) minutes?)?|:(\\d\\d)(?::00)?)");
 
     private final QueryBuilder queries;
 
@@ -65,61 +48,13 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
         this.queries = queries;
     }
 
-    private Name name(NameContext context) {
+    @Nullable
+    Name optionalName(@Nullable NameContext context) {
+        return context == null ? null : name(context);
+    }
+
+    Name name(NameContext context) {
         return queries.expressions().name(context);
-    }
-
-    @Override
-    public Statement visitDataStatement(DataStatementContext context) {
-        if (context.queryBody() != null) {
-            return new Statement.Select(queries.with(context.ctes(), queries.body(context.queryBody())));
-        }
-        if (context.insertTarget() != null) {
-            return insert(context.insertTarget(), queries.with(context.ctes(), queries.query(context.query())));
-        }
-        Relation from = queries.from(context.fromClause());
-        List<Statement> branches = each(context.insertBranch(), branch -> {
-            Query select = queries.select(branch.selectClause(), from, branch.lateralView(), branch.selectTail());
-            return insert(
-                    branch.insertTarget(),
-                    queries.with(context.ctes(), queries.organize(select, branch.organization())));
-        });
-        return branches.size() == 1
-                ? branches.get(0)
-                : new Statement.MultiInsert(
-                        only(Statement.Insert.class, branches), only(Statement.InsertDirectory.class, branches));
-    }
-
-    private static <T> List<T> only(Class<T> kind, List<Statement> statements) {
-        return statements.stream().filter(kind::isInstance).map(kind::cast).toList();
-    }
-
-    private Statement insert(InsertTargetContext target, Query query) {
-        if (target.DIRECTORY() != null) {
-            return new TableClauses(queries, target.tableClause()).insertDirectory(target, query);
-        }
-        List<Statement.PartitionValue> partition = partition(target.partitionSpec());
-        boolean ifNotExists = target.ifNotExists() != null;
-        if (ifNotExists
-                && (target.OVERWRITE() == null
-                        || partition.isEmpty()
-                        || partition.stream().anyMatch(part -> part.value() == null))) {
-            throw Syntax.error(
-                    Condition.INVALID_SQL_SYNTAX,
-                    target.ifNotExists().start,
-                    "IF NOT EXISTS needs INSERT OVERWRITE and a value for each partition column");
-        }
-        return new Statement.Insert(
-                name(target.name()),
-                target.OVERWRITE() != null,
-                queries.properties(target.properties()),
-                partition,
-                ifNotExists,
-                target.identifiers() == null
-                        ? List.of()
-                        : each(target.identifiers().identifier(), Syntax::simpleName),
-                target.NAME() != null,
-                query);
     }
 
     List<Statement.PartitionValue> partition(@Nullable PartitionSpecContext context) {
@@ -140,6 +75,27 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
                     return new Statement.PartitionValue(
                             column, queries.expressions().optional(part.literal()));
                 });
+    }
+
+    /** ANTLR calls this for the alternatives that have no method here, which are the SHOW and DESCRIBE statements. */
+    @Override
+    public Statement visitChildren(RuleNode statement) {
+        return statement.accept(new InquiryBuilder(queries, this));
+    }
+
+    @Override
+    public Statement visitDataStatement(DataStatementContext context) {
+        return new InsertBuilder(queries, this).build(context);
+    }
+
+    @Override
+    public Statement visitSetTimeZone(SetTimeZoneContext context) {
+        return SettingBuilder.timeZone(context);
+    }
+
+    @Override
+    public Statement visitSetting(SettingContext context) {
+        return SettingBuilder.setting(context);
     }
 
     @Override
@@ -199,11 +155,6 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     }
 
     @Override
-    public Statement visitDescribeDatabase(DescribeDatabaseContext context) {
-        return new Statement.DescribeDatabase(name(context.name()), context.EXTENDED() != null);
-    }
-
-    @Override
     public Statement visitCreateView(CreateViewContext context) {
         return new TableClauses(queries, context.tableClause()).createView(context);
     }
@@ -245,120 +196,6 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     @Override
     public Statement visitUse(UseContext context) {
         return new Statement.Use(name(context.name()));
-    }
-
-    @Override
-    public Statement visitShowDatabases(ShowDatabasesContext context) {
-        return new Statement.ShowDatabases(optionalString(context.string()));
-    }
-
-    @Override
-    public Statement visitShowTables(ShowTablesContext context) {
-        return new Statement.ShowTables(
-                context.name() == null ? null : name(context.name()), optionalString(context.string()));
-    }
-
-    @Override
-    public Statement visitShowPartitions(ShowPartitionsContext context) {
-        return new Statement.ShowPartitions(name(context.name()), partition(context.partitionSpec()));
-    }
-
-    @Override
-    public Statement visitShowColumns(ShowColumnsContext context) {
-        Name table = name(context.table);
-        if (context.identifier() == null) {
-            return new Statement.ShowColumns(table);
-        }
-        String database = Syntax.identifier(context.identifier());
-        if (table.parts().size() > 1
-                && !table.parts().get(table.parts().size() - 2).equalsIgnoreCase(database)) {
-            throw Syntax.error(
-                    Condition.INVALID_SQL_SYNTAX, context.stop, "SHOW COLUMNS names two different databases");
-        }
-        return new Statement.ShowColumns(new Name(List.of(database, table.last()), table.position()));
-    }
-
-    @Override
-    public Statement visitShowFunctions(ShowFunctionsContext context) {
-        return new Statement.ShowFunctions(
-                context.USER() != null,
-                context.identifier() != null
-                        ? Syntax.identifier(context.identifier())
-                        : optionalString(context.string()));
-    }
-
-    @Override
-    public Statement visitDescribeFunction(DescribeFunctionContext context) {
-        String name = context.string() != null
-                ? Constants.string(context.string())
-                : Syntax.unquote(context.function.getText());
-        return new Statement.DescribeFunction(name, context.EXTENDED() != null);
-    }
-
-    @Override
-    public Statement visitDescribeHistory(DescribeHistoryContext context) {
-        return new Statement.DescribeHistory(name(context.name()));
-    }
-
-    @Override
-    public Statement visitDescribeQuery(DescribeQueryContext context) {
-        return new Statement.DescribeQuery(queries.query(context.query()));
-    }
-
-    @Override
-    public Statement visitDescribeTable(DescribeTableContext context) {
-        boolean extended = context.EXTENDED() != null || context.FORMATTED() != null;
-        if (context.name(1) == null) {
-            return new Statement.DescribeTable(name(context.name(0)), extended, partition(context.partitionSpec()));
-        }
-        if (context.partitionSpec() != null) {
-            throw Syntax.unsupported(context.start, "DESCRIBE of a column in one partition");
-        }
-        return new Statement.DescribeColumn(name(context.name(0)), extended, name(context.name(1)));
-    }
-
-    @Override
-    public Statement visitSetTimeZone(SetTimeZoneContext context) {
-        if (context.interval() == null) {
-            return new Statement.SetTimeZone(optionalString(context.string()));
-        }
-        Matcher offset =
-                ZONE_OFFSET.matcher(Constants.interval(context.interval()).text());
-        if (!offset.matches()) {
-            throw Syntax.error(
-                    Condition.INVALID_INTERVAL_FORMAT,
-                    context.interval().start,
-                    "A time zone's offset must be in hours and minutes");
-        }
-        String minutes = Objects.requireNonNullElse(offset.group(3), Objects.requireNonNullElse(offset.group(4), "0"));
-        return new Statement.SetTimeZone(String.format(
-                Locale.ROOT,
-                "%s%02d:%02d",
-                offset.group(1).equals("-") ? "-" : "+",
-                Integer.parseInt(offset.group(2)),
-                Integer.parseInt(minutes)));
-    }
-
-    @Override
-    public Statement visitSetting(SettingContext context) {
-        if (context.rawText() == null) {
-            return context.SET() != null ? new Statement.SetSetting(null, null) : new Statement.Reset(null);
-        }
-        String text = Syntax.source(context.rawText());
-        int equals = context.SET() == null ? -1 : text.indexOf('=');
-        String key = (equals < 0 ? text : text.substring(0, equals)).strip();
-        if (key.isEmpty() || (!key.startsWith("`") && key.chars().anyMatch(Character::isWhitespace))) {
-            throw Syntax.error(
-                    Condition.INVALID_SQL_SYNTAX,
-                    context.start,
-                    "Expected SET, SET key, SET key=value, RESET or RESET key");
-        }
-        if (context.SET() == null) {
-            return new Statement.Reset(Syntax.unquote(key));
-        }
-        return new Statement.SetSetting(
-                key.equals("-v") ? null : Syntax.unquote(key),
-                equals < 0 ? null : Syntax.unquote(text.substring(equals + 1).strip()));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.skep.engine.sql;
 
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.sql.grammar.SqlParser.IdentifierContext;
 import dev.skep.engine.sql.grammar.SqlParser.IdentifiersContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,10 @@ final class Syntax {
 
     static List<String> identifiers(@Nullable IdentifiersContext context) {
         return context == null ? List.of() : each(context.identifier(), Syntax::identifier);
+    }
+
+    static List<String> columnNames(@Nullable IdentifierContext one, @Nullable IdentifiersContext many) {
+        return one != null ? List.of(identifier(one)) : identifiers(many);
     }
 
     static Name simpleName(ParserRuleContext context) {
