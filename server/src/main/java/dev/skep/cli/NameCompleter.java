@@ -1,6 +1,6 @@
 package dev.skep.cli;
 
-import dev.skep.engine.sql.ScriptText;
+import dev.skep.engine.sql.parser.ScriptText;
 import dev.skep.server.Display;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -3,8 +3,8 @@ package dev.skep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Cancellation;
-import dev.skep.engine.sql.ScriptStatement;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.ScriptStatement;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.regex.Matcher;

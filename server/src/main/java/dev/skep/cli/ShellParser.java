@@ -1,6 +1,6 @@
 package dev.skep.cli;
 
-import dev.skep.engine.sql.ScriptText;
+import dev.skep.engine.sql.parser.ScriptText;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.impl.DefaultParser;

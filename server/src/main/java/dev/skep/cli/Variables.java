@@ -1,9 +1,9 @@
 package dev.skep.cli;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.sql.ScriptText;
-import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.parser.ScriptText;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.skep.test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skep.engine.analysis.Analyzer;
-import dev.skep.engine.analysis.SpecialForm;
+import dev.skep.engine.analysis.binding.SpecialForm;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.function.builtin.BuiltInFunctions;

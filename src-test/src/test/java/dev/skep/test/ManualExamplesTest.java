@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.sql.ScriptStatement;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.ScriptStatement;
+import dev.skep.engine.sql.parser.SqlParser;
 import dev.skep.test.ManualPage.Block;
 import dev.skep.test.ManualPage.Link;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.SkepException;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import dev.skep.engine.vector.Batch;
 import dev.skep.jdbc.remote.Call;
 import dev.skep.jdbc.remote.MessageReader;

@@ -1,7 +1,7 @@
 package dev.skep.jdbc.internal;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.skep.jdbc.internal;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,7 +3,7 @@ package dev.skep.jdbc.internal;
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Coercion;
 import dev.skep.engine.function.EvalMode;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 

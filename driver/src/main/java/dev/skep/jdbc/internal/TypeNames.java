@@ -2,7 +2,7 @@ package dev.skep.jdbc.internal;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.function.Coercion;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.util.Locale;
 
 /** Reads the names that JDBC programs give to types: Spark's, and the standard's. */

@@ -10,7 +10,7 @@ import dev.skep.connector.DataType.Kind;
 import dev.skep.connector.DataType.MapType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import dev.skep.engine.vector.Layout;
 import java.util.function.Supplier;
 

@@ -1,7 +1,7 @@
 package dev.skep.engine.session;
 
 import dev.skep.engine.command.Commands;
-import dev.skep.engine.sql.ParsedStatement;
+import dev.skep.engine.sql.parser.ParsedStatement;
 
 /** A parsed statement. It is analysed anew each time it runs, so that it sees the tables of that moment. */
 public record PreparedSql(String text, ParsedStatement parsed, long parseNanos) {

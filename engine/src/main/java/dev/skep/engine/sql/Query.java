@@ -17,7 +17,7 @@ public sealed interface Query {
             Map<String, Window> windows,
             @Nullable Expr qualify)
             implements Query {
-        static Select allOf(Relation from) {
+        public static Select allOf(Relation from) {
             return new Select(
                     List.of(),
                     false,

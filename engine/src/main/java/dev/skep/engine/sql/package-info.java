@@ -1,5 +1,2 @@
-/**
- * Turns SQL text into a syntax tree of records, with no knowledge of tables or functions. {@link
- * dev.skep.engine.sql.SqlParser} is the way in.
- */
+/** The syntax tree: statements, queries and expressions as they were written, with no name resolved. */
 package dev.skep.engine.sql;

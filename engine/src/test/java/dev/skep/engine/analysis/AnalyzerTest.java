@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.connector.DataType;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.SkepException;
@@ -14,8 +15,8 @@ import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.plan.PlanPrinter;
-import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.parser.SqlParser;
 import dev.skep.engine.vector.Batch;
 import dev.skep.engine.vector.Vector;
 import java.util.List;

@@ -4,6 +4,7 @@ import static dev.skep.engine.analysis.SampleCatalog.ANSI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.engine.analysis.expression.PlanWalk;
 import dev.skep.engine.error.SkepException;
 import dev.skep.engine.expression.Expression.ColumnRef;
 import dev.skep.engine.optimizer.Optimizer;

@@ -1,6 +1,8 @@
 package dev.skep.engine.analysis;
 
 import dev.skep.connector.Table;
+import dev.skep.engine.analysis.context.AnalysisContext;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.config.StoreAssignmentPolicy;
 import dev.skep.engine.error.Cancellation;
@@ -17,8 +19,8 @@ import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.memory.MemoryBudget;
 import dev.skep.engine.plan.Plan;
 import dev.skep.engine.sql.Name;
-import dev.skep.engine.sql.SqlParser;
 import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.parser.SqlParser;
 import dev.skep.engine.vector.Batch;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -55,7 +55,7 @@ class OptimizerTest {
             SELECT a FROM t WHERE (a = 1 AND b = 'x') OR (a = 1 AND b = 'y') | FactorOr | DropSorts
             SELECT count(*) FROM (SELECT a FROM t ORDER BY a) | DropSorts | FoldConstants
             SELECT a FROM t WHERE false | PropagateEmpty | PushLimits
-            SELECT a FROM t WHERE EXISTS (SELECT 1 FROM p WHERE id = a) | Decorrelate | PropagateEmpty
+            SELECT a FROM range(3) t(a) WHERE EXISTS (SELECT 1 FROM range(2) WHERE id = a) | Decorrelate | PropagateEmpty
             """)
     void namesOnlyTheRulesThatChangedThePlan(String sql, String fired, String idle) {
         assertThat(Optimizer.firedRules(SampleCatalog.ANSI.analyze(sql)))

@@ -6,7 +6,7 @@ import dev.skep.connector.StatementScope;
 import dev.skep.connector.TableTransaction;
 import dev.skep.engine.command.transaction.SessionTransaction;
 import dev.skep.engine.exec.Execution;
-import dev.skep.engine.sql.SqlParser;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.skep.engine.command.context;
 
 import dev.skep.connector.DataType;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;

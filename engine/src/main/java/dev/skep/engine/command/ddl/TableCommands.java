@@ -2,7 +2,7 @@ package dev.skep.engine.command.ddl;
 
 import dev.skep.connector.capability.SupportsPartitions;
 import dev.skep.connector.capability.SupportsTruncate;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.catalog.TableName;
 import dev.skep.engine.command.context.Command;

@@ -2,7 +2,7 @@ package dev.skep.engine.command.inspect;
 
 import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.catalog.NamePattern;
 import dev.skep.engine.catalog.TableDefinition;

@@ -22,7 +22,7 @@ import dev.skep.engine.hive.path.LooseFiles;
 import dev.skep.engine.hive.path.PathTable;
 import dev.skep.engine.hive.table.HiveTable;
 import dev.skep.engine.plan.Plan;
-import dev.skep.engine.sql.InsertText;
+import dev.skep.engine.sql.parser.InsertText;
 import dev.skep.engine.storage.Storage;
 import dev.skep.engine.vector.Layout;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.skep.connector.Split;
 import dev.skep.connector.capability.Rewrite;
 import dev.skep.connector.capability.RowChange;
 import dev.skep.connector.capability.SupportsRowChanges;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.Command;
 import dev.skep.engine.command.context.PlannedQuery;

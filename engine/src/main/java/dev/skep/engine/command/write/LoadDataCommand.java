@@ -1,7 +1,7 @@
 package dev.skep.engine.command.write;
 
 import dev.skep.connector.Field;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.RequiredColumns;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.Command;

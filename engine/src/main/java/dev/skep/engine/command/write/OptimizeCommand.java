@@ -3,7 +3,7 @@ package dev.skep.engine.command.write;
 import dev.skep.connector.capability.Rewrite;
 import dev.skep.connector.capability.SupportsCompaction;
 import dev.skep.connector.capability.SupportsCompaction.Compaction;
-import dev.skep.engine.analysis.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.catalog.TableDefinition;
 import dev.skep.engine.command.context.Command;
 import dev.skep.engine.command.context.Relations;

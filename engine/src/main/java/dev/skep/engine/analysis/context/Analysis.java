@@ -1,0 +1,175 @@
+package dev.skep.engine.analysis.context;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.BoundedString;
+import dev.skep.engine.analysis.binding.Binder;
+import dev.skep.engine.analysis.binding.FunctionNames;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.function.Coercion;
+import dev.skep.engine.function.FunctionCatalog;
+import dev.skep.engine.function.FunctionDefinition;
+import dev.skep.engine.function.builtin.BuiltInFunctions;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What all parts of one statement's analysis share: its context, its parameters and the columns made so far. */
+public final class Analysis {
+    /** Views and common tables are expanded at each use, so a short statement can stand for a huge plan. */
+    private static final int MAX_QUERY_DEPTH = 150;
+
+    private static final int MAX_QUERIES = 20_000;
+    private static final int MAX_COLUMNS = 2_000_000;
+
+    private final AnalysisContext context;
+    private final Binder binder;
+    private final boolean onlyDescribes;
+    private final Map<Integer, DataType> parameterTypes = new HashMap<>();
+    private final Map<ColumnRef, Integer> charLengths = new HashMap<>();
+    private final IdentityHashMap<Object, List<? extends Expression>> operands = new IdentityHashMap<>();
+    private List<? extends Expression> parameters;
+    private int columnCount;
+    private int queryDepth;
+    private int queryCount;
+
+    public Analysis(AnalysisContext context, boolean onlyDescribes) {
+        this.context = context;
+        this.onlyDescribes = onlyDescribes;
+        parameters = onlyDescribes ? List.of() : context.parameters();
+        binder = new Binder(context.functionContext());
+    }
+
+    public AnalysisContext context() {
+        return context;
+    }
+
+    /** The function that a call names, if it is no special form and a catalog has it. */
+    @Nullable
+    public FunctionDefinition findFunction(Name name) {
+        FunctionCatalog catalog = FunctionNames.isBuiltIn(name) ? BuiltInFunctions.CATALOG : context.functions();
+        return catalog.find(FunctionNames.key(name));
+    }
+
+    public Binder binder() {
+        return binder;
+    }
+
+    public boolean onlyDescribes() {
+        return onlyDescribes;
+    }
+
+    public Expression parameter(int index) {
+        if (onlyDescribes) {
+            return new Literal(DataType.VOID, null);
+        }
+        if (index >= parameters.size()) {
+            throw Condition.UNBOUND_SQL_PARAMETER.error(
+                    "Parameter " + (index + 1) + " has no value. Set it in a prepared statement.");
+        }
+        return parameters.get(index);
+    }
+
+    public void bindParameters(List<? extends Expression> values) {
+        parameters = values;
+    }
+
+    public void noteParameterType(int index, DataType type) {
+        parameterTypes.put(index, type);
+    }
+
+    /** In a description, the markers among these operands take the first type that their peers have. */
+    public void noteCompared(List<Expr> written, List<Expression> peers) {
+        if (!onlyDescribes) {
+            return;
+        }
+        DataType type = peers.stream()
+                .map(Expression::type)
+                .filter(peer -> !peer.equals(DataType.VOID))
+                .findFirst()
+                .orElse(DataType.VOID);
+        for (Expr operand : written) {
+            if (operand instanceof Expr.Parameter parameter) {
+                noteParameterType(parameter.index(), type);
+            }
+        }
+    }
+
+    public DataType parameterType(int index) {
+        return parameterTypes.getOrDefault(index, DataType.VOID);
+    }
+
+    /** A column of the type as queries see it. That it was declared CHAR is remembered, for comparisons. */
+    public ColumnRef newColumn(String name, DataType type) {
+        if (columnCount == MAX_COLUMNS) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "With its views and common tables expanded, the statement has more than " + MAX_COLUMNS
+                            + " columns.");
+        }
+        ColumnRef column = new ColumnRef(columnCount++, name, Coercion.unbounded(type));
+        if (type instanceof BoundedString bounded && bounded.padded()) {
+            charLengths.put(column, bounded.length());
+        }
+        return column;
+    }
+
+    public int nextColumnId() {
+        return columnCount;
+    }
+
+    public ColumnRef columnFor(Expression value, String name) {
+        int length = charLength(value);
+        return newColumn(name, length < 0 ? value.type() : new BoundedString(length, true));
+    }
+
+    /** The length of a CHAR column, or -1 for anything else. */
+    public int charLength(Expression value) {
+        return value instanceof ColumnRef column ? charLengths.getOrDefault(column, -1) : -1;
+    }
+
+    public Plan project(Plan input, List<? extends Expression> values, List<String> names) {
+        List<ColumnRef> output = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            output.add(columnFor(values.get(i), names.get(i)));
+        }
+        return new Plan.Project(input, List.copyOf(values), output);
+    }
+
+    /** Keeps what a column's name may depend on: an operator's operands, or the outer columns of a subquery. */
+    public void noteOperands(Object syntax, List<? extends Expression> values) {
+        operands.put(syntax, values);
+    }
+
+    public List<? extends Expression> operandsOf(Object syntax) {
+        return operands.getOrDefault(syntax, List.of());
+    }
+
+    public void enterQuery() {
+        if (++queryCount > MAX_QUERIES) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "With its views and common tables expanded, the statement has more than " + MAX_QUERIES
+                            + " queries.");
+        }
+        if (++queryDepth > MAX_QUERY_DEPTH) {
+            throw Condition.STATEMENT_TOO_COMPLEX.error(
+                    "Queries, views and common tables are nested more than " + MAX_QUERY_DEPTH + " deep.");
+        }
+    }
+
+    public void leaveQuery() {
+        queryDepth--;
+    }
+
+    public static SkepException unsupported(String feature) {
+        return Condition.UNSUPPORTED_FEATURE.error("Skep does not support " + feature + ".");
+    }
+}

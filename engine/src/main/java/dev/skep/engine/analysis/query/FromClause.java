@@ -1,0 +1,149 @@
+package dev.skep.engine.analysis.query;
+
+import dev.skep.connector.DataType;
+import dev.skep.engine.analysis.binding.Binder;
+import dev.skep.engine.analysis.context.Analysis;
+import dev.skep.engine.analysis.context.Scope;
+import dev.skep.engine.analysis.context.ScopedPlan;
+import dev.skep.engine.analysis.expression.Clause;
+import dev.skep.engine.analysis.expression.DerivedColumns;
+import dev.skep.engine.analysis.expression.ExpressionResolver;
+import dev.skep.engine.analysis.expression.Generator;
+import dev.skep.engine.analysis.expression.Stars;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expression.Literal;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Relation;
+import dev.skep.engine.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses the relations of a FROM clause. */
+public final class FromClause {
+    private final Analysis analysis;
+    private final QueryAnalyzer queries;
+
+    public FromClause(Analysis analysis, QueryAnalyzer queries) {
+        this.analysis = analysis;
+        this.queries = queries;
+    }
+
+    /** With no relation there is one row of no columns. */
+    public ScopedPlan analyze(@Nullable Relation relation) {
+        if (relation == null) {
+            return new ScopedPlan(new Plan.Rows(List.of(), List.of(new Batch(List.of(), 1))), Scope.EMPTY);
+        } else if (relation instanceof Relation.Named named) {
+            return queries.named(named);
+        } else if (relation instanceof Relation.Derived derived) {
+            return queries.analyze(derived.query(), Assignments.NONE).renamed(analysis, List.of(), List.of());
+        } else if (relation instanceof Relation.Piped piped) {
+            return queries.analyze(piped.query(), Assignments.NONE);
+        } else if (relation instanceof Relation.Aliased aliased) {
+            return analyze(aliased.input()).renamed(analysis, List.of(aliased.alias()), aliased.columns());
+        } else if (relation instanceof Relation.TableFunction function) {
+            return Generator.isNamed(function.name())
+                    ? generate(analyze(null), function, false, List.of(), List.of())
+                    : ScopedPlan.of(List.of(), TableFunctions.resolve(analysis, function));
+        } else if (relation instanceof Relation.Join join) {
+            return join(join);
+        } else if (relation instanceof Relation.LateralView view) {
+            return generate(
+                    analyze(view.input()), view.generator(), view.outer(), List.of(view.alias()), view.columns());
+        } else if (relation instanceof Relation.Sample sample) {
+            ScopedPlan input = analyze(sample.input());
+            return new ScopedPlan(sample(input.plan(), sample), input.scope());
+        } else if (relation instanceof Relation.Pivot pivot) {
+            return ScopedPlan.of(List.of(), new Pivots(analysis, queries, analyze(pivot.input())).pivot(pivot));
+        } else if (relation instanceof Relation.Unpivot unpivot) {
+            return ScopedPlan.of(List.of(), new Pivots(analysis, queries, analyze(unpivot.input())).unpivot(unpivot));
+        }
+        throw Analysis.unsupported("reading a table AS OF a version or a time");
+    }
+
+    private ScopedPlan generate(
+            ScopedPlan input,
+            Relation.TableFunction function,
+            boolean outer,
+            List<String> qualifier,
+            List<String> aliases) {
+        DerivedColumns derived = new DerivedColumns(queries);
+        Clause clause = Clause.Plain.of(input.scope(), derived, "a generator");
+        Name name = function.name();
+        if (!Generator.isNamed(name)) {
+            // An unknown function is reported as that.
+            new ExpressionResolver(analysis, clause)
+                    .resolve(new Expr.Call(name, function.arguments(), Expr.Modifiers.NONE));
+            throw Condition.UNSUPPORTED_GENERATOR.subclassError(
+                    "NOT_GENERATOR", name + " at " + name.position() + " is no generator, such as explode.");
+        }
+        List<Expression> values = new ArrayList<>();
+        List<ColumnRef> columns = new ArrayList<>();
+        for (Stars.Expansion column : Generator.resolve(analysis, clause, name, function.arguments(), outer, aliases)) {
+            values.add(column.value());
+            columns.add(analysis.columnFor(column.value(), column.name()));
+        }
+        return new ScopedPlan(
+                DerivedColumns.append(derived.provide(input.plan(), values), values, columns),
+                input.scope().and(Scope.of(qualifier, columns)));
+    }
+
+    private Plan sample(Plan input, Relation.Sample sample) {
+        if (sample.rows()) {
+            return new Plan.Limit(input, 0, queries.rowCount(sample.amount(), "TABLESAMPLE"));
+        }
+        Binder binder = analysis.binder();
+        if (!(sample.amount() instanceof Expr.Constant constant
+                && constant.value() instanceof Number percent
+                && percent.doubleValue() >= 0
+                && percent.doubleValue() <= 100)) {
+            throw Condition.INVALID_PARAMETER_VALUE.error("TABLESAMPLE takes from 0 to 100 percent of the rows.");
+        }
+        Expression draw = binder.function(
+                "rand", sample.seed() == null ? List.of() : List.of(new Literal(DataType.BIGINT, sample.seed())));
+        return new Plan.Where(
+                input, binder.operator("<", List.of(draw, new Literal(DataType.DOUBLE, percent.doubleValue() / 100))));
+    }
+
+    private ScopedPlan join(Relation.Join join) {
+        boolean lateral = isLateral(join.right());
+        Joins.check(join, lateral);
+        ScopedPlan left = analyze(join.left());
+        Relation.Aliased alias = join.right() instanceof Relation.Aliased aliased ? aliased : null;
+        boolean unconditional = join.on() == null || join.on().equals(new Expr.Constant(DataType.BOOLEAN, true));
+        if (lateral
+                && unconditional
+                && (alias == null ? join.right() : alias.input()) instanceof Relation.TableFunction function
+                && Generator.isNamed(function.name())) {
+            // A generator reads the left side's rows as they come, with no join.
+            return generate(
+                    left,
+                    function,
+                    join.kind() == Relation.JoinKind.LEFT,
+                    alias == null ? List.of() : List.of(alias.alias()),
+                    alias == null ? List.of() : alias.columns());
+        }
+        FromClause rightSide = lateral
+                ? new FromClause(
+                        analysis, queries.inside(Clause.Plain.of(left.scope(), new DerivedColumns(queries), "FROM")))
+                : this;
+        Joins joins = new Joins(analysis, left, rightSide.analyze(join.right()), join.kind());
+        if (join.natural()) {
+            return joins.natural();
+        }
+        return join.using().isEmpty() ? joins.on(join.on(), new DerivedColumns(queries)) : joins.using(join.using());
+    }
+
+    private static boolean isLateral(Relation relation) {
+        if (relation instanceof Relation.Aliased aliased) {
+            return isLateral(aliased.input());
+        }
+        return relation instanceof Relation.Derived derived
+                ? derived.lateral()
+                : relation instanceof Relation.TableFunction function && function.lateral();
+    }
+}

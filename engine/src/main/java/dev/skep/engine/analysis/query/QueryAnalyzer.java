@@ -1,0 +1,181 @@
+package dev.skep.engine.analysis.query;
+
+import dev.skep.connector.DataType;
+import dev.skep.connector.DataType.Kind;
+import dev.skep.engine.analysis.binding.Binder;
+import dev.skep.engine.analysis.context.Analysis;
+import dev.skep.engine.analysis.context.AnalysisContext;
+import dev.skep.engine.analysis.context.ResolvedRelation;
+import dev.skep.engine.analysis.context.ResolvedTable;
+import dev.skep.engine.analysis.context.ResolvedView;
+import dev.skep.engine.analysis.context.ScopedPlan;
+import dev.skep.engine.analysis.expression.Clause;
+import dev.skep.engine.analysis.expression.EnclosingQuery;
+import dev.skep.engine.analysis.expression.ExpressionResolver;
+import dev.skep.engine.analysis.expression.OuterQuery;
+import dev.skep.engine.analysis.expression.PlanWalk;
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.expression.Expression;
+import dev.skep.engine.expression.Expression.ColumnRef;
+import dev.skep.engine.expression.Expressions;
+import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Relation;
+import dev.skep.engine.sql.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses queries, where some common tables and the columns of some outer queries are in view. */
+public final class QueryAnalyzer implements EnclosingQuery {
+    /** A common table, and those defined before it. */
+    private record Definition(
+            String name,
+            Supplier<ScopedPlan> table,
+            @Nullable Definition earlier) {}
+
+    private final Analysis analysis;
+    private final AnalysisContext catalog;
+    private final @Nullable Definition latest;
+    private final @Nullable OuterQuery outer;
+
+    public QueryAnalyzer(Analysis analysis) {
+        this(analysis, analysis.context(), null, null);
+    }
+
+    private QueryAnalyzer(
+            Analysis analysis, AnalysisContext catalog, @Nullable Definition latest, @Nullable OuterQuery outer) {
+        this.analysis = analysis;
+        this.catalog = catalog;
+        this.latest = latest;
+        this.outer = outer;
+    }
+
+    @Override
+    public QueryAnalyzer inside(Clause clause) {
+        return new QueryAnalyzer(
+                analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId(), new ArrayList<>()));
+    }
+
+    @Override
+    public @Nullable OuterQuery outer() {
+        return outer;
+    }
+
+    public ScopedPlan analyze(Query query, Assignments assignments) {
+        if (query instanceof Query.With with) {
+            return defining(with).analyze(with.body(), assignments);
+        }
+        analysis.enterQuery();
+        ScopedPlan result;
+        if (query instanceof Query.Select select) {
+            result = block(select, Map.of(), assignments).finish();
+        } else if (query instanceof Query.Organized organized) {
+            result = organized(organized, assignments);
+        } else if (query instanceof Query.Values values) {
+            result = ScopedPlan.of(List.of(), new InlineTable(analysis, values, assignments).rows());
+        } else {
+            result = ScopedPlan.of(List.of(), setOperation((Query.SetOperation) query));
+        }
+        analysis.leaveQuery();
+        PlanWalk.checkHeight(result.plan());
+        return result;
+    }
+
+    @Override
+    public Plan plan(Query query) {
+        return analyze(query, Assignments.NONE).plan();
+    }
+
+    public QueryAnalyzer defining(Query.With with) {
+        QueryAnalyzer inner = this;
+        for (Query.CommonTable table : with.tables()) {
+            inner = inner.defining(table.name(), new CommonTable(analysis, table, with.recursive(), inner)::use);
+        }
+        return inner;
+    }
+
+    public QueryAnalyzer defining(String name, Supplier<ScopedPlan> table) {
+        return new QueryAnalyzer(analysis, catalog, new Definition(name, table, latest), outer);
+    }
+
+    private SelectBlock block(Query.Select select, Map<String, Window> laterWindows, Assignments assignments) {
+        Map<String, Window> windows = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        windows.putAll(laterWindows);
+        windows.putAll(select.windows());
+        return new SelectBlock(analysis, this, new FromClause(analysis, this).analyze(select.from()), windows)
+                .select(select, assignments);
+    }
+
+    private ScopedPlan organized(Query.Organized query, Assignments assignments) {
+        SelectBlock block = query.body() instanceof Query.Select select
+                ? block(select, query.windows(), assignments)
+                : new SelectBlock(analysis, this, analyze(query.body(), assignments), query.windows()).selectAll();
+        ScopedPlan rows = block.arrange(query).finish();
+        if (query.limit() == null && query.offset() == null) {
+            return rows;
+        }
+        long offset = query.offset() == null ? 0 : rowCount(query.offset(), "OFFSET");
+        long count = query.limit() == null ? Long.MAX_VALUE : rowCount(query.limit(), "LIMIT");
+        return new ScopedPlan(new Plan.Limit(rows.plan(), offset, count), rows.scope());
+    }
+
+    long rowCount(Expr expr, String clause) {
+        Expression count = new ExpressionResolver(analysis, Clause.Plain.constant(clause)).resolve(expr);
+        Condition invalid = Condition.INVALID_LIMIT_LIKE_EXPRESSION;
+        if (!Expressions.isConstant(count)) {
+            throw invalid.subclassError("IS_UNFOLDABLE", clause + " needs a constant.");
+        }
+        if (expr instanceof Expr.Parameter parameter && analysis.onlyDescribes()) {
+            analysis.noteParameterType(parameter.index(), DataType.INT);
+            return 0;
+        }
+        // JDBC tools bind a marker here as a long as often as an int.
+        if (expr instanceof Expr.Parameter
+                ? !count.type().kind().isIntegral()
+                : count.type().kind() != Kind.INT) {
+            throw invalid.subclassError(
+                    "DATA_TYPE", clause + " needs an INT, not " + Binder.describe(List.of(count.type())) + ".");
+        }
+        if (!(Binder.valueOf(count) instanceof Number number)) {
+            throw invalid.subclassError("IS_NULL", clause + " cannot be NULL.");
+        }
+        if (number.longValue() < 0) {
+            throw invalid.subclassError("IS_NEGATIVE", clause + " cannot be negative, but is " + number + ".");
+        }
+        return number.longValue();
+    }
+
+    private Plan setOperation(Query.SetOperation operation) {
+
+        List<Plan> inputs = new ArrayList<>();
+        for (Query input : operation.inputs()) {
+            inputs.add(plan(input));
+        }
+        return SetOperations.combine(analysis, operation.operator(), operation.all(), inputs);
+    }
+
+    ScopedPlan named(Relation.Named named) {
+        for (Definition at = latest; at != null; at = at.earlier()) {
+            if (named.name().is(at.name())) {
+                return at.table().get();
+            }
+        }
+        ResolvedRelation found = catalog.resolve(named.name(), named.options());
+        if (found instanceof ResolvedView view) {
+            return view.over(
+                    new QueryAnalyzer(analysis, view.context(), null, null).analyze(view.query(), Assignments.NONE),
+                    analysis);
+        }
+        ResolvedTable table = (ResolvedTable) found;
+        List<ColumnRef> output = table.columns().stream()
+                .map(column -> analysis.newColumn(column.name(), column.type()))
+                .toList();
+        return ScopedPlan.of(
+                table.nameParts(), new Plan.TableScan(table.displayName(), table.table(), output, List.of()));
+    }
+}

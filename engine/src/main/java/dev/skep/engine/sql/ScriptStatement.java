@@ -1,4 +1,0 @@
-package dev.skep.engine.sql;
-
-/** One statement of a script, without its semicolon, and the line on which it starts. */
-public record ScriptStatement(String sql, int line) {}

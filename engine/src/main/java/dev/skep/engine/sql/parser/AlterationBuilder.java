@@ -1,0 +1,193 @@
+package dev.skep.engine.sql.parser;
+
+import static dev.skep.engine.sql.parser.Syntax.each;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.error.SkepException;
+import dev.skep.engine.sql.Alteration;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.grammar.SqlBaseVisitor;
+import dev.skep.engine.sql.grammar.SqlParser;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the actions of ALTER TABLE and ALTER VIEW. */
+final class AlterationBuilder extends SqlBaseVisitor<Alteration> {
+    private final QueryBuilder queries;
+    private final StatementBuilder statements;
+
+    AlterationBuilder(QueryBuilder queries, StatementBuilder statements) {
+        this.queries = queries;
+        this.statements = statements;
+    }
+
+    static Alteration comment(@Nullable String text) {
+        return text == null
+                ? new Alteration.ChangeProperties(Map.of(), List.of("comment"))
+                : new Alteration.ChangeProperties(Map.of("comment", text), List.of());
+    }
+
+    @Override
+    public Alteration visitAddPartitions(SqlParser.AddPartitionsContext context) {
+        return new Alteration.AddPartitions(
+                context.ifNotExists() != null,
+                each(
+                        context.newPartition(),
+                        added -> new Alteration.NewPartition(
+                                statements.partition(added.partitionSpec()),
+                                Constants.optionalString(added.string()))));
+    }
+
+    @Override
+    public Alteration visitDropPartitions(SqlParser.DropPartitionsContext context) {
+        return new Alteration.DropPartitions(
+                context.ifExists() != null,
+                each(context.partitionSpec(), statements::partition),
+                context.PURGE() != null);
+    }
+
+    @Override
+    public Alteration visitRenamePartition(SqlParser.RenamePartitionContext context) {
+        return new Alteration.RenamePartition(
+                statements.partition(context.partitionSpec(0)), statements.partition(context.partitionSpec(1)));
+    }
+
+    @Override
+    public Alteration visitRecoverPartitions(SqlParser.RecoverPartitionsContext context) {
+        return new Alteration.Repair(true, false);
+    }
+
+    @Override
+    public Alteration visitSetLocation(SqlParser.SetLocationContext context) {
+        String location = Constants.string(context.string());
+        return context.partitionSpec() == null
+                ? new Alteration.SetLocation(location)
+                : new Alteration.SetPartitionLocation(statements.partition(context.partitionSpec()), location);
+    }
+
+    @Override
+    public Alteration visitAddColumns(SqlParser.AddColumnsContext context) {
+        return new Alteration.AddColumns(each(context.newColumns().newColumn(), this::column));
+    }
+
+    @Override
+    public Alteration visitReplaceColumns(SqlParser.ReplaceColumnsContext context) {
+        return new Alteration.ReplaceColumns(each(context.newColumns().newColumn(), this::column));
+    }
+
+    @Override
+    public Alteration visitDropColumns(SqlParser.DropColumnsContext context) {
+        return new Alteration.DropColumns(context.ifExists() != null, each(context.name(), this::columnName));
+    }
+
+    @Override
+    public Alteration visitRenameColumn(SqlParser.RenameColumnContext context) {
+        return new Alteration.ChangeColumns(List.of(new Alteration.ColumnChange(
+                columnName(context.name()), Syntax.identifier(context.identifier()), null, null, null, false)));
+    }
+
+    @Override
+    public Alteration visitAlterColumns(SqlParser.AlterColumnsContext context) {
+        return new Alteration.ChangeColumns(each(context.columnChange(), this::change));
+    }
+
+    @Override
+    public Alteration visitChangeColumn(SqlParser.ChangeColumnContext context) {
+        if (context.newColumn().columnPlace() != null) {
+            throw refusal(context.newColumn().columnPlace(), "moving a column");
+        }
+        Statement.Column column = column(context.newColumn());
+        return new Alteration.ChangeColumns(List.of(new Alteration.ColumnChange(
+                columnName(context.name()),
+                column.name(),
+                column.type(),
+                column.comment() == null ? null : new Alteration.NewText(column.comment()),
+                column.defaultSql() == null ? null : new Alteration.NewText(column.defaultSql()),
+                false)));
+    }
+
+    @Override
+    public Alteration visitRename(SqlParser.RenameContext context) {
+        return new Alteration.Rename(queries.expressions().name(context.name()));
+    }
+
+    @Override
+    public Alteration visitSetProperties(SqlParser.SetPropertiesContext context) {
+        return new Alteration.ChangeProperties(queries.properties(context.properties()), List.of());
+    }
+
+    @Override
+    public Alteration visitUnsetProperties(SqlParser.UnsetPropertiesContext context) {
+        return new Alteration.ChangeProperties(Map.of(), each(context.propertyKey(), this::key));
+    }
+
+    @Override
+    public Alteration visitSetSerde(SqlParser.SetSerdeContext context) {
+        if (context.partitionSpec() != null) {
+            throw refusal(context.partitionSpec(), "a serde or its properties for one partition");
+        }
+        return new Alteration.SetSerde(
+                Constants.optionalString(context.string()), queries.properties(context.properties()));
+    }
+
+    @Override
+    public Alteration visitSetQuery(SqlParser.SetQueryContext context) {
+        if (queries.holdsMarker(context)) {
+            throw Syntax.unsupported(context.start, "parameter markers in a view");
+        }
+        return new Alteration.SetQuery(queries.query(context.query()), Syntax.source(context.query()));
+    }
+
+    String key(SqlParser.PropertyKeyContext context) {
+        return context.name() == null
+                ? Constants.unescape(context.STRING().getText())
+                : queries.expressions().name(context.name()).dotted();
+    }
+
+    private Alteration.ColumnChange change(SqlParser.ColumnChangeContext context) {
+        if (context.columnPlace() != null) {
+            throw refusal(context.columnPlace(), "moving a column");
+        }
+        if (context.SET() != null && context.NOT() != null) {
+            throw refusal(context, "SET NOT NULL");
+        }
+        if (queries.holdsMarker(context)) {
+            throw Syntax.error(
+                    Condition.INVALID_DEFAULT_VALUE, context.start, "A DEFAULT cannot hold a parameter marker");
+        }
+        return new Alteration.ColumnChange(
+                columnName(context.name()),
+                null,
+                context.dataType() == null ? null : DataTypes.build(context.dataType()),
+                context.COMMENT() == null ? null : new Alteration.NewText(Constants.optionalString(context.string())),
+                context.DEFAULT() == null
+                        ? null
+                        : new Alteration.NewText(
+                                context.expression() == null ? null : Syntax.source(context.expression())),
+                context.NOT() != null);
+    }
+
+    private Statement.Column column(SqlParser.NewColumnContext context) {
+        Statement.Column column = new TableClauses(queries, List.of())
+                .column(columnName(context.name()), context.dataType(), context.columnOption());
+        if (column.notNull()) {
+            throw refusal(context, "NOT NULL for a table that exists");
+        }
+        return column;
+    }
+
+    private String columnName(SqlParser.NameContext context) {
+        Name name = queries.expressions().name(context);
+        if (name.parts().size() > 1) {
+            throw refusal(context, "altering a struct's field; give the column a new TYPE");
+        }
+        return name.last();
+    }
+
+    private static SkepException refusal(org.antlr.v4.runtime.ParserRuleContext where, String what) {
+        return Condition.UNSUPPORTED_FEATURE.subclassError(
+                "TABLE_OPERATION", "At " + Syntax.position(where.start) + ": Skep does not support " + what + ".");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.skep.engine.sql.parser;
+
+import static dev.skep.engine.sql.parser.Syntax.each;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Relation;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.grammar.SqlParser.DataStatementContext;
+import dev.skep.engine.sql.grammar.SqlParser.InsertTargetContext;
+import java.util.List;
+
+/** Builds INSERT and multi-insert from the parse tree, and the plain query with which they share a rule. */
+final class InsertBuilder {
+    private final QueryBuilder queries;
+    private final StatementBuilder statements;
+
+    InsertBuilder(QueryBuilder queries, StatementBuilder statements) {
+        this.queries = queries;
+        this.statements = statements;
+    }
+
+    Statement build(DataStatementContext context) {
+        if (context.queryBody() != null) {
+            return new Statement.Select(queries.with(context.ctes(), queries.body(context.queryBody())));
+        }
+        if (context.insertTarget() != null) {
+            return insert(context.insertTarget(), queries.with(context.ctes(), queries.query(context.query())));
+        }
+        Relation from = queries.relations().from(context.fromClause());
+        List<Statement> branches = each(context.insertBranch(), branch -> {
+            Query select = queries.select(branch.selectClause(), from, branch.lateralView(), branch.selectTail());
+            return insert(
+                    branch.insertTarget(),
+                    queries.with(context.ctes(), queries.organize(select, branch.organization())));
+        });
+        return branches.size() == 1
+                ? branches.get(0)
+                : new Statement.MultiInsert(
+                        only(Statement.Insert.class, branches), only(Statement.InsertDirectory.class, branches));
+    }
+
+    private static <T> List<T> only(Class<T> kind, List<Statement> statements) {
+        return statements.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    private Statement insert(InsertTargetContext target, Query query) {
+        if (target.DIRECTORY() != null) {
+            return new TableClauses(queries, target.tableClause()).insertDirectory(target, query);
+        }
+        List<Statement.PartitionValue> partition = statements.partition(target.partitionSpec());
+        boolean ifNotExists = target.ifNotExists() != null;
+        if (ifNotExists
+                && (target.OVERWRITE() == null
+                        || partition.isEmpty()
+                        || partition.stream().anyMatch(part -> part.value() == null))) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX,
+                    target.ifNotExists().start,
+                    "IF NOT EXISTS needs INSERT OVERWRITE and a value for each partition column");
+        }
+        return new Statement.Insert(
+                statements.name(target.name()),
+                target.OVERWRITE() != null,
+                queries.properties(target.properties()),
+                partition,
+                ifNotExists,
+                target.identifiers() == null
+                        ? List.of()
+                        : each(target.identifiers().identifier(), Syntax::simpleName),
+                target.NAME() != null,
+                query);
+    }
+}

@@ -1,0 +1,6 @@
+package dev.skep.engine.sql.parser;
+
+import dev.skep.engine.sql.Statement;
+
+/** A statement, and how many {@code ?} markers it has. */
+public record ParsedStatement(Statement statement, int parameterCount) {}

@@ -1,0 +1,308 @@
+package dev.skep.engine.sql.parser;
+
+import static dev.skep.engine.sql.parser.Syntax.each;
+import static dev.skep.engine.sql.parser.Syntax.identifier;
+
+import dev.skep.engine.error.Condition;
+import dev.skep.engine.sql.Expr;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.grammar.SqlParser.ColumnContext;
+import dev.skep.engine.sql.grammar.SqlParser.ColumnOptionContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateSourceViewContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateTableContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateTableLikeContext;
+import dev.skep.engine.sql.grammar.SqlParser.CreateViewContext;
+import dev.skep.engine.sql.grammar.SqlParser.DataTypeContext;
+import dev.skep.engine.sql.grammar.SqlParser.InsertTargetContext;
+import dev.skep.engine.sql.grammar.SqlParser.NameContext;
+import dev.skep.engine.sql.grammar.SqlParser.PartitionColumnContext;
+import dev.skep.engine.sql.grammar.SqlParser.StructFieldContext;
+import dev.skep.engine.sql.grammar.SqlParser.TableClauseContext;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.jspecify.annotations.Nullable;
+
+/** Builds CREATE TABLE and CREATE VIEW, whose clauses come in any order, each at most once. */
+final class TableClauses {
+    static final Map<String, String> DELIMITER_KEYS = Map.of(
+            "FIELDS",
+            "field.delim",
+            "ESCAPED",
+            "escape.delim",
+            "COLLECTION",
+            "colelction.delim", // Hive's spelling
+            "MAP",
+            "mapkey.delim",
+            "LINES",
+            "line.delim",
+            "NULL",
+            "serialization.null.format");
+
+    private final QueryBuilder queries;
+    private final Map<String, TableClauseContext> clauses;
+
+    TableClauses(QueryBuilder queries, List<TableClauseContext> clauses) {
+        this.queries = queries;
+        this.clauses = byFirstWord(clauses);
+    }
+
+    static <T extends ParserRuleContext> Map<String, T> byFirstWord(List<T> clauses) {
+        Map<String, T> found = new LinkedHashMap<>();
+        for (T clause : clauses) {
+            String word = Syntax.upper(clause.start);
+            if (found.put(word, clause) != null) {
+                throw Syntax.error(Condition.DUPLICATE_CLAUSES, clause.start, "The " + word + " clause is given again");
+            }
+        }
+        return found;
+    }
+
+    Statement.CreateTable createTable(CreateTableContext context) {
+        if (clauses.containsKey("CLUSTER")) {
+            throw Syntax.unsupported(clauses.get("CLUSTER").start, "CREATE TABLE with CLUSTER BY");
+        }
+        if (context.format != null && (clauses.containsKey("ROW") || clauses.containsKey("STORED"))) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX, context.format.start, "USING cannot go with ROW FORMAT or STORED AS");
+        }
+        TableClauseContext partitioned = clauses.get("PARTITIONED");
+        List<PartitionColumnContext> partitions = partitioned == null ? List.of() : partitioned.partitionColumn();
+        List<Statement.Column> declared = new ArrayList<>();
+        for (PartitionColumnContext partition : partitions) {
+            if (partition.expressions() != null) {
+                throw Syntax.unsupported(partition.start, "partition transforms");
+            }
+            if ((partition.dataType() == null) != (partitions.get(0).dataType() == null)) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX,
+                        partition.start,
+                        "PARTITIONED BY must give types for all its columns or for none");
+            }
+            if (partition.dataType() != null) {
+                declared.add(
+                        column(identifier(partition.identifier()), partition.dataType(), partition.columnOption()));
+            }
+        }
+        if (context.query() != null && !(context.column().isEmpty() && declared.isEmpty())) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX,
+                    context.query().start,
+                    "A table made from a query cannot declare column types; the query starts");
+        }
+        TableSource source = source(context.format);
+        return new Statement.CreateTable(
+                queries.expressions().name(context.name(0)),
+                context.EXTERNAL() != null,
+                context.ifNotExists() != null,
+                each(context.column(), this::column),
+                source.using(),
+                source.options(),
+                each(partitions, partition -> identifier(partition.identifier())),
+                List.copyOf(declared),
+                clause("CLUSTERED", this::buckets),
+                source.rowFormat(),
+                source.storedAs(),
+                text("LOCATION"),
+                text("COMMENT"),
+                properties("TBLPROPERTIES"),
+                context.query() == null ? null : queries.query(context.query()));
+    }
+
+    private TableSource source(@Nullable NameContext using) {
+        return new TableSource(
+                        using == null ? null : queries.expressions().name(using).dotted(),
+                        properties("OPTIONS"),
+                        clause("ROW", this::rowFormat),
+                        clause("STORED", TableClauses::storedAs))
+                .plain();
+    }
+
+    Statement insertDirectory(InsertTargetContext context, Query query) {
+        List<String> allowed = context.format == null ? List.of("ROW", "STORED") : List.of("OPTIONS");
+        clauses.forEach((word, clause) -> {
+            if (!allowed.contains(word)) {
+                throw Syntax.error(
+                        Condition.PARSE_SYNTAX_ERROR,
+                        clause.start,
+                        "DIRECTORY takes either USING and OPTIONS, or ROW FORMAT and STORED AS, and so not " + word);
+            }
+        });
+        TableSource source = source(context.format);
+        return new Statement.InsertDirectory(
+                context.LOCAL() != null,
+                Constants.optionalString(context.string()),
+                source.using(),
+                source.options(),
+                source.rowFormat(),
+                source.storedAs(),
+                query);
+    }
+
+    Statement createTableLike(CreateTableLikeContext context) {
+        clauses.forEach((word, clause) -> {
+            if (word.equals("PARTITIONED") || word.startsWith("CLUSTER")) {
+                throw Syntax.error(Condition.PARSE_SYNTAX_ERROR, clause.start, "LIKE takes no " + word + " clause");
+            }
+        });
+        if (context.USING().size() > 1) {
+            throw Syntax.error(Condition.DUPLICATE_CLAUSES, context.format.start, "The USING clause is given again");
+        }
+        if (context.format != null && (clauses.containsKey("ROW") || clauses.containsKey("STORED"))) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX, context.format.start, "USING cannot go with ROW FORMAT or STORED AS");
+        }
+        return new Statement.CreateTableLike(
+                new Statement.CreateTable(
+                        queries.expressions().name(context.name(0)),
+                        context.EXTERNAL() != null,
+                        context.ifNotExists() != null,
+                        List.of(),
+                        context.format == null
+                                ? null
+                                : queries.expressions().name(context.format).dotted(),
+                        properties("OPTIONS"),
+                        List.of(),
+                        List.of(),
+                        null,
+                        clause("ROW", this::rowFormat),
+                        clause("STORED", TableClauses::storedAs),
+                        text("LOCATION"),
+                        text("COMMENT"),
+                        properties("TBLPROPERTIES"),
+                        null),
+                queries.expressions().name(context.source));
+    }
+
+    Statement createSourceView(CreateSourceViewContext context) {
+        return new Statement.CreateSourceView(
+                temporaryName(queries.expressions().name(context.name(0)), context.GLOBAL() != null),
+                context.REPLACE() != null,
+                each(context.column(), this::column),
+                queries.expressions().name(context.format).dotted(),
+                queries.properties(context.properties()));
+    }
+
+    static Name temporaryName(Name name, boolean global) {
+        if (name.parts().size() > 1) {
+            throw Condition.TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS.error(
+                    "The name of the temporary view " + name + " cannot have a database.");
+        }
+        return global ? new Name(List.of(Name.GLOBAL_TEMP, name.last()), name.position()) : name;
+    }
+
+    Statement createView(CreateViewContext context) {
+        clauses.forEach((word, clause) -> {
+            if (!word.equals("COMMENT") && !word.equals("TBLPROPERTIES")) {
+                throw Syntax.error(Condition.PARSE_SYNTAX_ERROR, clause.start, "A view takes no " + word + " clause");
+            }
+        });
+        if (queries.holdsMarker(context)) {
+            throw Syntax.unsupported(context.start, "parameter markers in a view");
+        }
+        boolean temporary = context.TEMP() != null || context.TEMPORARY() != null;
+        if (context.ifNotExists() != null && (temporary || context.REPLACE() != null)) {
+            throw Syntax.error(
+                    Condition.INVALID_SQL_SYNTAX,
+                    context.ifNotExists().start,
+                    "IF NOT EXISTS cannot go with OR REPLACE or TEMPORARY");
+        }
+        Name name = queries.expressions().name(context.name());
+        return new Statement.CreateView(
+                temporary ? temporaryName(name, context.GLOBAL() != null) : name,
+                context.REPLACE() != null,
+                temporary,
+                context.ifNotExists() != null,
+                each(
+                        context.viewColumn(),
+                        column -> new Statement.ViewColumn(
+                                identifier(column.identifier()), Constants.optionalString(column.string()))),
+                text("COMMENT"),
+                properties("TBLPROPERTIES"),
+                queries.query(context.query()),
+                Syntax.source(context.query()));
+    }
+
+    private Statement.Column column(ColumnContext context) {
+        return column(identifier(context.identifier()), context.dataType(), context.columnOption());
+    }
+
+    Statement.Column column(String name, DataTypeContext type, List<ColumnOptionContext> options) {
+        refuseRequiredFields(type);
+        Map<String, ColumnOptionContext> given = byFirstWord(options);
+        ColumnOptionContext initial = given.get("DEFAULT");
+        if (initial != null && queries.holdsMarker(initial)) {
+            throw Syntax.error(
+                    Condition.INVALID_DEFAULT_VALUE, initial.start, "A DEFAULT cannot hold a parameter marker");
+        }
+        ColumnOptionContext comment = given.get("COMMENT");
+        return new Statement.Column(
+                name,
+                DataTypes.build(type),
+                given.containsKey("NOT"),
+                initial == null ? null : Syntax.source(initial.expression()),
+                comment == null ? null : Constants.string(comment.string()));
+    }
+
+    /** Skep's types do not say so, and no write would enforce it. */
+    private static void refuseRequiredFields(ParseTree type) {
+        if (type instanceof StructFieldContext field && field.NOT() != null) {
+            throw Syntax.unsupported(field.NOT().getSymbol(), "NOT NULL on a field of a column's STRUCT");
+        }
+        for (int i = 0; i < type.getChildCount(); i++) {
+            refuseRequiredFields(type.getChild(i));
+        }
+    }
+
+    private <T> @Nullable T clause(String word, Function<TableClauseContext, T> build) {
+        TableClauseContext clause = clauses.get(word);
+        return clause == null ? null : build.apply(clause);
+    }
+
+    private @Nullable String text(String word) {
+        return clause(word, clause -> Constants.string(clause.string(0)));
+    }
+
+    private Map<String, String> properties(String word) {
+        return queries.properties(clause(word, TableClauseContext::properties));
+    }
+
+    private Statement.Buckets buckets(TableClauseContext clause) {
+        List<String> sortedBy = each(queries.expressions().sortItems(clause.sortItems()), item -> {
+            if (item.descending() || !(item.value() instanceof Expr.Reference column)) {
+                throw Syntax.error(
+                        Condition.INVALID_SQL_SYNTAX,
+                        clause.sortItems().start,
+                        "SORTED BY takes columns in ascending order");
+            }
+            return column.name().dotted();
+        });
+        return new Statement.Buckets(
+                Syntax.identifiers(clause.identifiers()),
+                sortedBy,
+                Constants.smallInteger(clause.INTEGER().getSymbol()));
+    }
+
+    private Statement.RowFormat rowFormat(TableClauseContext clause) {
+        if (clause.SERDE() != null) {
+            return new Statement.RowFormat(Constants.string(clause.string(0)), queries.properties(clause.properties()));
+        }
+        Map<String, String> delimiters = new LinkedHashMap<>();
+        byFirstWord(clause.delimiter())
+                .forEach((word, delimiter) ->
+                        delimiters.put(DELIMITER_KEYS.get(word), Constants.string(delimiter.string())));
+        return new Statement.RowFormat(null, delimiters);
+    }
+
+    private static Statement.StoredAs storedAs(TableClauseContext clause) {
+        return clause.identifier() != null
+                ? new Statement.StoredAs(identifier(clause.identifier()), null, null)
+                : new Statement.StoredAs(null, Constants.string(clause.string(0)), Constants.string(clause.string(1)));
+    }
+}
