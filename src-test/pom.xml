@@ -150,8 +150,9 @@
   </build>
 
   <profiles>
+    <!-- For the scripts benchmark and record, which run test classes outside Maven. -->
     <profile>
-      <id>benchmark</id>
+      <id>test-classpath</id>
       <build>
         <plugins>
           <plugin>

@@ -5,76 +5,51 @@ import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.function.Executable;
 
 /** Checks the records of one {@code .slt} script in order, and reports all that do not hold. */
 final class ConformanceScript {
-    private static final Pattern RECORD = Pattern.compile("(?md)^[^#\\n].*(?:\\n.+)*");
-    private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|[nrt\\\\])");
     private static final Pattern LONG_DOUBLE = Pattern.compile("-?\\d+\\.\\d{9,}(E-?\\d+)?");
 
     private final Warehouse skep;
-    private final Path data;
 
-    ConformanceScript(Warehouse skep, Path data) {
+    ConformanceScript(Warehouse skep) {
         this.skep = skep;
-        this.data = data;
     }
 
-    void check(Path script) throws IOException, SQLException {
-        skep.run("CREATE DATABASE c LOCATION '" + skep.directory.resolve("c") + "'");
-        skep.run("USE c");
-        String text = Files.readString(script)
-                .replace("${dir}", skep.directory.toString())
-                .replace("${data}", data.toString());
-        assertAll(
-                script.toString(),
-                RECORD.matcher(text)
-                        .results()
-                        .map(MatchResult::group)
-                        .<Executable>map(entry -> () ->
-                                assertAll(entry, () -> checkRecord(entry.lines().toList()))));
+    void check(String script) throws SQLException {
+        for (String sql : ScriptRecord.preamble(skep.directory)) {
+            skep.run(sql);
+        }
+        assertAll(ScriptRecord.PATTERN
+                .matcher(script.replace(ScriptRecord.DIRECTORY, skep.directory.toString()))
+                .results()
+                .map(MatchResult::group)
+                .<Executable>map(entry -> () -> assertAll(entry, () -> checkRecord(ScriptRecord.parse(entry)))));
     }
 
-    private void checkRecord(List<String> lines) throws IOException, SQLException {
-        String[] header = lines.get(0).split(" ", -1);
-        int divider = lines.indexOf("----");
-        List<String> body = lines.subList(1, divider < 0 ? lines.size() : divider);
-        List<String> expected = divider < 0 ? List.of() : lines.subList(divider + 1, lines.size());
-        String sql = String.join("\n", body);
-        switch (header[0]) {
+    private void checkRecord(ScriptRecord entry) throws IOException, SQLException {
+        switch (entry.kind()) {
             case "statement" -> {
-                if (header[1].equals("ok")) {
-                    skep.run(sql);
+                assertThat(entry.header())
+                        .as("Record this with src-test/record")
+                        .hasSizeGreaterThan(1);
+                if (entry.header().get(1).equals("ok")) {
+                    skep.run(entry.sql());
                 } else {
-                    checkError(sql, header[2]);
+                    checkError(entry.sql(), entry.header().get(2));
                 }
             }
-            case "query" -> checkRows(sql, expected, lines.get(0).equals("query ordered"));
+            case "query" -> checkRows(entry.sql(), entry.expected(), entry.isOrdered());
             case "dirs" ->
-                assertThat(skep.dataFiles(header[1]).stream()
-                                .map(file -> Objects.toString(file.getParent(), "."))
-                                .distinct()
-                                .toList())
-                        .containsExactlyInAnyOrderElementsOf(expected);
-            case "file" -> {
-                Path file = skep.directory.resolve(header[1]);
-                Files.createDirectories(file.getParent());
-                Files.writeString(file, unescape(String.join("", body)));
-            }
-            default -> throw new IllegalArgumentException("Unknown record: " + lines.get(0));
+                assertThat(entry.dataDirectories(skep.directory)).containsExactlyInAnyOrderElementsOf(entry.expected());
+            case "file" -> entry.writeFile(skep.directory);
+            default -> throw new IllegalArgumentException("Unknown record: " + entry.kind());
         }
     }
 
@@ -88,8 +63,7 @@ final class ConformanceScript {
     }
 
     private void checkRows(String sql, List<String> expected, boolean ordered) throws SQLException {
-        Stream<String> actual = skep.run(sql).stream()
-                .map(row -> row.stream().map(ConformanceScript::escape).collect(Collectors.joining("\t")));
+        Stream<String> actual = skep.run(sql).stream().map(ScriptRecord::row);
         assertThat(cells(actual, ordered))
                 .usingRecursiveComparison()
                 .withEqualsForType(ConformanceScript::sameValue, String.class)
@@ -109,26 +83,5 @@ final class ConformanceScript {
             return Math.abs(Double.parseDouble(actual) - wanted) <= Math.abs(wanted) * 1e-12;
         }
         return actual.equals(expected);
-    }
-
-    private static String escape(@Nullable String value) {
-        if (value == null) {
-            return "NULL";
-        }
-        return value.isEmpty()
-                ? "(empty)"
-                : value.replace("\\", "\\\\")
-                        .replace("\t", "\\t")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r");
-    }
-
-    private static String unescape(String text) {
-        return ESCAPE.matcher(text)
-                .replaceAll(escape -> Matcher.quoteReplacement(
-                        escape.group(1).startsWith("u")
-                                ? Character.toString(
-                                        HexFormat.fromHexDigits(escape.group(1).substring(1)))
-                                : escape.group().translateEscapes()));
     }
 }

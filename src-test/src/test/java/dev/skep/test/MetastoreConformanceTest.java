@@ -40,12 +40,12 @@ class MetastoreConformanceTest {
     }
 
     private static Stream<DynamicTest> scripts(Service metastore, Path temp) throws IOException {
-        return ConformanceTest.eachScript(List.of(FOLDER), script -> {
+        return ConformanceTest.eachScript(ConformanceTest.SCRIPTS.resolve(FOLDER), script -> {
             Path directory = Files.createTempDirectory(temp, "warehouse");
             try (Warehouse skep = new Warehouse(directory, directory + ";sync=false;metastore=" + metastore.address)) {
                 List<List<String>> databases = skep.run("SHOW DATABASES");
                 try {
-                    new ConformanceScript(skep, SharedFiles.resolve("data")).check(script);
+                    new ConformanceScript(skep).check(script);
                 } finally {
                     for (List<String> database : skep.run("SHOW DATABASES")) {
                         if (!databases.contains(database)) {

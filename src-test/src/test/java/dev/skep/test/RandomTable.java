@@ -8,7 +8,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** A table of random rows in a random layout, which DuckDB makes and holds a twin of. */
+/** A table of random rows in a random layout, which DuckDB makes and keeps a copy of. */
 final class RandomTable {
     enum Format {
         PARQUET("USING parquet", true),
@@ -92,7 +92,7 @@ final class RandomTable {
         columns.addAll(KEYS);
     }
 
-    /** Creates and fills both twins, and returns Skep's declaration. */
+    /** Creates and fills the table in both databases, and returns Skep's declaration. */
     String create(Warehouse skep, Database duck) throws SQLException {
         duck.run("CREATE TABLE " + name + " AS SELECT " + join(this::generated) + " FROM range(" + rows + ") r(id)");
         Path files = skep.directory.resolveSibling(name);

@@ -110,7 +110,7 @@ abstract class RemoteStorageCase {
     }
 
     @Test
-    void rivalProcessesLoseNoRow() throws Exception {
+    void concurrentWritersLoseNoRow() throws Exception {
         int rounds = 6;
         Process child = start(Collections.nCopies(rounds + 1, "INSERT INTO t VALUES (1, 1), (1, 2)"));
         assertThat(child.inputReader().readLine()).isEqualTo("[]");

@@ -160,17 +160,17 @@ class SettingsTest extends WarehouseCase {
     }
 
     @Test
-    void aWriteFailsIfARivalsPropertyHasChangedHowItsFilesAreRead() throws Exception {
+    void aWriteFailsIfAConcurrentWritersPropertyHasChangedHowItsFilesAreRead() throws Exception {
         run("CREATE TABLE t (x STRING, y STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','");
         skep.connection.setAutoCommit(false);
-        try (Warehouse rival = new Warehouse(skep.directory)) {
+        try (Warehouse other = new Warehouse(skep.directory)) {
             run("INSERT INTO t VALUES ('a', 'b')");
-            rival.run("ALTER TABLE t SET TBLPROPERTIES ('team' = 'a')");
+            other.run("ALTER TABLE t SET TBLPROPERTIES ('team' = 'a')");
             skep.connection.commit();
             run("INSERT INTO t VALUES ('c', 'd')");
-            rival.run("ALTER TABLE t SET TBLPROPERTIES ('field.delim' = '|')");
+            other.run("ALTER TABLE t SET TBLPROPERTIES ('field.delim' = '|')");
             assertThatThrownBy(skep.connection::commit).hasMessageContaining("CONCURRENT");
-            assertThat(rival.run("SELECT * FROM t")).hasSize(1);
+            assertThat(other.run("SELECT * FROM t")).hasSize(1);
         }
     }
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Scripts and data that lie beside the project, in {@code ../shared}. */
+/** Files that others wrote, and the scripts and tools that use them. They lie beside the project, in {@code ../shared}. */
 final class SharedFiles {
     private SharedFiles() {}
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each statement runs on the embedded engine for one table, and on Spark for its twin. The two must come out alike. */
+/** Each statement runs on the embedded engine for one table, and on Spark for a copy of it. The two must come out alike. */
 @NeedsServices
 class SparkConnectRowsTest extends SparkConnectCase {
     private static final String TABLE = "<t>";

@@ -24,7 +24,10 @@ final class Warehouse extends Database {
 
     /** The files that other engines see under a directory of the warehouse, relative to that directory. */
     List<Path> dataFiles(String location) throws IOException {
-        Path root = directory.resolve(location);
+        return dataFilesIn(directory.resolve(location));
+    }
+
+    static List<Path> dataFilesIn(Path root) throws IOException {
         if (!Files.exists(root)) {
             return List.of();
         }

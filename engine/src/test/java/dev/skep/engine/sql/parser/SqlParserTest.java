@@ -2,7 +2,6 @@ package dev.skep.engine.sql.parser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.skep.connector.DataType;
 import dev.skep.engine.error.Condition;
@@ -137,8 +136,7 @@ class SqlParserTest {
 
     @Test
     void parsesOrRefusesByNameEveryGoodStatementOfTheSamples() throws IOException {
-        Path samples = Path.of(System.getProperty("skep.root", ".")).resolve("../shared/conformance");
-        assumeTrue(Files.isDirectory(samples), "The conformance scripts are absent.");
+        Path samples = Path.of(System.getProperty("skep.root", ".")).resolve("src-test/sql");
         Pattern good = Pattern.compile("(?ms)^(?:statement (?:ok|count)|query)[^\\n]*\\n(.*?)(?:\\n----|\\n\\n|\\z)");
         List<String> failures = new ArrayList<>();
         int parsed = 0;
