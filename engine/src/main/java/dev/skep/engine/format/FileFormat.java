@@ -69,4 +69,9 @@ public interface FileFormat {
 
     /** Makes the encoder of one task, which buffers about {@code bufferBytes} at most. */
     FileEncoder newEncoder(List<Field> columns, long bufferBytes);
+
+    /** As {@link #newEncoder}, for a table format: each column has its ids. Empty if the files have no place for them. */
+    default Optional<MeasuringEncoder> newMeasuringEncoder(List<Field> columns, List<FieldId> ids, long bufferBytes) {
+        return Optional.empty();
+    }
 }

@@ -6,8 +6,10 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
 import dev.skep.engine.error.SkepException;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.MeasuringEncoder;
 import dev.skep.engine.storage.HadoopSite;
 import dev.skep.engine.vector.Batch;
 import java.io.IOException;
@@ -62,6 +64,20 @@ final class OrcEncoder implements FileEncoder {
                 .memory(new OwnMemory());
         rows = schema.createRowBatch(TypeDescription.RowBatchVersion.USE_DECIMAL64, 1);
         filler = new ColumnFiller(proleptic);
+    }
+
+    /** An encoder as the constructor makes, with field ids and metrics. */
+    static MeasuringEncoder measuring(
+            List<Field> columns, List<FieldId> ids, String codec, long bufferBytes, FormatContext context) {
+        FieldId.check(columns, ids);
+        OrcEncoder encoder = new OrcEncoder(columns, codec, bufferBytes, context);
+        OrcTypes.number(encoder.options.getSchema(), ids);
+        boolean proleptic = encoder.options.getProlepticGregorian();
+        return new MeasuringEncoder(
+                encoder,
+                columns,
+                ids,
+                elements -> WriterMetrics.of(requireNonNull(encoder.writer), columns, ids, elements, proleptic));
     }
 
     private static Configuration configuration(Map<String, String> given, String codec) {

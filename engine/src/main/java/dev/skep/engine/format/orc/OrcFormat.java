@@ -6,9 +6,11 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.MeasuringEncoder;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.storage.InputFile;
 import dev.skep.engine.vector.BatchStream;
@@ -16,6 +18,7 @@ import dev.skep.engine.vector.Layout;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** ORC files, with Spark's types and options. Only reading or writing a file loads the ORC library. */
 public final class OrcFormat implements FileFormat {
@@ -112,5 +115,10 @@ public final class OrcFormat implements FileFormat {
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
         return new OrcEncoder(columns, codec, bufferBytes, context);
+    }
+
+    @Override
+    public Optional<MeasuringEncoder> newMeasuringEncoder(List<Field> columns, List<FieldId> ids, long bufferBytes) {
+        return Optional.of(OrcEncoder.measuring(columns, ids, codec, bufferBytes, context));
     }
 }

@@ -9,6 +9,7 @@ import dev.skep.connector.DataType.MapType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FieldId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.orc.TypeDescription;
 /** Maps types to ORC's and back. ORC has no TIMESTAMP_NTZ or intervals, so Spark stores integers and marks them. */
 final class OrcTypes {
     private static final String MARK = "spark.sql.catalyst.type";
+    private static final String FIELD_ID = "iceberg.id";
     private static final Map<String, DataType> MARKED = markedTypes();
 
     private OrcTypes() {}
@@ -40,6 +42,15 @@ final class OrcTypes {
             default -> TypeDescription.fromString(type.toString());
         };
         return isMarked(type) ? described.setAttribute(MARK, type.toString()) : described;
+    }
+
+    /** Gives the children of a type their ids, in the attribute that Iceberg reads. */
+    static void number(TypeDescription parent, List<FieldId> ids) {
+        for (int i = 0; i < ids.size(); i++) {
+            TypeDescription child = parent.getChildren().get(i);
+            child.setAttribute(FIELD_ID, String.valueOf(ids.get(i).id()));
+            number(child, ids.get(i).children());
+        }
     }
 
     /** The library parses the names in a file as quoted identifiers, and would cut one short at a backtick. */

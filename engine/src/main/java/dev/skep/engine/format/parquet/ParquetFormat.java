@@ -7,10 +7,12 @@ import dev.skep.connector.Field;
 import dev.skep.connector.Filter;
 import dev.skep.connector.capability.Statistics;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileEncoder;
 import dev.skep.engine.format.FileFormat;
 import dev.skep.engine.format.FileJoiner;
 import dev.skep.engine.format.FormatContext;
+import dev.skep.engine.format.MeasuringEncoder;
 import dev.skep.engine.format.OpenFile;
 import dev.skep.engine.format.UntypedColumns;
 import dev.skep.engine.format.parquet.compression.Codec;
@@ -149,5 +151,10 @@ public final class ParquetFormat implements FileFormat {
     @Override
     public FileEncoder newEncoder(List<Field> columns, long bufferBytes) {
         return new ParquetEncoder(columns, codec, writing, Math.min(blockBytes, bufferBytes));
+    }
+
+    @Override
+    public Optional<MeasuringEncoder> newMeasuringEncoder(List<Field> columns, List<FieldId> ids, long bufferBytes) {
+        return Optional.of(ParquetEncoder.measuring(columns, ids, codec, writing, Math.min(blockBytes, bufferBytes)));
     }
 }

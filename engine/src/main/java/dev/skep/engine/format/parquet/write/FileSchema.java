@@ -6,8 +6,10 @@ import dev.skep.connector.DataType.DecimalType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
 import dev.skep.engine.error.Condition;
+import dev.skep.engine.format.FieldId;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -47,6 +49,22 @@ final class FileSchema {
 
     List<Column> columns() {
         return columns;
+    }
+
+    /** Gives each field its id. The repeated group within a list or a map is no field, and gets none. */
+    void number(List<FieldId> ids) {
+        number(ids, elements.listIterator(1));
+    }
+
+    private static void number(List<FieldId> ids, Iterator<SchemaElement> elements) {
+        for (FieldId field : ids) {
+            SchemaElement element = elements.next();
+            if (element.repetition_type == FieldRepetitionType.REPEATED) {
+                element = elements.next();
+            }
+            element.setField_id(field.id());
+            number(field.children(), elements);
+        }
     }
 
     private void addFields(List<Field> fields) {

@@ -3,7 +3,9 @@ package dev.skep.engine.format.parquet.write;
 import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.StructType;
 import dev.skep.connector.Field;
+import dev.skep.engine.format.FieldId;
 import dev.skep.engine.format.FileEncoder;
+import dev.skep.engine.format.MeasuringEncoder;
 import dev.skep.engine.format.parquet.compression.Codec;
 import dev.skep.engine.format.parquet.compression.PageCompressor;
 import dev.skep.engine.format.parquet.footer.Footer;
@@ -48,6 +50,7 @@ public final class ParquetEncoder implements FileEncoder {
     private final Shredder shredder = new Shredder(leaves);
     private final FileOutput output = new FileOutput();
     private final List<RowGroup> rowGroups = new ArrayList<>();
+    private final FileSchema schema;
     private final FileMetaData footer;
     private final long rowGroupBytes;
     private long bufferBytes = Long.MAX_VALUE;
@@ -56,7 +59,7 @@ public final class ParquetEncoder implements FileEncoder {
 
     public ParquetEncoder(List<Field> columns, Codec codec, WriteOptions options, long rowGroupBytes) {
         this.rowGroupBytes = rowGroupBytes;
-        FileSchema schema = new FileSchema(columns, options);
+        schema = new FileSchema(columns, options);
         PageCompressor compressor = new PageCompressor(codec, options.writesChecksums());
         boolean dictionaries = FileEncoder.affordsDictionaries(schema.columns().size(), rowGroupBytes);
         for (FileSchema.Column column : schema.columns()) {
@@ -73,6 +76,16 @@ public final class ParquetEncoder implements FileEncoder {
         if (holdsAny(row, KINDS_ONLY_SPARK_NAMES)) {
             put(SparkSchema.KEY, SparkTypes.toJson(row));
         }
+    }
+
+    /** An encoder as the constructor makes, with field ids and metrics. */
+    public static MeasuringEncoder measuring(
+            List<Field> columns, List<FieldId> ids, Codec codec, WriteOptions options, long rowGroupBytes) {
+        FieldId.check(columns, ids);
+        ParquetEncoder encoder = new ParquetEncoder(columns, codec, options, rowGroupBytes);
+        encoder.schema.number(ids);
+        return new MeasuringEncoder(
+                encoder, columns, ids, elements -> FooterMetrics.of(encoder.footer, encoder.schema, options));
     }
 
     private void describeCalendar(WriteOptions options, boolean int96) {
