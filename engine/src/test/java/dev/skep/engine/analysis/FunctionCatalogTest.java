@@ -5,15 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skep.connector.DataType;
+import dev.skep.connector.Table;
+import dev.skep.engine.analysis.context.AnalysisContext;
+import dev.skep.engine.analysis.context.ResolvedRelation;
+import dev.skep.engine.analysis.context.ResolvedView;
+import dev.skep.engine.catalog.ColumnDefinition;
 import dev.skep.engine.config.StoreAssignmentPolicy;
+import dev.skep.engine.expression.Expression.Literal;
 import dev.skep.engine.function.EvalMode;
 import dev.skep.engine.function.Family;
 import dev.skep.engine.function.FunctionCatalog;
+import dev.skep.engine.function.FunctionContext;
 import dev.skep.engine.function.FunctionDoc;
 import dev.skep.engine.function.builtin.BuiltInFunctions;
 import dev.skep.engine.optimizer.Optimizer;
 import dev.skep.engine.plan.Plan;
+import dev.skep.engine.sql.Name;
+import dev.skep.engine.sql.Query;
+import dev.skep.engine.sql.Statement;
+import dev.skep.engine.sql.parser.SqlParser;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,6 +97,58 @@ class FunctionCatalogTest {
     void theModeChoosesTypesAndKernels(String sql, String ansiCondition, String legacyRows) {
         assertThatThrownBy(() -> run(sql, EvalMode.ANSI)).hasMessageContaining(ansiCondition);
         assertThat(run(sql, EvalMode.LEGACY)).isEqualTo(legacyRows);
+    }
+
+    @Test
+    void aViewIsBoundWithItsOwnFunctionsAndMode() {
+        AnalysisContext inView = new SampleCatalog(StoreAssignmentPolicy.ANSI, List.of(), BOTH, EvalMode.LEGACY);
+        ResolvedView view = new ResolvedView(
+                List.of("v"),
+                query("SELECT with_tax('free') AS cents"),
+                List.of(new ColumnDefinition("cents", DataType.BIGINT, null, null)),
+                List.of(),
+                inView);
+        AnalysisContext session = new AnalysisContext() {
+            @Override
+            public ResolvedRelation resolve(Name name, Map<String, String> options) {
+                return view;
+            }
+
+            @Override
+            public Table readFiles(String path, Map<String, String> options) {
+                return inView.readFiles(path, options);
+            }
+
+            @Override
+            public FunctionCatalog functions() {
+                return BuiltInFunctions.CATALOG;
+            }
+
+            @Override
+            public FunctionContext functionContext() {
+                return inView.functionContext().inMode(EvalMode.ANSI);
+            }
+
+            @Override
+            public StoreAssignmentPolicy storeAssignmentPolicy() {
+                return StoreAssignmentPolicy.ANSI;
+            }
+
+            @Override
+            public List<Literal> parameters() {
+                return List.of();
+            }
+        };
+        assertThat(SampleCatalog.run(new Analyzer(session).query(query("SELECT cents FROM v"))))
+                .isEqualTo("null");
+        assertThatThrownBy(() -> SampleCatalog.run(new Analyzer(session).query(query("SELECT 1 / 0 FROM v"))))
+                .hasMessageContaining("DIVIDE_BY_ZERO");
+        assertThatThrownBy(() -> new Analyzer(session).query(query("SELECT with_tax(cents) FROM v")))
+                .hasMessageContaining("UNRESOLVED_ROUTINE");
+    }
+
+    private static Query query(String sql) {
+        return ((Statement.Select) SqlParser.parse(sql).statement()).query();
     }
 
     @Test

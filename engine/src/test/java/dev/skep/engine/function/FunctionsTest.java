@@ -107,6 +107,12 @@ class FunctionsTest {
     }
 
     @Test
+    void timestampSecondsTakesTextAndNull() {
+        check("1969-12-31 16:01:30", "timestamp_seconds", "90");
+        assertThat(text(call("timestamp_seconds", (Object) null))).isNull();
+    }
+
+    @Test
     void badCallsSayWhatIsWrong() {
 
         assertThatThrownBy(() -> call("substr", "a"))

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all parts of one statement's analysis share: its context, its parameters and the columns made so far. */
@@ -31,8 +32,8 @@ public final class Analysis {
     private static final int MAX_QUERIES = 20_000;
     private static final int MAX_COLUMNS = 2_000_000;
 
-    private final AnalysisContext context;
-    private final Binder binder;
+    private AnalysisContext context;
+    private Binder binder;
     private final boolean onlyDescribes;
     private final Map<Integer, DataType> parameterTypes = new HashMap<>();
     private final Map<ColumnRef, Integer> charLengths = new HashMap<>();
@@ -62,6 +63,20 @@ public final class Analysis {
 
     public Binder binder() {
         return binder;
+    }
+
+    /** Analyses a view's query with the view's own functions and SQL mode. */
+    public <T> T within(AnalysisContext view, Supplier<T> step) {
+        AnalysisContext outerContext = context;
+        Binder outerBinder = binder;
+        context = view;
+        binder = new Binder(view.functionContext());
+        try {
+            return step.get();
+        } finally {
+            context = outerContext;
+            binder = outerBinder;
+        }
     }
 
     public boolean onlyDescribes() {

@@ -4,7 +4,6 @@ import dev.skep.connector.DataType;
 import dev.skep.connector.DataType.Kind;
 import dev.skep.engine.analysis.binding.Binder;
 import dev.skep.engine.analysis.context.Analysis;
-import dev.skep.engine.analysis.context.AnalysisContext;
 import dev.skep.engine.analysis.context.ResolvedRelation;
 import dev.skep.engine.analysis.context.ResolvedTable;
 import dev.skep.engine.analysis.context.ResolvedView;
@@ -39,26 +38,24 @@ public final class QueryAnalyzer implements EnclosingQuery {
             @Nullable Definition earlier) {}
 
     private final Analysis analysis;
-    private final AnalysisContext catalog;
+
     private final @Nullable Definition latest;
     private final @Nullable OuterQuery outer;
 
     public QueryAnalyzer(Analysis analysis) {
-        this(analysis, analysis.context(), null, null);
+        this(analysis, null, null);
     }
 
-    private QueryAnalyzer(
-            Analysis analysis, AnalysisContext catalog, @Nullable Definition latest, @Nullable OuterQuery outer) {
+    private QueryAnalyzer(Analysis analysis, @Nullable Definition latest, @Nullable OuterQuery outer) {
         this.analysis = analysis;
-        this.catalog = catalog;
+
         this.latest = latest;
         this.outer = outer;
     }
 
     @Override
     public QueryAnalyzer inside(Clause clause) {
-        return new QueryAnalyzer(
-                analysis, catalog, latest, new OuterQuery(clause, analysis.nextColumnId(), new ArrayList<>()));
+        return new QueryAnalyzer(analysis, latest, new OuterQuery(clause, analysis.nextColumnId(), new ArrayList<>()));
     }
 
     @Override
@@ -100,7 +97,7 @@ public final class QueryAnalyzer implements EnclosingQuery {
     }
 
     public QueryAnalyzer defining(String name, Supplier<ScopedPlan> table) {
-        return new QueryAnalyzer(analysis, catalog, new Definition(name, table, latest), outer);
+        return new QueryAnalyzer(analysis, new Definition(name, table, latest), outer);
     }
 
     private SelectBlock block(Query.Select select, Map<String, Window> laterWindows, Assignments assignments) {
@@ -165,10 +162,11 @@ public final class QueryAnalyzer implements EnclosingQuery {
                 return at.table().get();
             }
         }
-        ResolvedRelation found = catalog.resolve(named.name(), named.options());
+        ResolvedRelation found = analysis.context().resolve(named.name(), named.options());
         if (found instanceof ResolvedView view) {
             return view.over(
-                    new QueryAnalyzer(analysis, view.context(), null, null).analyze(view.query(), Assignments.NONE),
+                    analysis.within(
+                            view.context(), () -> new QueryAnalyzer(analysis).analyze(view.query(), Assignments.NONE)),
                     analysis);
         }
         ResolvedTable table = (ResolvedTable) found;
