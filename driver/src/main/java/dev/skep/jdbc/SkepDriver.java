@@ -1,9 +1,9 @@
 package dev.skep.jdbc;
 
 import dev.skep.engine.session.Preload;
-import dev.skep.jdbc.internal.AvaticaDriver;
-import dev.skep.jdbc.internal.Release;
-import dev.skep.jdbc.internal.SkepUrl;
+import dev.skep.jdbc.connection.AvaticaDriver;
+import dev.skep.jdbc.connection.Release;
+import dev.skep.jdbc.url.SkepUrl;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

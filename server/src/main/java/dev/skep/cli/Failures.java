@@ -2,7 +2,7 @@ package dev.skep.cli;
 
 import dev.skep.connector.ConnectorException;
 import dev.skep.engine.config.Secrets;
-import dev.skep.server.Display;
+import dev.skep.server.status.Display;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;

@@ -3,8 +3,8 @@ package dev.skep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.SkepException;
-import dev.skep.jdbc.internal.Release;
-import dev.skep.server.Display;
+import dev.skep.jdbc.connection.Release;
+import dev.skep.server.status.Display;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import picocli.CommandLine;

@@ -1,7 +1,7 @@
 package dev.skep.cli;
 
 import dev.skep.engine.sql.parser.ScriptText;
-import dev.skep.server.Display;
+import dev.skep.server.status.Display;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,7 +2,7 @@ package dev.skep.cli;
 
 import dev.skep.connector.ConnectorException;
 import dev.skep.engine.profile.Progress;
-import dev.skep.server.Display;
+import dev.skep.server.status.Display;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;

@@ -1,11 +1,11 @@
 package dev.skep.cli;
 
 import dev.skep.engine.config.Quantities;
-import dev.skep.jdbc.internal.SkepUrl;
+import dev.skep.jdbc.url.SkepUrl;
 import dev.skep.server.Keystore;
-import dev.skep.server.Limits;
 import dev.skep.server.ServerOptions;
 import dev.skep.server.WarehouseServer;
+import dev.skep.server.session.Limits;
 import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.nio.file.Path;

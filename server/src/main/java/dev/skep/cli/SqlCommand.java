@@ -3,9 +3,9 @@ package dev.skep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.jdbc.internal.Backend;
-import dev.skep.jdbc.internal.Backends;
-import dev.skep.jdbc.internal.SkepUrl;
+import dev.skep.jdbc.backend.Backend;
+import dev.skep.jdbc.connection.Backends;
+import dev.skep.jdbc.url.SkepUrl;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;

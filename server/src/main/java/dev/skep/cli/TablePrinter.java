@@ -1,7 +1,7 @@
 package dev.skep.cli;
 
 import dev.skep.connector.Field;
-import dev.skep.server.Display;
+import dev.skep.server.status.Display;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

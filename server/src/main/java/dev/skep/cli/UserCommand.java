@@ -3,8 +3,8 @@ package dev.skep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.skep.engine.error.Condition;
-import dev.skep.server.User;
-import dev.skep.server.UsersFile;
+import dev.skep.server.login.User;
+import dev.skep.server.login.UsersFile;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;

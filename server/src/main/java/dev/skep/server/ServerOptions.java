@@ -1,9 +1,12 @@
 package dev.skep.server;
 
 import dev.skep.engine.config.Secrets;
+import dev.skep.server.session.Limits;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,12 @@ public record ServerOptions(
 
     public ServerOptions withLimits(Limits other) {
         return new ServerOptions(warehouse, address, port, users, keystore, tlsByProxy, roots, other);
+    }
+
+    List<Path> secretFiles() {
+        return Stream.of(users, keystore == null ? null : keystore.file())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** The settings may hold secrets. */

@@ -4,6 +4,14 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.skep.engine.error.Condition;
+import dev.skep.server.avatica.AvaticaRoute;
+import dev.skep.server.http.Gate;
+import dev.skep.server.http.Route;
+import dev.skep.server.login.Logins;
+import dev.skep.server.session.Connections;
+import dev.skep.server.session.LargeRequests;
+import dev.skep.server.session.ServedWarehouse;
+import dev.skep.server.status.StatusRoutes;
 import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -23,7 +31,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Serves one warehouse until it is closed. */
 public final class WarehouseServer implements AutoCloseable {
-    /** Beside one request for each connection, there must be room for its cancel, and for the pages. */
+    /** Beside one request for each connection, its cancel and the status pages need threads. */
     private static final int SPARE_THREADS = 32;
 
     private static final Duration THREAD_KEEP_ALIVE = Duration.ofSeconds(10);
@@ -64,7 +72,7 @@ public final class WarehouseServer implements AutoCloseable {
                             + ", and passwords and rows would cross the network as plain text. Give --keystore, or --tls-proxy if a proxy in front of the server provides TLS.");
         }
         Logins logins = users == null ? null : new Logins(users);
-        warehouse = new ServedWarehouse(options);
+        warehouse = new ServedWarehouse(options.warehouse(), options.roots(), options.secretFiles());
         try {
             http = listen(options);
         } catch (RuntimeException e) {
@@ -83,7 +91,7 @@ public final class WarehouseServer implements AutoCloseable {
         Map<String, Route> routes = new HashMap<>();
         routes.put(AvaticaRoute.NAME, new AvaticaRoute(connections, options.limits()));
         routes.putAll(StatusRoutes.of(warehouse.keeper(), connections::isStopping));
-        Gate gate = new Gate(routes, logins, options.limits().requestBytes());
+        Gate gate = new Gate(routes, logins, options.limits().requestBytes(), new LargeRequests());
         Future<?> unused =
                 prober.scheduleWithFixedDelay(gate::probeCallers, PROBE_MILLIS, PROBE_MILLIS, TimeUnit.MILLISECONDS);
         http.createContext("/", gate);

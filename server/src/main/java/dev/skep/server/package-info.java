@@ -1,2 +1,2 @@
-/** A warehouse over HTTP: who may ask, the Avatica protocol, and the pages that show what it is doing. */
+/** Starts and stops a server: puts the protocols and the status pages on top of one set of logins and sessions. */
 package dev.skep.server;

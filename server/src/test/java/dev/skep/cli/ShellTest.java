@@ -3,8 +3,8 @@ package dev.skep.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skep.jdbc.internal.Backend;
-import dev.skep.jdbc.internal.Backends;
+import dev.skep.jdbc.backend.Backend;
+import dev.skep.jdbc.connection.Backends;
 import dev.skep.server.ServerOptions;
 import dev.skep.server.WarehouseServer;
 import java.io.ByteArrayOutputStream;

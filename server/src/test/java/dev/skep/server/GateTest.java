@@ -5,6 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.skep.server.http.Gate;
+import dev.skep.server.http.Response;
+import dev.skep.server.http.Route;
+import dev.skep.server.login.Logins;
+import dev.skep.server.login.User;
+import dev.skep.server.login.UsersFile;
+import dev.skep.server.session.LargeRequests;
+import dev.skep.server.session.Limits;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -99,7 +107,7 @@ class GateTest {
     private void serve(Logins logins) {
         Route echo = request -> Response.text(
                 200, request.user().name() + " " + request.user().mayWrite() + " " + request.body().length);
-        http.createContext("/", new Gate(Map.of("POST /", echo), logins, REQUEST_BYTES));
+        http.createContext("/", new Gate(Map.of("POST /", echo), logins, REQUEST_BYTES, new LargeRequests()));
     }
 
     private static String basic(String credentials) {

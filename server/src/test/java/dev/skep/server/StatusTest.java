@@ -3,6 +3,11 @@ package dev.skep.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.server.http.Gate;
+import dev.skep.server.http.Request;
+import dev.skep.server.login.User;
+import dev.skep.server.session.ServedWarehouse;
+import dev.skep.server.status.StatusRoutes;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -165,7 +170,7 @@ class StatusTest {
     @Test
     void isUnhealthyWithoutItsWarehouseAndWhileStopping() throws Exception {
         assertThat(get("/health").statusCode()).isEqualTo(200);
-        try (ServedWarehouse warehouse = new ServedWarehouse(ServerOptions.local(directory.toString()))) {
+        try (ServedWarehouse warehouse = new ServedWarehouse(directory.toString(), List.of(), List.of())) {
             Request request = new Request(
                     User.ANONYMOUS,
                     URI.create("/health"),

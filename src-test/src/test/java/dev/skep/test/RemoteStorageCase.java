@@ -6,7 +6,7 @@ import dev.skep.engine.config.ClusterSettings;
 import dev.skep.engine.storage.NioFileSystem;
 import dev.skep.engine.storage.Reach;
 import dev.skep.engine.storage.Storage;
-import dev.skep.jdbc.internal.SkepUrl;
+import dev.skep.jdbc.url.SkepUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

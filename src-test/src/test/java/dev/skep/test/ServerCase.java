@@ -3,11 +3,11 @@ package dev.skep.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.skep.server.Limits;
 import dev.skep.server.ServerOptions;
-import dev.skep.server.User;
-import dev.skep.server.UsersFile;
 import dev.skep.server.WarehouseServer;
+import dev.skep.server.login.User;
+import dev.skep.server.login.UsersFile;
+import dev.skep.server.session.Limits;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;

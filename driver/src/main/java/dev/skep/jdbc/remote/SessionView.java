@@ -1,7 +1,7 @@
 package dev.skep.jdbc.remote;
 
 import dev.skep.engine.error.Warnings;
-import dev.skep.jdbc.internal.Backend;
+import dev.skep.jdbc.backend.Backend;
 import java.time.ZoneId;
 import java.util.List;
 

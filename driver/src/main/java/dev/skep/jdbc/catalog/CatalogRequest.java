@@ -1,0 +1,26 @@
+package dev.skep.jdbc.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call of {@code DatabaseMetaData} that reads the catalog. A null pattern or list matches everything. */
+public record CatalogRequest(
+        Kind kind,
+        @Nullable String catalog,
+        @Nullable String schema,
+        @Nullable String table,
+        @Nullable String column,
+        @Nullable List<String> tableTypes) {
+    public enum Kind {
+        CATALOGS,
+        SCHEMAS,
+        TABLE_TYPES,
+        TABLES,
+        COLUMNS,
+        TYPES
+    }
+
+    public static CatalogRequest all(Kind kind) {
+        return new CatalogRequest(kind, null, null, null, null, null);
+    }
+}

@@ -1,0 +1,2 @@
+/** Connections, their statements and their metadata, which extend Avatica's classes and call a backend. Internal. */
+package dev.skep.jdbc.connection;

@@ -1,0 +1,2 @@
+/** Translates JDBC's escapes in braces into Spark SQL. Internal. */
+package dev.skep.jdbc.escape;
