@@ -23,12 +23,13 @@ public record FunctionDoc(
         List<String> shownDefaults) {
 
     /** @param name in lower case; a database's function has the database's name and a dot before its own */
-    public static FunctionDoc doc(String name, String parameters, String summary) {
-        return new FunctionDoc(name, parameters, summary, "", "", name, List.of());
+    public static FunctionDoc doc(String name, String parameters, String summary, String example, String result) {
+        return new FunctionDoc(name, parameters, summary, example, result, name, List.of());
     }
 
-    public FunctionDoc example(String selection, String rows) {
-        return new FunctionDoc(name, parameters, summary, selection, rows, shownName, shownDefaults);
+    /** For a function that is not built in, and so may have no example. */
+    public static FunctionDoc doc(String name, String parameters, String summary) {
+        return doc(name, parameters, summary, "", "");
     }
 
     public FunctionDoc shownAs(String spelling) {

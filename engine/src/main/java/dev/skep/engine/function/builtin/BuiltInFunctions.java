@@ -40,7 +40,6 @@ import dev.skep.engine.function.string.UrlFunctions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog of the functions and operators that Skep itself has. */
@@ -48,12 +47,14 @@ public final class BuiltInFunctions implements FunctionCatalog {
     public static final FunctionCatalog CATALOG = new BuiltInFunctions();
 
     /** Commonest first, since a search loads each family that it passes. */
-    private enum Scalars {
+    private enum Families {
+        AGGREGATE,
         COMPARISON,
         ARITHMETIC,
         DATE_TIME,
         STRING,
         COLLECTION,
+        STATISTICAL,
         MATH,
         PATTERN,
         TIMESTAMP,
@@ -76,6 +77,8 @@ public final class BuiltInFunctions implements FunctionCatalog {
 
         Family load() {
             return switch (this) {
+                case AGGREGATE -> AggregateFunctions.FAMILY;
+                case STATISTICAL -> StatisticalFunctions.FAMILY;
                 case COMPARISON -> ComparisonFunctions.FAMILY;
                 case ARITHMETIC -> ArithmeticFunctions.FAMILY;
                 case DATE_TIME -> DateTimeFunctions.FAMILY;
@@ -108,36 +111,29 @@ public final class BuiltInFunctions implements FunctionCatalog {
 
     /** Binds an operator, or a function into which the engine rewrites something. No other catalog can supply those. */
     public static BoundScalar bindScalar(String name, List<Argument> arguments, FunctionContext context) {
-        return ((FunctionDefinition.Scalar) requireNonNull(findScalar(name.toLowerCase(Locale.ROOT)), name))
+        return ((FunctionDefinition.Scalar) requireNonNull(search(name.toLowerCase(Locale.ROOT), false), name))
                 .bind(arguments, context);
     }
 
     /** As {@link #bindScalar}, for an aggregate. */
     public static BoundAggregate bindAggregate(String name, List<Argument> arguments, FunctionContext context) {
-        return ((FunctionDefinition.Aggregate) requireNonNull(findAggregate(name), name)).bind(arguments, context);
+        return ((FunctionDefinition.Aggregate) requireNonNull(search(name, true), name)).bind(arguments, context);
     }
 
     public static List<Family> families() {
-        return Stream.concat(
-                        Arrays.stream(Scalars.values()).map(Scalars::load),
-                        Stream.of(AggregateFunctions.FAMILY, StatisticalFunctions.FAMILY))
-                .toList();
+        return Arrays.stream(Families.values()).map(Families::load).toList();
     }
 
     @Override
     public @Nullable FunctionDefinition find(String name) {
-        FunctionDefinition aggregate = findAggregate(name);
-        return aggregate != null ? aggregate : findScalar(name);
+        return search(name, true);
     }
 
-    @Override
-    public List<FunctionDoc> docs() {
-        return families().stream().flatMap(family -> family.docs().stream()).toList();
-    }
-
-    private static @Nullable FunctionDefinition findScalar(String name) {
-        for (Scalars family : Scalars.values()) {
-            FunctionDefinition definition = family.load().find(name);
+    private static @Nullable FunctionDefinition search(String name, boolean withAggregates) {
+        for (Families family : Families.values()) {
+            boolean aggregates = family == Families.AGGREGATE || family == Families.STATISTICAL;
+            FunctionDefinition definition =
+                    aggregates && !withAggregates ? null : family.load().find(name);
             if (definition != null) {
                 return definition;
             }
@@ -145,8 +141,8 @@ public final class BuiltInFunctions implements FunctionCatalog {
         return null;
     }
 
-    private static @Nullable FunctionDefinition findAggregate(String name) {
-        FunctionDefinition common = AggregateFunctions.FAMILY.find(name);
-        return common != null ? common : StatisticalFunctions.FAMILY.find(name);
+    @Override
+    public List<FunctionDoc> docs() {
+        return families().stream().flatMap(family -> family.docs().stream()).toList();
     }
 }

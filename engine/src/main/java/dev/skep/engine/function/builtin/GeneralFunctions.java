@@ -21,69 +21,91 @@ final class GeneralFunctions {
     static final Family FAMILY = new Family("general")
             .scalar(
                     List.of(
-                            doc("boolean", "expr", "A value cast to BOOLEAN.").example("boolean('yes')", "true"),
-                            doc("tinyint", "expr", "A value cast to TINYINT.").example("tinyint('12')", "12"),
-                            doc("smallint", "expr", "A value cast to SMALLINT.").example("smallint(300.7)", "300"),
-                            doc("int", "expr", "A value cast to INT.").example("int(' 42 ')", "42"),
-                            doc("bigint", "expr", "A value cast to BIGINT.")
-                                    .example("bigint('5000000000')", "5000000000"),
-                            doc("float", "expr", "A value cast to FLOAT.").example("float(1 / 3)", "0.33333334"),
-                            doc("double", "expr", "A value cast to DOUBLE.").example("double('1e3')", "1000.0"),
-                            doc("decimal", "expr", "A value cast to DECIMAL(10,0).")
-                                    .example("decimal(12.5)", "13"),
-                            doc("string", "expr", "A value cast to STRING.").example("string(12.50)", "12.50"),
-                            doc("binary", "expr", "A value cast to BINARY.").example("hex(binary('tea'))", "746561"),
-                            doc("date", "expr", "A value cast to DATE.").example("date('2030-5-17')", "2030-05-17"),
-                            doc("timestamp", "expr", "A value cast to TIMESTAMP.")
-                                    .example("timestamp('2030-05-17 9:30')", "2030-05-17 09:30:00")),
+                            doc("boolean", "expr", "A value cast to BOOLEAN.", "boolean('yes')", "true"),
+                            doc("tinyint", "expr", "A value cast to TINYINT.", "tinyint('12')", "12"),
+                            doc("smallint", "expr", "A value cast to SMALLINT.", "smallint(300.7)", "300"),
+                            doc("int", "expr", "A value cast to INT.", "int(' 42 ')", "42"),
+                            doc("bigint", "expr", "A value cast to BIGINT.", "bigint('5000000000')", "5000000000"),
+                            doc("float", "expr", "A value cast to FLOAT.", "float(1 / 3)", "0.33333334"),
+                            doc("double", "expr", "A value cast to DOUBLE.", "double('1e3')", "1000.0"),
+                            doc("decimal", "expr", "A value cast to DECIMAL(10,0).", "decimal(12.5)", "13"),
+                            doc("string", "expr", "A value cast to STRING.", "string(12.50)", "12.50"),
+                            doc("binary", "expr", "A value cast to BINARY.", "hex(binary('tea'))", "746561"),
+                            doc("date", "expr", "A value cast to DATE.", "date('2030-5-17')", "2030-05-17"),
+                            doc(
+                                    "timestamp",
+                                    "expr",
+                                    "A value cast to TIMESTAMP.",
+                                    "timestamp('2030-05-17 9:30')",
+                                    "2030-05-17 09:30:00")),
                     call -> call.casts(
                             call.name().equals("decimal")
                                     ? new DecimalType(10, 0)
                                     : new DataType.Simple(
                                             Kind.valueOf(call.name().toUpperCase(Locale.ROOT)))))
             .scalar(
-                    doc("typeof", "expr", "The name of a value's type.").example("typeof(1.5 * 2)", "decimal(4,1)"),
+                    doc("typeof", "expr", "The name of a value's type.", "typeof(1.5 * 2)", "decimal(4,1)"),
                     call -> call.returnsConstant(STRING, call.type(0).toString()))
             .scalar(
                     List.of(
-                            doc("current_database", "", "The name of the session's current database.")
-                                    .example("current_database()", "default")
+                            doc(
+                                            "current_database",
+                                            "",
+                                            "The name of the session's current database.",
+                                            "current_database()",
+                                            "default")
                                     .shownAs("current_schema"),
-                            doc("current_schema", "", "Another name for `current_database`.")
-                                    .example("current_schema()", "default")),
+                            doc(
+                                    "current_schema",
+                                    "",
+                                    "Another name for `current_database`.",
+                                    "current_schema()",
+                                    "default")),
                     call -> call.returnsConstant(STRING, call.context().database()))
             .scalar(
-                    doc("current_catalog", "", "The name of the catalog.")
-                            .example("current_catalog()", "spark_catalog"),
+                    doc("current_catalog", "", "The name of the catalog.", "current_catalog()", "spark_catalog"),
                     call -> call.returnsConstant(STRING, "spark_catalog"))
             .scalar(
                     List.of(
                             doc(
-                                            "current_user",
-                                            "",
-                                            "The name of the session's user: the login on a server, and otherwise the operating system's user.")
-                                    .example("length(current_user()) > 0", "true"),
-                            doc("user", "", "Another name for `current_user`.")
-                                    .example("user() = current_user()", "true"),
-                            doc("session_user", "", "Another name for `current_user`.")
-                                    .example("session_user() = current_user()", "true")),
+                                    "current_user",
+                                    "",
+                                    "The name of the session's user: the login on a server, and otherwise the operating system's user.",
+                                    "length(current_user()) > 0",
+                                    "true"),
+                            doc("user", "", "Another name for `current_user`.", "user() = current_user()", "true"),
+                            doc(
+                                    "session_user",
+                                    "",
+                                    "Another name for `current_user`.",
+                                    "session_user() = current_user()",
+                                    "true")),
                     call -> call.returnsConstant(STRING, call.context().user()))
             .scalar(
-                    doc("version", "", "The version of Spark whose SQL this is, and the name of the engine.")
-                            .example("version()", "4.3.0 skep"),
+                    doc(
+                            "version",
+                            "",
+                            "The version of Spark whose SQL this is, and the name of the engine.",
+                            "version()",
+                            "4.3.0 skep"),
                     call -> call.returnsConstant(STRING, "4.3.0 skep"))
             .scalar(
-                    doc("raise_error", "message", "Fails the statement with a message.")
-                            .example("raise_error('No sales today')", "[USER_RAISED_EXCEPTION] No sales today"),
+                    doc(
+                            "raise_error",
+                            "message",
+                            "Fails the statement with a message.",
+                            "raise_error('No sales today')",
+                            "[USER_RAISED_EXCEPTION] No sales today"),
                     call -> call.takes(STRING).writesEveryRow(VOID, (row, out) -> {
                         throw raised(row, 0);
                     }))
             .scalar(
                     doc(
-                                    "assert_true",
-                                    "condition[, message]",
-                                    "NULL if a condition is true; otherwise fails the statement.")
-                            .example("assert_true(count(*) = 3) FROM range(3)", "NULL"),
+                            "assert_true",
+                            "condition[, message]",
+                            "NULL if a condition is true; otherwise fails the statement.",
+                            "assert_true(count(*) = 3) FROM range(3)",
+                            "NULL"),
                     call -> call.takes(BOOLEAN, STRING).writesEveryRow(VOID, GeneralFunctions::assertTrue));
 
     private GeneralFunctions() {}

@@ -39,10 +39,11 @@ public final class ArrayFunctions {
     public static final Family FAMILY = new Family("array")
             .scalar(
                     doc(
-                                    "array_contains",
-                                    "array, value",
-                                    "Whether an array holds a value; NULL if it does not but holds a NULL.")
-                            .example("array_contains(array('tea', 'rice'), 'tea')", "true"),
+                            "array_contains",
+                            "array, value",
+                            "Whether an array holds a value; NULL if it does not but holds a NULL.",
+                            "array_contains(array('tea', 'rice'), 'tea')",
+                            "true"),
                     call -> withValue(call, 1)
                             .returnsValue(
                                     BOOLEAN,
@@ -51,110 +52,169 @@ public final class ArrayFunctions {
                                             row.elements(0).holdsNull())))
             .scalar(
                     doc(
-                                    "array_position",
-                                    "array, value",
-                                    "The position at which a value first occurs, from 1; 0 if it does not occur.")
-                            .example("array_position(array('tea', 'rice'), 'rice')", "2"),
+                            "array_position",
+                            "array, value",
+                            "The position at which a value first occurs, from 1; 0 if it does not occur.",
+                            "array_position(array('tea', 'rice'), 'rice')",
+                            "2"),
                     call -> withValue(call, 1)
                             .returnsLong(BIGINT, row -> row.elements(0).indexOf(row, 1) + 1L))
             .scalar(
                     List.of(
-                            doc("array_min", "array", "The least element that is not NULL.")
-                                    .example("array_min(array(8, NULL, 5))", "5"),
-                            doc("array_max", "array", "The greatest element that is not NULL.")
-                                    .example("array_max(array(8, NULL, 5))", "8")),
+                            doc(
+                                    "array_min",
+                                    "array",
+                                    "The least element that is not NULL.",
+                                    "array_min(array(8, NULL, 5))",
+                                    "5"),
+                            doc(
+                                    "array_max",
+                                    "array",
+                                    "The greatest element that is not NULL.",
+                                    "array_max(array(8, NULL, 5))",
+                                    "8")),
                     ArrayFunctions::extreme)
             .scalar(
                     doc(
                                     "sort_array",
                                     "array[, ascending]",
-                                    "An array in order. NULLs come first, or last if it descends.")
-                            .example("sort_array(array(8, NULL, 5), false)", "[8, 5, null]")
+                                    "An array in order. NULLs come first, or last if it descends.",
+                                    "sort_array(array(8, NULL, 5), false)",
+                                    "[8, 5, null]")
                             .shownWith("true"),
                     ArrayFunctions::sort)
             .scalar(
                     doc(
-                                    "array_join",
-                                    "array, delimiter[, nullText]",
-                                    "The elements joined as text. NULLs are skipped unless they are given a text.")
-                            .example("array_join(array('tea', NULL, 'rice'), '/', '?')", "tea/?/rice"),
+                            "array_join",
+                            "array, delimiter[, nullText]",
+                            "The elements joined as text. NULLs are skipped unless they are given a text.",
+                            "array_join(array('tea', NULL, 'rice'), '/', '?')",
+                            "tea/?/rice"),
                     call -> call.takes(new ArrayType(STRING), STRING).returnsValue(STRING, ArrayFunctions::join))
             .scalar(
-                    doc("array_distinct", "array", "An array without repeats.")
-                            .example("array_distinct(array(8, 5, 8))", "[8, 5]"),
+                    doc(
+                            "array_distinct",
+                            "array",
+                            "An array without repeats.",
+                            "array_distinct(array(8, 5, 8))",
+                            "[8, 5]"),
                     ArrayFunctions::union)
             .scalar(
-                    doc("array_union", "a, b", "The distinct elements of either array.")
-                            .example("array_union(array(8, 5), array(5, 9))", "[8, 5, 9]"),
+                    doc(
+                            "array_union",
+                            "a, b",
+                            "The distinct elements of either array.",
+                            "array_union(array(8, 5), array(5, 9))",
+                            "[8, 5, 9]"),
                     ArrayFunctions::union)
             .scalar(
                     List.of(
-                            doc("array_intersect", "a, b", "The distinct elements of `a` that are also in `b`.")
-                                    .example("array_intersect(array(8, 5), array(5, 9))", "[5]"),
-                            doc("array_except", "a, b", "The distinct elements of `a` that are not in `b`.")
-                                    .example("array_except(array(8, 5), array(5, 9))", "[8]")),
+                            doc(
+                                    "array_intersect",
+                                    "a, b",
+                                    "The distinct elements of `a` that are also in `b`.",
+                                    "array_intersect(array(8, 5), array(5, 9))",
+                                    "[5]"),
+                            doc(
+                                    "array_except",
+                                    "a, b",
+                                    "The distinct elements of `a` that are not in `b`.",
+                                    "array_except(array(8, 5), array(5, 9))",
+                                    "[8]")),
                     ArrayFunctions::intersectOrExcept)
             .scalar(
                     doc(
-                                    "arrays_overlap",
-                                    "a, b",
-                                    "Whether two arrays share an element; NULL if a NULL leaves that open.")
-                            .example("arrays_overlap(array(8, 5), array(5, 9))", "true"),
+                            "arrays_overlap",
+                            "a, b",
+                            "Whether two arrays share an element; NULL if a NULL leaves that open.",
+                            "arrays_overlap(array(8, 5), array(5, 9))",
+                            "true"),
                     call -> alike(call).returnsValue(BOOLEAN, ArrayFunctions::overlap))
             .scalar(
-                    doc("array_remove", "array, value", "An array without the elements that equal a value.")
-                            .example("array_remove(array(8, 5, 8), 8)", "[5]"),
+                    doc(
+                            "array_remove",
+                            "array, value",
+                            "An array without the elements that equal a value.",
+                            "array_remove(array(8, 5, 8), 8)",
+                            "[5]"),
                     call -> builds(withValue(call, 1), (row, out) -> {
                         Elements array = row.elements(0);
                         keep(array, i -> !array.matches(i, row, 1), out);
                     }))
             .scalar(
-                    doc("array_compact", "array", "An array without its NULLs.")
-                            .example("array_compact(array(8, NULL, 5))", "[8, 5]"),
+                    doc(
+                            "array_compact",
+                            "array",
+                            "An array without its NULLs.",
+                            "array_compact(array(8, NULL, 5))",
+                            "[8, 5]"),
                     call -> builds(call, (row, out) -> {
                         Elements array = row.elements(0);
                         keep(array, i -> !array.isNull(i), out);
                     }))
             .scalar(
-                    doc("array_append", "array, value", "An array with one more element at its end.")
-                            .example("array_append(array(8, 5), 9)", "[8, 5, 9]"),
+                    doc(
+                            "array_append",
+                            "array, value",
+                            "An array with one more element at its end.",
+                            "array_append(array(8, 5), 9)",
+                            "[8, 5, 9]"),
                     call -> insert(call, row -> -1))
             .scalar(
-                    doc("array_prepend", "array, value", "An array with one more element at its start.")
-                            .example("array_prepend(array(8, 5), 9)", "[9, 8, 5]"),
+                    doc(
+                            "array_prepend",
+                            "array, value",
+                            "An array with one more element at its start.",
+                            "array_prepend(array(8, 5), 9)",
+                            "[9, 8, 5]"),
                     call -> insert(call, row -> 1))
             .scalar(
                     doc(
-                                    "array_insert",
-                                    "array, pos, value",
-                                    "An array with a value at a position, from 1 or from the end. NULLs fill any gap.")
-                            .example("array_insert(array(8, 5), 2, 9)", "[8, 9, 5]"),
+                            "array_insert",
+                            "array, pos, value",
+                            "An array with a value at a position, from 1 or from the end. NULLs fill any gap.",
+                            "array_insert(array(8, 5), 2, 9)",
+                            "[8, 9, 5]"),
                     call -> insert(call.takesAt(1, call.integer(1)).takesAt(1, INT), row -> row.getLong(1)))
             .scalar(
                     doc(
-                                    "slice",
-                                    "array, start, length",
-                                    "The elements from a position, which counts from 1 or from the end.")
-                            .example("slice(array(10, 20, 30, 40), -3, 2)", "[20, 30]"),
+                            "slice",
+                            "array, start, length",
+                            "The elements from a position, which counts from 1 or from the end.",
+                            "slice(array(10, 20, 30, 40), -3, 2)",
+                            "[20, 30]"),
                     call -> builds(call.takesAt(1, INT).takesAt(2, INT), (row, out) -> slice(call, row, out)))
             .scalar(
-                    doc("flatten", "arrays", "The elements of an array's arrays; NULL if one of those is.")
-                            .example("flatten(array(array(8, 5), array(9)))", "[8, 5, 9]"),
+                    doc(
+                            "flatten",
+                            "arrays",
+                            "The elements of an array's arrays; NULL if one of those is.",
+                            "flatten(array(array(8, 5), array(9)))",
+                            "[8, 5, 9]"),
                     ArrayFunctions::flatten)
             .scalar(
-                    doc("array_repeat", "value, count", "An array that holds a value `count` times.")
-                            .example("array_repeat('tea', 3)", "[tea, tea, tea]"),
+                    doc(
+                            "array_repeat",
+                            "value, count",
+                            "An array that holds a value `count` times.",
+                            "array_repeat('tea', 3)",
+                            "[tea, tea, tea]"),
                     ArrayFunctions::repeat)
             .scalar(
                     doc(
-                                    "arrays_zip",
-                                    "[array, ...]",
-                                    "An array of structs, each of the arrays' elements at one position.")
-                            .example("arrays_zip(array('tea', 'rice'), array(4, 2))", "[{tea, 4}, {rice, 2}]"),
+                            "arrays_zip",
+                            "[array, ...]",
+                            "An array of structs, each of the arrays' elements at one position.",
+                            "arrays_zip(array('tea', 'rice'), array(4, 2))",
+                            "[{tea, 4}, {rice, 2}]"),
                     ArrayFunctions::zip)
             .scalar(
-                    doc("shuffle", "array[, seed]", "An array in random order.")
-                            .example("sort_array(shuffle(array(8, 5, 9)))", "[5, 8, 9]"),
+                    doc(
+                            "shuffle",
+                            "array[, seed]",
+                            "An array in random order.",
+                            "sort_array(shuffle(array(8, 5, 9)))",
+                            "[5, 8, 9]"),
                     ArrayFunctions::shuffle);
 
     private ArrayFunctions() {}

@@ -34,51 +34,89 @@ public final class CollectionFunctions {
 
     public static final Family FAMILY = new Family("collection")
             .scalar(
-                    doc("array", "[expr, ...]", "An array of the arguments.")
-                            .example("array('tea', 'rice')", "[tea, rice]"),
+                    doc("array", "[expr, ...]", "An array of the arguments.", "array('tea', 'rice')", "[tea, rice]"),
                     CollectionFunctions::array)
             .scalar(
-                    doc("map", "[key, value, ...]", "A map of keys and values.")
-                            .example("map('tea', 4, 'rice', 2)", "{tea -> 4, rice -> 2}"),
+                    doc(
+                            "map",
+                            "[key, value, ...]",
+                            "A map of keys and values.",
+                            "map('tea', 4, 'rice', 2)",
+                            "{tea -> 4, rice -> 2}"),
                     CollectionFunctions::map)
             .scalar(
-                    doc("struct", "[expr, ...]", "A struct of the arguments, under their own names.")
-                            .example("to_json(struct('tea' AS item, 4 AS price))", "{\"item\":\"tea\",\"price\":4}"),
+                    doc(
+                            "struct",
+                            "[expr, ...]",
+                            "A struct of the arguments, under their own names.",
+                            "to_json(struct('tea' AS item, 4 AS price))",
+                            "{\"item\":\"tea\",\"price\":4}"),
                     CollectionFunctions::struct)
             .scalar(
-                    doc("named_struct", "[name, value, ...]", "A struct of named values.")
-                            .example("named_struct('item', 'tea', 'price', 4).price", "4"),
+                    doc(
+                            "named_struct",
+                            "[name, value, ...]",
+                            "A struct of named values.",
+                            "named_struct('item', 'tea', 'price', 4).price",
+                            "4"),
                     CollectionFunctions::namedStruct)
             .scalar(
                     List.of(
-                            doc("size", "expr", "The number of elements of an array or entries of a map.")
-                                    .example("size(map('tea', 4, 'rice', 2))", "2"),
-                            doc("cardinality", "expr", "Another name for `size`.")
-                                    .example("cardinality(array(8, 5, 9))", "3")),
+                            doc(
+                                    "size",
+                                    "expr",
+                                    "The number of elements of an array or entries of a map.",
+                                    "size(map('tea', 4, 'rice', 2))",
+                                    "2"),
+                            doc("cardinality", "expr", "Another name for `size`.", "cardinality(array(8, 5, 9))", "3")),
                     CollectionFunctions::size)
             .scalar(
-                    doc("subscript", "expr, index", "`expr[index]`: an array's element, from 0, or a map's value.")
-                            .example("subscript(array('tea', 'rice'), 1)", "rice"),
+                    doc(
+                            "subscript",
+                            "expr, index",
+                            "`expr[index]`: an array's element, from 0, or a map's value.",
+                            "subscript(array('tea', 'rice'), 1)",
+                            "rice"),
                     call -> element(call, false))
             .scalar(
-                    doc("element_at", "expr, index", "An array's element, from 1 or from the end, or a map's value.")
-                            .example("element_at(array('tea', 'rice'), -1)", "rice"),
+                    doc(
+                            "element_at",
+                            "expr, index",
+                            "An array's element, from 1 or from the end, or a map's value.",
+                            "element_at(array('tea', 'rice'), -1)",
+                            "rice"),
                     call -> element(call, true))
             .scalar(
-                    doc("try_element_at", "expr, index", "As `element_at`, but NULL for an index past the array's end.")
-                            .example("try_element_at(array('tea', 'rice'), 3)", "NULL"),
+                    doc(
+                            "try_element_at",
+                            "expr, index",
+                            "As `element_at`, but NULL for an index past the array's end.",
+                            "try_element_at(array('tea', 'rice'), 3)",
+                            "NULL"),
                     call -> element(call.trying(), true))
             .scalar(
-                    doc("get", "array, index", "An array's element, from 0; NULL if there is none.")
-                            .example("get(array('tea', 'rice'), 0)", "tea"),
+                    doc(
+                            "get",
+                            "array, index",
+                            "An array's element, from 0; NULL if there is none.",
+                            "get(array('tea', 'rice'), 0)",
+                            "tea"),
                     call -> element(call.trying().takes(new ArrayType(call.elementType(0)), INT), false))
             .scalar(
-                    doc("array_size", "array", "The number of elements of an array.")
-                            .example("array_size(array(8, NULL))", "2"),
+                    doc(
+                            "array_size",
+                            "array",
+                            "The number of elements of an array.",
+                            "array_size(array(8, NULL))",
+                            "2"),
                     call -> size(call.takes(new ArrayType(call.elementType(0)))))
             .scalar(
-                    doc("sequence", "start, stop[, step]", "The integers, dates or timestamps from one to another.")
-                            .example("sequence(10, 40, 15)", "[10, 25, 40]"),
+                    doc(
+                            "sequence",
+                            "start, stop[, step]",
+                            "The integers, dates or timestamps from one to another.",
+                            "sequence(10, 40, 15)",
+                            "[10, 25, 40]"),
                     Sequences::bind);
 
     private CollectionFunctions() {}

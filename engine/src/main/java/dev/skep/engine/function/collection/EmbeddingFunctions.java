@@ -21,24 +21,44 @@ public final class EmbeddingFunctions {
 
     public static final Family FAMILY = new Family("vector")
             .scalar(
-                    doc("vector_inner_product", "a, b", "The dot product of two arrays of FLOAT.")
-                            .example("vector_inner_product(array(2F, 3F), array(10F, 1F))", "23.0"),
+                    doc(
+                            "vector_inner_product",
+                            "a, b",
+                            "The dot product of two arrays of FLOAT.",
+                            "vector_inner_product(array(2F, 3F), array(10F, 1F))",
+                            "23.0"),
                     call -> ofTwo(call, EmbeddingFunctions::dot))
             .scalar(
-                    doc("vector_l2_distance", "a, b", "The Euclidean distance between two arrays of FLOAT.")
-                            .example("vector_l2_distance(array(0F, 0F), array(5F, 12F))", "13.0"),
+                    doc(
+                            "vector_l2_distance",
+                            "a, b",
+                            "The Euclidean distance between two arrays of FLOAT.",
+                            "vector_l2_distance(array(0F, 0F), array(5F, 12F))",
+                            "13.0"),
                     call -> ofTwo(call, EmbeddingFunctions::distance))
             .scalar(
-                    doc("vector_cosine_similarity", "a, b", "The cosine of the angle between two vectors.")
-                            .example("vector_cosine_similarity(array(2F, 0F), array(0F, 7F))", "0.0"),
+                    doc(
+                            "vector_cosine_similarity",
+                            "a, b",
+                            "The cosine of the angle between two vectors.",
+                            "vector_cosine_similarity(array(2F, 0F), array(0F, 7F))",
+                            "0.0"),
                     call -> ofTwo(call, EmbeddingFunctions::cosine))
             .scalar(
-                    doc("vector_norm", "vector[, degree]", "The norm of degree 1, 2 or infinity; by default 2.")
-                            .example("vector_norm(array(5F, 12F))", "13.0"),
+                    doc(
+                            "vector_norm",
+                            "vector[, degree]",
+                            "The norm of degree 1, 2 or infinity; by default 2.",
+                            "vector_norm(array(5F, 12F))",
+                            "13.0"),
                     call -> call.requires(TYPE, FLOAT).returnsValue(FLOAT, row -> norm(call, row)))
             .scalar(
-                    doc("vector_normalize", "vector[, degree]", "A vector divided by its norm.")
-                            .example("vector_normalize(array(6F, 8F))", "[0.6, 0.8]"),
+                    doc(
+                            "vector_normalize",
+                            "vector[, degree]",
+                            "A vector divided by its norm.",
+                            "vector_normalize(array(6F, 8F))",
+                            "[0.6, 0.8]"),
                     call -> call.requires(TYPE, FLOAT).returnsValue(TYPE, row -> normalize(call, row)));
 
     private EmbeddingFunctions() {}

@@ -28,35 +28,60 @@ import java.util.function.Function;
 public final class MapFunctions {
     public static final Family FAMILY = new Family("map")
             .scalar(
-                    doc("map_keys", "map", "A map's keys, as an array.")
-                            .example("map_keys(map('tea', 4, 'rice', 2))", "[tea, rice]"),
+                    doc(
+                            "map_keys",
+                            "map",
+                            "A map's keys, as an array.",
+                            "map_keys(map('tea', 4, 'rice', 2))",
+                            "[tea, rice]"),
                     call -> view(call, call.mapType(0).key(), MapVector::keys))
             .scalar(
-                    doc("map_values", "map", "A map's values, as an array.")
-                            .example("map_values(map('tea', 4, 'rice', 2))", "[4, 2]"),
+                    doc(
+                            "map_values",
+                            "map",
+                            "A map's values, as an array.",
+                            "map_values(map('tea', 4, 'rice', 2))",
+                            "[4, 2]"),
                     call -> view(call, call.mapType(0).value(), MapVector::values))
             .scalar(
                     doc(
-                                    "map_entries",
-                                    "map",
-                                    "A map's entries, as an array of structs with the fields `key` and `value`.")
-                            .example("map_entries(map('tea', 4))", "[{tea, 4}]"),
+                            "map_entries",
+                            "map",
+                            "A map's entries, as an array of structs with the fields `key` and `value`.",
+                            "map_entries(map('tea', 4))",
+                            "[{tea, 4}]"),
                     MapFunctions::entries)
             .scalar(
-                    doc("map_contains_key", "map, key", "Whether a map has a key.")
-                            .example("map_contains_key(map('tea', 4), 'rice')", "false"),
+                    doc(
+                            "map_contains_key",
+                            "map, key",
+                            "Whether a map has a key.",
+                            "map_contains_key(map('tea', 4), 'rice')",
+                            "false"),
                     MapFunctions::containsKey)
             .scalar(
-                    doc("map_concat", "[map, ...]", "The entries of all maps. No key may occur twice.")
-                            .example("map_concat(map('tea', 4), map('rice', 2))", "{tea -> 4, rice -> 2}"),
+                    doc(
+                            "map_concat",
+                            "[map, ...]",
+                            "The entries of all maps. No key may occur twice.",
+                            "map_concat(map('tea', 4), map('rice', 2))",
+                            "{tea -> 4, rice -> 2}"),
                     MapFunctions::concat)
             .scalar(
-                    doc("map_from_arrays", "keys, values", "A map of two arrays of one length.")
-                            .example("map_from_arrays(array('tea', 'rice'), array(4, 2))", "{tea -> 4, rice -> 2}"),
+                    doc(
+                            "map_from_arrays",
+                            "keys, values",
+                            "A map of two arrays of one length.",
+                            "map_from_arrays(array('tea', 'rice'), array(4, 2))",
+                            "{tea -> 4, rice -> 2}"),
                     MapFunctions::fromArrays)
             .scalar(
-                    doc("map_from_entries", "entries", "A map of an array of structs, each of a key and its value.")
-                            .example("map_from_entries(array(('tea', 4), ('rice', 2)))", "{tea -> 4, rice -> 2}"),
+                    doc(
+                            "map_from_entries",
+                            "entries",
+                            "A map of an array of structs, each of a key and its value.",
+                            "map_from_entries(array(('tea', 4), ('rice', 2)))",
+                            "{tea -> 4, rice -> 2}"),
                     MapFunctions::fromEntries);
 
     private MapFunctions() {}

@@ -55,138 +55,228 @@ public final class DateTimeFunctions {
     public static final Family FAMILY = new Family("date and time")
             .scalar(
                     List.of(
-                            doc("year", "expr", "The year of a date.").example("year('2030-05-17')", "2030"),
-                            doc("quarter", "expr", "The quarter of the year, from 1 to 4.")
-                                    .example("quarter('2030-05-17')", "2"),
-                            doc("month", "expr", "The month of the year, from 1 to 12.")
-                                    .example("month('2030-05-17')", "5"),
-                            doc("day", "expr", "The day of the month, from 1.").example("day('2030-05-17')", "17"),
-                            doc("dayofweek", "expr", "The day of the week, from 1 for Sunday to 7 for Saturday.")
-                                    .example("dayofweek('2030-05-17')", "6"),
-                            doc("weekday", "expr", "The day of the week, from 0 for Monday to 6 for Sunday.")
-                                    .example("weekday('2030-05-17')", "4"),
-                            doc("dayofyear", "expr", "The day of the year, from 1.")
-                                    .example("dayofyear('2030-02-01')", "32"),
-                            doc("weekofyear", "expr", "The number of the ISO week, which starts on Monday.")
-                                    .example("weekofyear('2030-01-07')", "2"),
-                            doc("hour", "expr", "The hour of a timestamp, from 0 to 23.")
-                                    .example("hour('2030-05-17 09:30:45')", "9"),
-                            doc("minute", "expr", "The minute of a timestamp, from 0 to 59.")
-                                    .example("minute('2030-05-17 09:30:45')", "30"),
-                            doc("second", "expr", "The whole second of a timestamp, from 0 to 59.")
-                                    .example("second('2030-05-17 09:30:45')", "45"),
-                            doc("dayofmonth", "expr", "Another name for `day`.")
-                                    .example("dayofmonth('2030-12-24')", "24")),
+                            doc("year", "expr", "The year of a date.", "year('2030-05-17')", "2030"),
+                            doc(
+                                    "quarter",
+                                    "expr",
+                                    "The quarter of the year, from 1 to 4.",
+                                    "quarter('2030-05-17')",
+                                    "2"),
+                            doc("month", "expr", "The month of the year, from 1 to 12.", "month('2030-05-17')", "5"),
+                            doc("day", "expr", "The day of the month, from 1.", "day('2030-05-17')", "17"),
+                            doc(
+                                    "dayofweek",
+                                    "expr",
+                                    "The day of the week, from 1 for Sunday to 7 for Saturday.",
+                                    "dayofweek('2030-05-17')",
+                                    "6"),
+                            doc(
+                                    "weekday",
+                                    "expr",
+                                    "The day of the week, from 0 for Monday to 6 for Sunday.",
+                                    "weekday('2030-05-17')",
+                                    "4"),
+                            doc("dayofyear", "expr", "The day of the year, from 1.", "dayofyear('2030-02-01')", "32"),
+                            doc(
+                                    "weekofyear",
+                                    "expr",
+                                    "The number of the ISO week, which starts on Monday.",
+                                    "weekofyear('2030-01-07')",
+                                    "2"),
+                            doc(
+                                    "hour",
+                                    "expr",
+                                    "The hour of a timestamp, from 0 to 23.",
+                                    "hour('2030-05-17 09:30:45')",
+                                    "9"),
+                            doc(
+                                    "minute",
+                                    "expr",
+                                    "The minute of a timestamp, from 0 to 59.",
+                                    "minute('2030-05-17 09:30:45')",
+                                    "30"),
+                            doc(
+                                    "second",
+                                    "expr",
+                                    "The whole second of a timestamp, from 0 to 59.",
+                                    "second('2030-05-17 09:30:45')",
+                                    "45"),
+                            doc("dayofmonth", "expr", "Another name for `day`.", "dayofmonth('2030-12-24')", "24")),
                     DateTimeFunctions::field)
             .scalar(
                     List.of(
                             doc(
-                                            "extract",
-                                            "field, source",
-                                            "A field, such as `year` or `doy`, of a date, timestamp or interval.")
-                                    .example("extract(DOY FROM DATE '2030-02-01')", "32"),
-                            doc("date_part", "field, source", "As `extract`, with the field's name as a string.")
-                                    .example("date_part('month', DATE '2030-05-17')", "5"),
-                            doc("datepart", "field, source", "Another name for `date_part`.")
-                                    .example("datepart('hour', INTERVAL '2 05' DAY TO HOUR)", "5")),
+                                    "extract",
+                                    "field, source",
+                                    "A field, such as `year` or `doy`, of a date, timestamp or interval.",
+                                    "extract(DOY FROM DATE '2030-02-01')",
+                                    "32"),
+                            doc(
+                                    "date_part",
+                                    "field, source",
+                                    "As `extract`, with the field's name as a string.",
+                                    "date_part('month', DATE '2030-05-17')",
+                                    "5"),
+                            doc(
+                                    "datepart",
+                                    "field, source",
+                                    "Another name for `date_part`.",
+                                    "datepart('hour', INTERVAL '2 05' DAY TO HOUR)",
+                                    "5")),
                     Extraction::bind)
             .scalar(
                     List.of(
                             doc(
-                                            "date_add",
-                                            "[unit, ]date, days",
-                                            "The date so many days later. With a unit first, it is `timestampadd`.")
-                                    .example("date_add('2030-05-17', 20)", "2030-06-06"),
-                            doc("dateadd", "[unit, ]date, days", "Another name for `date_add`.")
-                                    .example("dateadd(HOUR, 3, '2030-05-17 09:30:00')", "2030-05-17 12:30:00")),
+                                    "date_add",
+                                    "[unit, ]date, days",
+                                    "The date so many days later. With a unit first, it is `timestampadd`.",
+                                    "date_add('2030-05-17', 20)",
+                                    "2030-06-06"),
+                            doc(
+                                    "dateadd",
+                                    "[unit, ]date, days",
+                                    "Another name for `date_add`.",
+                                    "dateadd(HOUR, 3, '2030-05-17 09:30:00')",
+                                    "2030-05-17 12:30:00")),
                     call -> call.count() == 3
                             ? call.delegate(TimestampFunctions.FAMILY, "timestampadd", 0)
                             : DateTimeArithmetic.checked(takesDays(call), DATE, (days, more) -> days + more))
             .scalar(
-                    doc("date_sub", "date, days", "A date so many days earlier.")
-                            .example("date_sub('2030-05-17', 20)", "2030-04-27"),
+                    doc(
+                            "date_sub",
+                            "date, days",
+                            "A date so many days earlier.",
+                            "date_sub('2030-05-17', 20)",
+                            "2030-04-27"),
                     call -> DateTimeArithmetic.checked(takesDays(call), DATE, (days, fewer) -> days - fewer))
             .scalar(
                     List.of(
                             doc(
-                                            "datediff",
-                                            "[unit, ]end, start",
-                                            "The days from `start` to `end`. With a unit first, it is `timestampdiff`, which takes `start` before `end`.")
-                                    .example("datediff('2030-05-17', '2030-05-01')", "16"),
-                            doc("date_diff", "[unit, ]end, start", "Another name for `datediff`.")
-                                    .example("date_diff('2030-05-01', '2030-05-17')", "-16")),
+                                    "datediff",
+                                    "[unit, ]end, start",
+                                    "The days from `start` to `end`. With a unit first, it is `timestampdiff`, which takes `start` before `end`.",
+                                    "datediff('2030-05-17', '2030-05-01')",
+                                    "16"),
+                            doc(
+                                    "date_diff",
+                                    "[unit, ]end, start",
+                                    "Another name for `datediff`.",
+                                    "date_diff('2030-05-01', '2030-05-17')",
+                                    "-16")),
                     call -> call.count() == 3
                             ? call.delegate(TimestampFunctions.FAMILY, "timestampdiff", 0)
                             : DateTimeArithmetic.checked(call.takes(DATE), INT, (end, start) -> end - start))
             .scalar(
                     doc(
-                                    "add_months",
-                                    "date, months",
-                                    "The date so many months later, or that month's last day if it is too short.")
-                            .example("add_months('2030-01-31', 1)", "2030-02-28"),
+                            "add_months",
+                            "date, months",
+                            "The date so many months later, or that month's last day if it is too short.",
+                            "add_months('2030-01-31', 1)",
+                            "2030-02-28"),
                     call -> DateTimeArithmetic.checked(call.takes(DATE, INT), DATE, Dates::plusMonths))
             .scalar(
-                    doc("last_day", "date", "The last day of a date's month.")
-                            .example("last_day('2032-02-10')", "2032-02-29"),
+                    doc("last_day", "date", "The last day of a date's month.", "last_day('2032-02-10')", "2032-02-29"),
                     call -> call.takes(DATE)
                             .returnsLong(
                                     DATE,
                                     row -> Dates.plusMonths(row.getLong(0) - Dates.day(row.getLong(0)) + 1, 1) - 1))
             .scalar(
-                    doc("make_date", "year, month, day", "The date with these fields.")
-                            .example("make_date(2030, 5, 17)", "2030-05-17"),
+                    doc(
+                            "make_date",
+                            "year, month, day",
+                            "The date with these fields.",
+                            "make_date(2030, 5, 17)",
+                            "2030-05-17"),
                     call -> call.takes(INT).returnsLong(DATE, DateTimeFunctions::makeDate))
             .scalar(
-                    doc("trunc", "date, unit", "The start of a date's year, quarter, month or week.")
-                            .example("trunc('2030-05-17', 'quarter')", "2030-04-01"),
+                    doc(
+                            "trunc",
+                            "date, unit",
+                            "The start of a date's year, quarter, month or week.",
+                            "trunc('2030-05-17', 'quarter')",
+                            "2030-04-01"),
                     DateTimeFunctions::truncateDate)
             .scalar(
-                    doc("date_trunc", "unit, timestamp", "A timestamp cut to a unit from year to microsecond.")
-                            .example("date_trunc('hour', '2030-05-17 09:30:45')", "2030-05-17 09:00:00"),
+                    doc(
+                            "date_trunc",
+                            "unit, timestamp",
+                            "A timestamp cut to a unit from year to microsecond.",
+                            "date_trunc('hour', '2030-05-17 09:30:45')",
+                            "2030-05-17 09:00:00"),
                     DateTimeFunctions::truncateTimestamp)
             .scalar(
-                    doc("to_date", "expr[, pattern]", "A value read as a date.")
-                            .example("to_date('17.05.2030', 'dd.MM.yyyy')", "2030-05-17"),
+                    doc(
+                            "to_date",
+                            "expr[, pattern]",
+                            "A value read as a date.",
+                            "to_date('17.05.2030', 'dd.MM.yyyy')",
+                            "2030-05-17"),
                     call -> parse(call, DATE))
             .scalar(
                     List.of(
-                            doc("to_timestamp", "expr[, pattern]", "A value read as a timestamp.")
-                                    .example(
-                                            "to_timestamp('17/05/2030 09:30', 'dd/MM/yyyy HH:mm')",
-                                            "2030-05-17 09:30:00"),
-                            doc("to_timestamp_ltz", "expr[, pattern]", "Another name for `to_timestamp`.")
-                                    .example("to_timestamp_ltz('2030-05-17 09:30:00+02:00')", "2030-05-17 07:30:00")),
+                            doc(
+                                    "to_timestamp",
+                                    "expr[, pattern]",
+                                    "A value read as a timestamp.",
+                                    "to_timestamp('17/05/2030 09:30', 'dd/MM/yyyy HH:mm')",
+                                    "2030-05-17 09:30:00"),
+                            doc(
+                                    "to_timestamp_ltz",
+                                    "expr[, pattern]",
+                                    "Another name for `to_timestamp`.",
+                                    "to_timestamp_ltz('2030-05-17 09:30:00+02:00')",
+                                    "2030-05-17 07:30:00")),
                     call -> parse(call, TIMESTAMP))
             .scalar(
-                    doc("to_timestamp_ntz", "expr[, pattern]", "A value read as a timestamp without a zone.")
-                            .example("to_timestamp_ntz('2030-05-17T09:30')", "2030-05-17 09:30:00"),
+                    doc(
+                            "to_timestamp_ntz",
+                            "expr[, pattern]",
+                            "A value read as a timestamp without a zone.",
+                            "to_timestamp_ntz('2030-05-17T09:30')",
+                            "2030-05-17 09:30:00"),
                     call -> parse(call, TIMESTAMP_NTZ))
             .scalar(
-                    doc("date_format", "timestamp, pattern", "A timestamp written in a pattern.")
-                            .example("date_format('2030-05-17', 'EEE d MMM yyyy')", "Fri 17 May 2030"),
+                    doc(
+                            "date_format",
+                            "timestamp, pattern",
+                            "A timestamp written in a pattern.",
+                            "date_format('2030-05-17', 'EEE d MMM yyyy')",
+                            "Fri 17 May 2030"),
                     call -> format(call.takes(TIMESTAMP, STRING), 1))
             .scalar(
-                    doc("from_unixtime", "seconds[, pattern]", "Seconds since 1970 written in a pattern.")
-                            .example("from_unixtime(86400, 'yyyy-MM-dd')", "1970-01-02")
+                    doc(
+                                    "from_unixtime",
+                                    "seconds[, pattern]",
+                                    "Seconds since 1970 written in a pattern.",
+                                    "from_unixtime(86400, 'yyyy-MM-dd')",
+                                    "1970-01-02")
                             .shownWith("yyyy-MM-dd HH:mm:ss"),
                     call -> format(call.takes(BIGINT, STRING), MICROS_PER_SECOND))
             .scalar(
-                    doc("try_to_date", "expr[, pattern]", "As `to_date`, but NULL for text that is no date.")
-                            .example("try_to_date('2030-02-30')", "NULL"),
+                    doc(
+                            "try_to_date",
+                            "expr[, pattern]",
+                            "As `to_date`, but NULL for text that is no date.",
+                            "try_to_date('2030-02-30')",
+                            "NULL"),
                     call -> tryParse(call, DATE))
             .scalar(
                     doc(
-                                    "try_to_timestamp",
-                                    "expr[, pattern]",
-                                    "As `to_timestamp`, but NULL for text that is no timestamp.")
-                            .example("try_to_timestamp('soon', 'yyyy-MM-dd')", "NULL"),
+                            "try_to_timestamp",
+                            "expr[, pattern]",
+                            "As `to_timestamp`, but NULL for text that is no timestamp.",
+                            "try_to_timestamp('soon', 'yyyy-MM-dd')",
+                            "NULL"),
                     call -> tryParse(call, TIMESTAMP))
             .scalar(
                     List.of(
-                            doc("current_date", "", "The date on which the statement began.")
-                                    .example("current_date() = date(now())", "true"),
-                            doc("curdate", "", "Another name for `current_date`.")
-                                    .example("curdate() = current_date()", "true")
+                            doc(
+                                    "current_date",
+                                    "",
+                                    "The date on which the statement began.",
+                                    "current_date() = date(now())",
+                                    "true"),
+                            doc("curdate", "", "Another name for `current_date`.", "curdate() = current_date()", "true")
                                     .shownAs("current_date")),
                     call -> call.returnsConstant(
                             DATE,
@@ -194,20 +284,32 @@ public final class DateTimeFunctions {
                                     call.context().now(), call.context().zone())))
             .scalar(
                     List.of(
-                            doc("current_timestamp", "", "The time at which the statement began.")
-                                    .example("typeof(current_timestamp())", "timestamp"),
-                            doc("now", "", "Another name for `current_timestamp`.")
-                                    .example("now() = current_timestamp()", "true")),
+                            doc(
+                                    "current_timestamp",
+                                    "",
+                                    "The time at which the statement began.",
+                                    "typeof(current_timestamp())",
+                                    "timestamp"),
+                            doc(
+                                    "now",
+                                    "",
+                                    "Another name for `current_timestamp`.",
+                                    "now() = current_timestamp()",
+                                    "true")),
                     call -> call.returnsConstant(TIMESTAMP, call.context().now()))
             .scalar(
-                    doc("localtimestamp", "", "The time at which the statement began, without a zone.")
-                            .example("typeof(localtimestamp())", "timestamp_ntz"),
+                    doc(
+                            "localtimestamp",
+                            "",
+                            "The time at which the statement began, without a zone.",
+                            "typeof(localtimestamp())",
+                            "timestamp_ntz"),
                     call -> call.returnsConstant(
                             TIMESTAMP_NTZ,
                             LocalDateTime.ofInstant(
                                     call.context().now(), call.context().zone())))
             .scalar(
-                    doc("current_timezone", "", "The session's time zone.").example("current_timezone()", "UTC"),
+                    doc("current_timezone", "", "The session's time zone.", "current_timezone()", "UTC"),
                     call -> call.returnsConstant(STRING, call.context().zone().getId()));
 
     private DateTimeFunctions() {}

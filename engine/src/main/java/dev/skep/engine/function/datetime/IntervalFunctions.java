@@ -24,8 +24,9 @@ public final class IntervalFunctions {
                     doc(
                                     "make_interval",
                                     "[years, months, weeks, days, hours, minutes, seconds]",
-                                    "A calendar interval, which may mix months, days and time.")
-                            .example("make_interval(0, 2, 0, 10)", "2 months 10 days")
+                                    "A calendar interval, which may mix months, days and time.",
+                                    "make_interval(0, 2, 0, 10)",
+                                    "2 months 10 days")
                             .shownWith("0", "0", "0", "0", "0", "0", "0.000000"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT, INT, INT, INT, INT, INT, SECONDS),
@@ -36,21 +37,30 @@ public final class IntervalFunctions {
                     doc(
                                     "try_make_interval",
                                     "years[, months, weeks, days, hours, minutes, seconds]",
-                                    "As `make_interval`, but NULL if it overflows.")
-                            .example("try_make_interval(2000000000)", "NULL")
+                                    "As `make_interval`, but NULL if it overflows.",
+                                    "try_make_interval(2000000000)",
+                                    "NULL")
                             .shownWith("0", "0", "0", "0", "0", "0", "0.000000"),
                     call -> call.attempt(IntervalFunctions.FAMILY, "make_interval"))
             .scalar(
-                    doc("make_ym_interval", "[years, months]", "An interval of years and months.")
-                            .example("make_ym_interval(1, 18)", "INTERVAL '2-6' YEAR TO MONTH")
+                    doc(
+                                    "make_ym_interval",
+                                    "[years, months]",
+                                    "An interval of years and months.",
+                                    "make_ym_interval(1, 18)",
+                                    "INTERVAL '2-6' YEAR TO MONTH")
                             .shownWith("0", "0"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT),
                             Intervals.YEAR_TO_MONTH,
                             row -> Period.ofMonths(Math.toIntExact(months(row)))))
             .scalar(
-                    doc("make_dt_interval", "[days, hours, minutes, seconds]", "An interval of days and time.")
-                            .example("make_dt_interval(1, 36)", "INTERVAL '2 12:00:00' DAY TO SECOND")
+                    doc(
+                                    "make_dt_interval",
+                                    "[days, hours, minutes, seconds]",
+                                    "An interval of days and time.",
+                                    "make_dt_interval(1, 36)",
+                                    "INTERVAL '2 12:00:00' DAY TO SECOND")
                             .shownWith("0", "0", "0", "0.000000"),
                     call -> CalendarIntervals.checked(
                             call.takes(INT, INT, INT, SECONDS),

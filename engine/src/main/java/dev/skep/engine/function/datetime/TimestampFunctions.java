@@ -51,43 +51,56 @@ public final class TimestampFunctions {
                     doc(
                                     "unix_timestamp",
                                     "[expr, pattern]",
-                                    "The seconds from 1970 to a time, by default to the start of the statement.")
-                            .example("unix_timestamp('1970-01-02 00:00:00')", "86400")
+                                    "The seconds from 1970 to a time, by default to the start of the statement.",
+                                    "unix_timestamp('1970-01-02 00:00:00')",
+                                    "86400")
                             .shownWith("current_timestamp()", "yyyy-MM-dd HH:mm:ss"),
                     TimestampFunctions::toSeconds)
             .scalar(
                     doc(
                                     "to_unix_timestamp",
                                     "expr[, pattern]",
-                                    "The seconds from 1970 to a date, a timestamp or text in a pattern.")
-                            .example("to_unix_timestamp('03.01.1970', 'dd.MM.yyyy')", "172800")
+                                    "The seconds from 1970 to a date, a timestamp or text in a pattern.",
+                                    "to_unix_timestamp('03.01.1970', 'dd.MM.yyyy')",
+                                    "172800")
                             .shownWith("yyyy-MM-dd HH:mm:ss"),
                     TimestampFunctions::toSeconds)
             .scalar(
-                    doc("unix_date", "date", "The days from 1970-01-01 to a date.")
-                            .example("unix_date(DATE '1970-02-01')", "31"),
+                    doc(
+                            "unix_date",
+                            "date",
+                            "The days from 1970-01-01 to a date.",
+                            "unix_date(DATE '1970-02-01')",
+                            "31"),
                     call -> relabel(call.requires(DATE), INT))
             .scalar(
-                    doc("date_from_unix_date", "days", "The date so many days after 1970 began.")
-                            .example("date_from_unix_date(365)", "1971-01-01"),
+                    doc(
+                            "date_from_unix_date",
+                            "days",
+                            "The date so many days after 1970 began.",
+                            "date_from_unix_date(365)",
+                            "1971-01-01"),
                     call -> relabel(call.takes(INT), DATE))
             .scalar(
                     List.of(
                             doc(
-                                            "unix_seconds",
-                                            "timestamp",
-                                            "The whole seconds from the start of 1970 in UTC to a timestamp.")
-                                    .example("unix_seconds(TIMESTAMP '1970-01-01 00:01:00')", "60"),
+                                    "unix_seconds",
+                                    "timestamp",
+                                    "The whole seconds from the start of 1970 in UTC to a timestamp.",
+                                    "unix_seconds(TIMESTAMP '1970-01-01 00:01:00')",
+                                    "60"),
                             doc(
-                                            "unix_millis",
-                                            "timestamp",
-                                            "The whole milliseconds from the start of 1970 in UTC to a timestamp.")
-                                    .example("unix_millis(TIMESTAMP '1970-01-01 00:01:00')", "60000"),
+                                    "unix_millis",
+                                    "timestamp",
+                                    "The whole milliseconds from the start of 1970 in UTC to a timestamp.",
+                                    "unix_millis(TIMESTAMP '1970-01-01 00:01:00')",
+                                    "60000"),
                             doc(
-                                            "unix_micros",
-                                            "timestamp",
-                                            "The microseconds from the start of 1970 in UTC to a timestamp.")
-                                    .example("unix_micros(TIMESTAMP '1970-01-01 00:01:00')", "60000000")),
+                                    "unix_micros",
+                                    "timestamp",
+                                    "The microseconds from the start of 1970 in UTC to a timestamp.",
+                                    "unix_micros(TIMESTAMP '1970-01-01 00:01:00')",
+                                    "60000000")),
                     call -> {
                         long unit = microsPerUnit(call);
                         return call.requires(timestampType(call, 0))
@@ -95,48 +108,67 @@ public final class TimestampFunctions {
                     })
             .scalar(
                     List.of(
-                            doc("timestamp_seconds", "count", "The timestamp so many seconds after 1970 began in UTC.")
-                                    .example("timestamp_seconds(90.5)", "1970-01-01 00:01:30.5"),
                             doc(
-                                            "timestamp_millis",
-                                            "count",
-                                            "The timestamp so many milliseconds after 1970 began in UTC.")
-                                    .example("timestamp_millis(90250)", "1970-01-01 00:01:30.25"),
+                                    "timestamp_seconds",
+                                    "count",
+                                    "The timestamp so many seconds after 1970 began in UTC.",
+                                    "timestamp_seconds(90.5)",
+                                    "1970-01-01 00:01:30.5"),
                             doc(
-                                            "timestamp_micros",
-                                            "count",
-                                            "The timestamp so many microseconds after 1970 began in UTC.")
-                                    .example("timestamp_micros(90000001)", "1970-01-01 00:01:30.000001")),
+                                    "timestamp_millis",
+                                    "count",
+                                    "The timestamp so many milliseconds after 1970 began in UTC.",
+                                    "timestamp_millis(90250)",
+                                    "1970-01-01 00:01:30.25"),
+                            doc(
+                                    "timestamp_micros",
+                                    "count",
+                                    "The timestamp so many microseconds after 1970 began in UTC.",
+                                    "timestamp_micros(90000001)",
+                                    "1970-01-01 00:01:30.000001")),
                     TimestampFunctions::fromUnits)
             .scalar(
                     doc(
-                                    "timestampadd",
-                                    "unit, count, timestamp",
-                                    "A timestamp so many units later, from MICROSECOND to YEAR.")
-                            .example("timestampadd(MINUTE, 45, '2030-05-17 09:30:00')", "2030-05-17 10:15:00"),
+                            "timestampadd",
+                            "unit, count, timestamp",
+                            "A timestamp so many units later, from MICROSECOND to YEAR.",
+                            "timestampadd(MINUTE, 45, '2030-05-17 09:30:00')",
+                            "2030-05-17 10:15:00"),
                     TimestampFunctions::add)
             .scalar(
                     List.of(
-                            doc("timestampdiff", "unit, start, end", "The whole units from one timestamp to another.")
-                                    .example("timestampdiff(MONTH, '2030-01-20', '2030-05-17')", "3"),
-                            doc("timediff", "unit, start, end", "Another name for `timestampdiff`.")
-                                    .example("timediff(HOUR, '2030-05-17', '2030-05-19')", "48")),
+                            doc(
+                                    "timestampdiff",
+                                    "unit, start, end",
+                                    "The whole units from one timestamp to another.",
+                                    "timestampdiff(MONTH, '2030-01-20', '2030-05-17')",
+                                    "3"),
+                            doc(
+                                    "timediff",
+                                    "unit, start, end",
+                                    "Another name for `timestampdiff`.",
+                                    "timediff(HOUR, '2030-05-17', '2030-05-19')",
+                                    "48")),
                     TimestampFunctions::difference)
             .scalar(
                     doc(
                                     "months_between",
                                     "end, start[, round]",
-                                    "The months from one time to another, with a fraction of 31 days, rounded to 8 places.")
-                            .example("months_between('2030-05-17', '2030-02-17')", "3.0")
+                                    "The months from one time to another, with a fraction of 31 days, rounded to 8 places.",
+                                    "months_between('2030-05-17', '2030-02-17')",
+                                    "3.0")
                             .shownWith("true"),
                     TimestampFunctions::monthsBetween)
             .scalar(
-                    doc("next_day", "date, dayName", "The first later date that falls on a day of the week.")
-                            .example("next_day('2030-05-17', 'Monday')", "2030-05-20"),
+                    doc(
+                            "next_day",
+                            "date, dayName",
+                            "The first later date that falls on a day of the week.",
+                            "next_day('2030-05-17', 'Monday')",
+                            "2030-05-20"),
                     call -> call.takes(DATE, STRING).returnsLong(DATE, row -> nextDay(call, row)))
             .scalar(
-                    doc("dayname", "date", "The day of the week in three letters.")
-                            .example("dayname('2030-05-17')", "Fri"),
+                    doc("dayname", "date", "The day of the week in three letters.", "dayname('2030-05-17')", "Fri"),
                     call -> call.takes(DATE)
                             .returnsValue(
                                     STRING,
@@ -144,7 +176,7 @@ public final class TimestampFunctions {
                                             .getDayOfWeek()
                                             .getDisplayName(TextStyle.SHORT, Locale.US)))
             .scalar(
-                    doc("monthname", "date", "The month in three letters.").example("monthname('2030-11-17')", "Nov"),
+                    doc("monthname", "date", "The month in three letters.", "monthname('2030-11-17')", "Nov"),
                     call -> call.takes(DATE)
                             .returnsValue(
                                     STRING,
@@ -153,19 +185,20 @@ public final class TimestampFunctions {
                                             .getDisplayName(TextStyle.SHORT, Locale.US)))
             .scalar(
                     doc(
-                                    "from_utc_timestamp",
-                                    "timestamp, zone",
-                                    "What clocks in a zone show when those in UTC show a timestamp.")
-                            .example(
-                                    "from_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')", "2030-05-17 15:00:00"),
+                            "from_utc_timestamp",
+                            "timestamp, zone",
+                            "What clocks in a zone show when those in UTC show a timestamp.",
+                            "from_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')",
+                            "2030-05-17 15:00:00"),
                     call -> zoned(
                             call.takes(TIMESTAMP, STRING), TIMESTAMP, 1, (clock, row) -> clock.toLocal(row.getLong(0))))
             .scalar(
                     doc(
-                                    "to_utc_timestamp",
-                                    "timestamp, zone",
-                                    "What clocks in UTC show when those in a zone show a timestamp.")
-                            .example("to_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')", "2030-05-17 04:00:00"),
+                            "to_utc_timestamp",
+                            "timestamp, zone",
+                            "What clocks in UTC show when those in a zone show a timestamp.",
+                            "to_utc_timestamp('2030-05-17 09:30:00', 'Asia/Kolkata')",
+                            "2030-05-17 04:00:00"),
                     call -> zoned(
                             call.takes(TIMESTAMP, STRING),
                             TIMESTAMP,
@@ -173,59 +206,61 @@ public final class TimestampFunctions {
                             (clock, row) -> clock.toInstant(row.getLong(0))))
             .scalar(
                     doc(
-                                    "convert_timezone",
-                                    "[fromZone, ]toZone, timestamp",
-                                    "What clocks in one zone show when those in another, by default the session's, show a time.")
-                            .example(
-                                    "convert_timezone('Asia/Tokyo', 'Asia/Dubai', '2030-05-17 09:30:00')",
-                                    "2030-05-17 04:30:00"),
+                            "convert_timezone",
+                            "[fromZone, ]toZone, timestamp",
+                            "What clocks in one zone show when those in another, by default the session's, show a time.",
+                            "convert_timezone('Asia/Tokyo', 'Asia/Dubai', '2030-05-17 09:30:00')",
+                            "2030-05-17 04:30:00"),
                     TimestampFunctions::convertZone)
             .scalar(
                     List.of(
                             doc(
-                                            "make_timestamp",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "The timestamp with six fields, in a zone if one follows. With only a date, the start of that day.")
-                                    .example("make_timestamp(2030, 5, 17, 9, 30, 0)", "2030-05-17 09:30:00"),
+                                    "make_timestamp",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "The timestamp with six fields, in a zone if one follows. With only a date, the start of that day.",
+                                    "make_timestamp(2030, 5, 17, 9, 30, 0)",
+                                    "2030-05-17 09:30:00"),
                             doc(
-                                            "make_timestamp_ntz",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "As `make_timestamp`, but it takes no zone and gives a TIMESTAMP_NTZ.")
-                                    .example("make_timestamp_ntz(2030, 5, 17, 9, 30, 1.5)", "2030-05-17 09:30:01.5"),
+                                    "make_timestamp_ntz",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "As `make_timestamp`, but it takes no zone and gives a TIMESTAMP_NTZ.",
+                                    "make_timestamp_ntz(2030, 5, 17, 9, 30, 1.5)",
+                                    "2030-05-17 09:30:01.5"),
                             doc(
-                                            "make_timestamp_ltz",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "Another name for `make_timestamp`.")
-                                    .example(
-                                            "make_timestamp_ltz(2030, 5, 17, 9, 30, 0, 'Asia/Tokyo')",
-                                            "2030-05-17 00:30:00")),
+                                    "make_timestamp_ltz",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "Another name for `make_timestamp`.",
+                                    "make_timestamp_ltz(2030, 5, 17, 9, 30, 0, 'Asia/Tokyo')",
+                                    "2030-05-17 00:30:00")),
                     TimestampFunctions::make)
             .scalar(
                     List.of(
                             doc(
-                                            "try_make_timestamp",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "As `make_timestamp`, but NULL if a field is out of range.")
-                                    .example("try_make_timestamp(2030, 2, 30, 9, 30, 0)", "NULL"),
+                                    "try_make_timestamp",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "As `make_timestamp`, but NULL if a field is out of range.",
+                                    "try_make_timestamp(2030, 2, 30, 9, 30, 0)",
+                                    "NULL"),
                             doc(
-                                            "try_make_timestamp_ntz",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "As `make_timestamp_ntz`, but NULL if a field is out of range.")
-                                    .example("try_make_timestamp_ntz(2030, 13, 1, 0, 0, 0)", "NULL"),
+                                    "try_make_timestamp_ntz",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "As `make_timestamp_ntz`, but NULL if a field is out of range.",
+                                    "try_make_timestamp_ntz(2030, 13, 1, 0, 0, 0)",
+                                    "NULL"),
                             doc(
-                                            "try_make_timestamp_ltz",
-                                            "year[, month, day, hour, minute, second, zone]",
-                                            "Another name for `try_make_timestamp`.")
-                                    .example("try_make_timestamp_ltz(2030, 5, 17, 25, 0, 0)", "NULL")),
+                                    "try_make_timestamp_ltz",
+                                    "year[, month, day, hour, minute, second, zone]",
+                                    "Another name for `try_make_timestamp`.",
+                                    "try_make_timestamp_ltz(2030, 5, 17, 25, 0, 0)",
+                                    "NULL")),
                     call -> call.attempt(TimestampFunctions.FAMILY, call.name().substring("try_".length())))
             .scalar(
                     doc(
-                                    "time_bucket",
-                                    "size, timestamp[, origin]",
-                                    "The start of the interval that holds a timestamp, among those of one size laid from an origin.")
-                            .example(
-                                    "time_bucket(INTERVAL 20 MINUTES, TIMESTAMP '2030-05-17 09:30:45')",
-                                    "2030-05-17 09:20:00"),
+                            "time_bucket",
+                            "size, timestamp[, origin]",
+                            "The start of the interval that holds a timestamp, among those of one size laid from an origin.",
+                            "time_bucket(INTERVAL 20 MINUTES, TIMESTAMP '2030-05-17 09:30:45')",
+                            "2030-05-17 09:20:00"),
                     TimestampFunctions::bucket);
 
     private interface ZonedFunction {

@@ -50,16 +50,28 @@ public final class CsvFunctions {
 
     public static final Family FAMILY = new Family("CSV")
             .scalar(
-                    doc("from_csv", "record, schema[, options]", "A CSV record read as a struct.")
-                            .example("from_csv('tea,4', 'item STRING, price INT').price", "4"),
+                    doc(
+                            "from_csv",
+                            "record, schema[, options]",
+                            "A CSV record read as a struct.",
+                            "from_csv('tea,4', 'item STRING, price INT').price",
+                            "4"),
                     CsvFunctions::read)
             .scalar(
-                    doc("to_csv", "struct[, options]", "A struct written as a CSV record.")
-                            .example("to_csv(struct('tea, green', 4))", "\"tea, green\",4"),
+                    doc(
+                            "to_csv",
+                            "struct[, options]",
+                            "A struct written as a CSV record.",
+                            "to_csv(struct('tea, green', 4))",
+                            "\"tea, green\",4"),
                     CsvFunctions::write)
             .scalar(
-                    doc("schema_of_csv", "record[, options]", "The schema of a constant CSV record.")
-                            .example("schema_of_csv('tea,4.5')", "STRUCT<_c0: STRING, _c1: DOUBLE>"),
+                    doc(
+                            "schema_of_csv",
+                            "record[, options]",
+                            "The schema of a constant CSV record.",
+                            "schema_of_csv('tea,4.5')",
+                            "STRUCT<_c0: STRING, _c1: DOUBLE>"),
                     CsvFunctions::infer);
 
     private CsvFunctions() {}

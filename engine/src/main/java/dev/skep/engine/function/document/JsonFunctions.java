@@ -44,31 +44,52 @@ public final class JsonFunctions {
     public static final Family FAMILY = new Family("JSON")
             .scalar(
                     doc(
-                                    "get_json_object",
-                                    "json, path",
-                                    "The part at a path such as `$.items[0].name`, as text; NULL if there is none.")
-                            .example("get_json_object('{\"items\": [\"tea\", \"rice\"]}', '$.items[1]')", "rice"),
+                            "get_json_object",
+                            "json, path",
+                            "The part at a path such as `$.items[0].name`, as text; NULL if there is none.",
+                            "get_json_object('{\"items\": [\"tea\", \"rice\"]}', '$.items[1]')",
+                            "rice"),
                     JsonFunctions::select)
             .scalar(
-                    doc("json_array_length", "json", "The number of elements of the outermost array, or NULL.")
-                            .example("json_array_length('[8, [5, 9]]')", "2"),
+                    doc(
+                            "json_array_length",
+                            "json",
+                            "The number of elements of the outermost array, or NULL.",
+                            "json_array_length('[8, [5, 9]]')",
+                            "2"),
                     call -> call.requires(STRING).returnsValue(INT, row -> parse(row, JsonFunctions::length)))
             .scalar(
-                    doc("json_object_keys", "json", "The keys of the outermost object, or NULL.")
-                            .example("json_object_keys('{\"tea\": 4, \"rice\": 2}')", "[tea, rice]"),
+                    doc(
+                            "json_object_keys",
+                            "json",
+                            "The keys of the outermost object, or NULL.",
+                            "json_object_keys('{\"tea\": 4, \"rice\": 2}')",
+                            "[tea, rice]"),
                     call -> call.requires(STRING)
                             .returnsValue(new ArrayType(STRING), row -> parse(row, JsonFunctions::keys)))
             .scalar(
-                    doc("from_json", "json, schema[, options]", "JSON read as a struct, an array or a map.")
-                            .example("from_json('{\"price\": 4}', 'item STRING, price INT').price", "4"),
+                    doc(
+                            "from_json",
+                            "json, schema[, options]",
+                            "JSON read as a struct, an array or a map.",
+                            "from_json('{\"price\": 4}', 'item STRING, price INT').price",
+                            "4"),
                     JsonFunctions::read)
             .scalar(
-                    doc("to_json", "expr[, options]", "A struct, an array or a map written as JSON.")
-                            .example("to_json(map('tea', array(4, 5)))", "{\"tea\":[4,5]}"),
+                    doc(
+                            "to_json",
+                            "expr[, options]",
+                            "A struct, an array or a map written as JSON.",
+                            "to_json(map('tea', array(4, 5)))",
+                            "{\"tea\":[4,5]}"),
                     JsonFunctions::write)
             .scalar(
-                    doc("schema_of_json", "json[, options]", "The schema of a constant JSON text.")
-                            .example("schema_of_json('{\"prices\": [4, 2.5]}')", "STRUCT<prices: ARRAY<DOUBLE>>"),
+                    doc(
+                            "schema_of_json",
+                            "json[, options]",
+                            "The schema of a constant JSON text.",
+                            "schema_of_json('{\"prices\": [4, 2.5]}')",
+                            "STRUCT<prices: ARRAY<DOUBLE>>"),
                     JsonFunctions::infer);
 
     private interface Scan {

@@ -27,15 +27,16 @@ public final class CipherFunctions {
                     doc(
                                     "aes_encrypt",
                                     "expr, key[, mode, padding, iv, aad]",
-                                    "A value encrypted in the mode GCM (the default), CBC or ECB.")
-                            .example(
+                                    "A value encrypted in the mode GCM (the default), CBC or ECB.",
                                     "hex(aes_encrypt('tea', 'sixteen byte key', 'ECB'))",
                                     "1374F51A15DEFE293BAF0853C535CB0C")
                             .shownWith("GCM", "DEFAULT", "", ""),
                     CipherFunctions::encrypt)
             .scalar(
-                    doc("aes_decrypt", "expr, key[, mode, padding, aad]", "What `aes_encrypt` encrypted.")
-                            .example(
+                    doc(
+                                    "aes_decrypt",
+                                    "expr, key[, mode, padding, aad]",
+                                    "What `aes_encrypt` encrypted.",
                                     "string(aes_decrypt(aes_encrypt('tea', 'sixteen byte key'), 'sixteen byte key'))",
                                     "tea")
                             .shownWith("GCM", "DEFAULT", ""),
@@ -45,8 +46,7 @@ public final class CipherFunctions {
                     doc(
                                     "try_aes_decrypt",
                                     "expr, key[, mode, padding, aad]",
-                                    "What `aes_encrypt` encrypted, or NULL if it cannot be decrypted.")
-                            .example(
+                                    "What `aes_encrypt` encrypted, or NULL if it cannot be decrypted.",
                                     "try_aes_decrypt(aes_encrypt('tea', 'sixteen byte key'), 'some other key!!')",
                                     "NULL")
                             .shownWith("GCM", "DEFAULT", ""),

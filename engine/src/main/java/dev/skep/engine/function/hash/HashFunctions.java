@@ -35,34 +35,57 @@ public final class HashFunctions {
 
     public static final Family FAMILY = new Family("hash")
             .scalar(
-                    doc("hash", "expr[, ...]", "Spark's Murmur3 hash of values.")
-                            .example("hash('tea', 4)", "408486289"),
+                    doc("hash", "expr[, ...]", "Spark's Murmur3 hash of values.", "hash('tea', 4)", "408486289"),
                     call -> hash(call, INT, Murmur3::new))
             .scalar(
-                    doc("xxhash64", "expr[, ...]", "Spark's 64-bit xxHash of values.")
-                            .example("xxhash64('tea', 4)", "1394376900670278084"),
+                    doc(
+                            "xxhash64",
+                            "expr[, ...]",
+                            "Spark's 64-bit xxHash of values.",
+                            "xxhash64('tea', 4)",
+                            "1394376900670278084"),
                     call -> hash(call, BIGINT, XxHash64::new))
             .scalar(
-                    doc("crc32", "expr", "The CRC-32 checksum.").example("crc32('tea')", "2391201714"),
+                    doc("crc32", "expr", "The CRC-32 checksum.", "crc32('tea')", "2391201714"),
                     call -> call.takes(BINARY).returnsLong(BIGINT, HashFunctions::checksum))
             .scalar(
-                    doc("md5", "expr", "The MD5 digest, in hexadecimal.")
-                            .example("md5('tea')", "7239ea2b5dc943f61f3c0a0276c20974"),
+                    doc(
+                            "md5",
+                            "expr",
+                            "The MD5 digest, in hexadecimal.",
+                            "md5('tea')",
+                            "7239ea2b5dc943f61f3c0a0276c20974"),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> digest("MD5", row)))
             .scalar(
                     List.of(
-                            doc("sha1", "expr", "The SHA-1 digest, in hexadecimal.")
-                                    .example("sha1('tea')", "75490f32c06a50051804339453d3fe2f0cd5564b"),
-                            doc("sha", "expr", "Another name for `sha1`.")
-                                    .example("sha('rice')", "6939278d66e34fcfb23131504217025e78249a8b")),
+                            doc(
+                                    "sha1",
+                                    "expr",
+                                    "The SHA-1 digest, in hexadecimal.",
+                                    "sha1('tea')",
+                                    "75490f32c06a50051804339453d3fe2f0cd5564b"),
+                            doc(
+                                    "sha",
+                                    "expr",
+                                    "Another name for `sha1`.",
+                                    "sha('rice')",
+                                    "6939278d66e34fcfb23131504217025e78249a8b")),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> digest("SHA-1", row)))
             .scalar(
-                    doc("sha2", "expr, bits", "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.")
-                            .example("left(sha2('tea', 256), 16)", "a9f74d1ec36ebdeb"),
+                    doc(
+                            "sha2",
+                            "expr, bits",
+                            "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits, in hexadecimal.",
+                            "left(sha2('tea', 256), 16)",
+                            "a9f74d1ec36ebdeb"),
                     call -> call.takes(BINARY, INT).returnsValue(STRING, HashFunctions::sha2))
             .scalar(
-                    doc("hmac", "key, message[, digest]", "A message's authentication code, by default with SHA-256.")
-                            .example("left(hex(hmac('key', 'tea')), 16)", "300FB267AE149D11"),
+                    doc(
+                            "hmac",
+                            "key, message[, digest]",
+                            "A message's authentication code, by default with SHA-256.",
+                            "left(hex(hmac('key', 'tea')), 16)",
+                            "300FB267AE149D11"),
                     call -> call.takes(BINARY, BINARY, STRING).returnsValue(BINARY, row -> hmac(call, row)));
 
     private HashFunctions() {}

@@ -30,54 +30,70 @@ public final class BitwiseFunctions {
     public static final Family FAMILY = new Family("bitwise")
             .scalar(
                     List.of(
-                            doc("shiftleft", "expr, bits", "An integer shifted left.")
-                                    .example("shiftleft(5, 3)", "40"),
-                            doc("<<", "expr, bits", "Another name for `shiftleft`.")
-                                    .example("1 << 10", "1024")),
+                            doc("shiftleft", "expr, bits", "An integer shifted left.", "shiftleft(5, 3)", "40"),
+                            doc("<<", "expr, bits", "Another name for `shiftleft`.", "1 << 10", "1024")),
                     call -> shift(call, (value, bits) -> value << bits))
             .scalar(
                     List.of(
-                            doc("shiftright", "expr, bits", "An integer shifted right, keeping its sign.")
-                                    .example("shiftright(-40, 3)", "-5"),
-                            doc(">>", "expr, bits", "Another name for `shiftright`.")
-                                    .example("1024 >> 3", "128")),
+                            doc(
+                                    "shiftright",
+                                    "expr, bits",
+                                    "An integer shifted right, keeping its sign.",
+                                    "shiftright(-40, 3)",
+                                    "-5"),
+                            doc(">>", "expr, bits", "Another name for `shiftright`.", "1024 >> 3", "128")),
                     call -> shift(call, (value, bits) -> value >> bits))
             .scalar(
                     List.of(
-                            doc("shiftrightunsigned", "expr, bits", "An integer shifted right, with zeros coming in.")
-                                    .example("shiftrightunsigned(-1, 28)", "15"),
-                            doc(">>>", "expr, bits", "Another name for `shiftrightunsigned`.")
-                                    .example("-1 >>> 24", "255")),
+                            doc(
+                                    "shiftrightunsigned",
+                                    "expr, bits",
+                                    "An integer shifted right, with zeros coming in.",
+                                    "shiftrightunsigned(-1, 28)",
+                                    "15"),
+                            doc(">>>", "expr, bits", "Another name for `shiftrightunsigned`.", "-1 >>> 24", "255")),
                     call -> shift(
                             call,
                             call.kind(0) == Kind.BIGINT
                                     ? (value, bits) -> value >>> bits
                                     : (value, bits) -> (value & 0xFFFFFFFFL) >>> bits))
             .scalar(
-                    doc("bit_count", "expr", "The number of set bits of an integer, widened to 64.")
-                            .example("bit_count(14)", "3"),
+                    doc(
+                            "bit_count",
+                            "expr",
+                            "The number of set bits of an integer, widened to 64.",
+                            "bit_count(14)",
+                            "3"),
                     call -> call.takes(call.kind(0) == Kind.BOOLEAN ? BOOLEAN : call.integer(0))
                             .returns(INT, () -> Kernels.mapLongs(INT, Long::bitCount)))
             .scalar(
                     List.of(
-                            doc("bit_get", "expr, pos", "One bit of an integer, counting from the lowest as 0.")
-                                    .example("bit_get(4, 2)", "1"),
-                            doc("getbit", "expr, pos", "Another name for `bit_get`.")
-                                    .example("getbit(4, 0)", "0")),
+                            doc(
+                                    "bit_get",
+                                    "expr, pos",
+                                    "One bit of an integer, counting from the lowest as 0.",
+                                    "bit_get(4, 2)",
+                                    "1"),
+                            doc("getbit", "expr, pos", "Another name for `bit_get`.", "getbit(4, 0)", "0")),
                     BitwiseFunctions::bit)
             .scalar(
-                    doc("bin", "expr", "An integer in binary digits.").example("bin(10)", "1010"),
+                    doc("bin", "expr", "An integer in binary digits.", "bin(10)", "1010"),
                     call -> call.takes(BIGINT).returnsValue(STRING, row -> Long.toBinaryString(row.getLong(0))))
             .scalar(
                     doc(
-                                    "conv",
-                                    "digits, fromBase, toBase",
-                                    "A number of 64 bits in another base, with a sign if that base is negative.")
-                            .example("conv('ff', 16, 2)", "11111111"),
+                            "conv",
+                            "digits, fromBase, toBase",
+                            "A number of 64 bits in another base, with a sign if that base is negative.",
+                            "conv('ff', 16, 2)",
+                            "11111111"),
                     call -> call.takes(STRING, INT).returnsValue(STRING, BitwiseFunctions::convert))
             .scalar(
-                    doc("bitmap_bucket_number", "expr", "Which bitmap of 32,768 bits holds an integer.")
-                            .example("bitmap_bucket_number(40000)", "2"),
+                    doc(
+                            "bitmap_bucket_number",
+                            "expr",
+                            "Which bitmap of 32,768 bits holds an integer.",
+                            "bitmap_bucket_number(40000)",
+                            "2"),
                     call -> call.takes(BIGINT)
                             .returnsLong(
                                     BIGINT,
@@ -85,15 +101,18 @@ public final class BitwiseFunctions {
                                             ? 1 + (row.getLong(0) - 1) / BITMAP_BITS
                                             : row.getLong(0) / BITMAP_BITS))
             .scalar(
-                    doc("bitmap_bit_position", "expr", "An integer's position in its bitmap.")
-                            .example("bitmap_bit_position(40000)", "7231"),
+                    doc(
+                            "bitmap_bit_position",
+                            "expr",
+                            "An integer's position in its bitmap.",
+                            "bitmap_bit_position(40000)",
+                            "7231"),
                     call -> call.takes(BIGINT)
                             .returnsLong(
                                     BIGINT,
                                     row -> (row.getLong(0) > 0 ? row.getLong(0) - 1 : -row.getLong(0)) % BITMAP_BITS))
             .scalar(
-                    doc("bitmap_count", "bitmap", "The number of set bits of a binary.")
-                            .example("bitmap_count(x'0F01')", "5"),
+                    doc("bitmap_count", "bitmap", "The number of set bits of a binary.", "bitmap_count(x'0F01')", "5"),
                     call -> call.takes(BINARY)
                             .returnsLong(
                                     BIGINT,

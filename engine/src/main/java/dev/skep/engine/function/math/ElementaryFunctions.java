@@ -21,119 +21,157 @@ public final class ElementaryFunctions {
     public static final Family FAMILY = new Family("math")
             .scalar(
                     List.of(
-                            doc("sqrt", "expr", "The square root.")
-                                    .example("sqrt(81)", "9.0")
+                            doc("sqrt", "expr", "The square root.", "sqrt(81)", "9.0")
                                     .shownAs("SQRT"),
-                            doc("cbrt", "expr", "The cube root.")
-                                    .example("cbrt(125)", "5.0")
+                            doc("cbrt", "expr", "The cube root.", "cbrt(125)", "5.0")
                                     .shownAs("CBRT")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("exp", "expr", "The number e raised to a power.")
-                                    .example("round(exp(2), 3)", "7.389")
+                            doc("exp", "expr", "The number e raised to a power.", "round(exp(2), 3)", "7.389")
                                     .shownAs("EXP"),
-                            doc("expm1", "expr", "`exp(expr) - 1`, computed so that it stays precise near 0.")
-                                    .example("expm1(1e-20)", "1.0E-20")
+                            doc(
+                                            "expm1",
+                                            "expr",
+                                            "`exp(expr) - 1`, computed so that it stays precise near 0.",
+                                            "expm1(1e-20)",
+                                            "1.0E-20")
                                     .shownAs("EXPM1")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
                             doc(
-                                            "sign",
-                                            "expr",
-                                            "-1.0 for a negative number, 0.0 for zero and 1.0 for a positive number.")
-                                    .example("sign(-7)", "-1.0"),
-                            doc("signum", "expr", "Another name for `sign`.")
-                                    .example("signum(0.2)", "1.0")
+                                    "sign",
+                                    "expr",
+                                    "-1.0 for a negative number, 0.0 for zero and 1.0 for a positive number.",
+                                    "sign(-7)",
+                                    "-1.0"),
+                            doc("signum", "expr", "Another name for `sign`.", "signum(0.2)", "1.0")
                                     .shownAs("SIGNUM")),
                     ElementaryFunctions::ofOne)
             .scalar(
-                    doc("rint", "expr", "The nearest whole double, halves to the even neighbour.")
-                            .example("rint(6.5)", "6.0"),
+                    doc("rint", "expr", "The nearest whole double, halves to the even neighbour.", "rint(6.5)", "6.0"),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("sin", "angle", "The sine of an angle in radians.")
-                                    .example("sin(pi() / 2)", "1.0")
+                            doc("sin", "angle", "The sine of an angle in radians.", "sin(pi() / 2)", "1.0")
                                     .shownAs("SIN"),
-                            doc("cos", "angle", "The cosine of an angle in radians.")
-                                    .example("cos(pi())", "-1.0")
+                            doc("cos", "angle", "The cosine of an angle in radians.", "cos(pi())", "-1.0")
                                     .shownAs("COS"),
-                            doc("tan", "angle", "The tangent of an angle in radians.")
-                                    .example("round(tan(pi() / 4), 3)", "1.0")
+                            doc("tan", "angle", "The tangent of an angle in radians.", "round(tan(pi() / 4), 3)", "1.0")
                                     .shownAs("TAN"),
-                            doc("cot", "angle", "The cotangent of an angle in radians, `1 / tan(angle)`.")
-                                    .example("round(cot(pi() / 6), 3)", "1.732")
+                            doc(
+                                            "cot",
+                                            "angle",
+                                            "The cotangent of an angle in radians, `1 / tan(angle)`.",
+                                            "round(cot(pi() / 6), 3)",
+                                            "1.732")
                                     .shownAs("COT"),
-                            doc("sec", "angle", "The secant of an angle in radians, `1 / cos(angle)`.")
-                                    .example("round(sec(pi() / 3), 3)", "2.0")
+                            doc(
+                                            "sec",
+                                            "angle",
+                                            "The secant of an angle in radians, `1 / cos(angle)`.",
+                                            "round(sec(pi() / 3), 3)",
+                                            "2.0")
                                     .shownAs("SEC"),
-                            doc("csc", "angle", "The cosecant of an angle in radians, `1 / sin(angle)`.")
-                                    .example("round(csc(pi() / 6), 3)", "2.0")
+                            doc(
+                                            "csc",
+                                            "angle",
+                                            "The cosecant of an angle in radians, `1 / sin(angle)`.",
+                                            "round(csc(pi() / 6), 3)",
+                                            "2.0")
                                     .shownAs("CSC")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("asin", "expr", "The angle, in radians, that has this sine.")
-                                    .example("degrees(asin(1))", "90.0")
+                            doc(
+                                            "asin",
+                                            "expr",
+                                            "The angle, in radians, that has this sine.",
+                                            "degrees(asin(1))",
+                                            "90.0")
                                     .shownAs("ASIN"),
-                            doc("acos", "expr", "The angle, in radians, that has this cosine.")
-                                    .example("degrees(acos(-1))", "180.0")
+                            doc(
+                                            "acos",
+                                            "expr",
+                                            "The angle, in radians, that has this cosine.",
+                                            "degrees(acos(-1))",
+                                            "180.0")
                                     .shownAs("ACOS"),
-                            doc("atan", "expr", "The angle, in radians, that has this tangent.")
-                                    .example("degrees(atan(1))", "45.0")
+                            doc(
+                                            "atan",
+                                            "expr",
+                                            "The angle, in radians, that has this tangent.",
+                                            "degrees(atan(1))",
+                                            "45.0")
                                     .shownAs("ATAN")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("sinh", "expr", "The hyperbolic sine.")
-                                    .example("round(sinh(1), 3)", "1.175")
+                            doc("sinh", "expr", "The hyperbolic sine.", "round(sinh(1), 3)", "1.175")
                                     .shownAs("SINH"),
-                            doc("cosh", "expr", "The hyperbolic cosine.")
-                                    .example("round(cosh(1), 3)", "1.543")
+                            doc("cosh", "expr", "The hyperbolic cosine.", "round(cosh(1), 3)", "1.543")
                                     .shownAs("COSH"),
-                            doc("tanh", "expr", "The hyperbolic tangent.")
-                                    .example("round(tanh(1), 3)", "0.762")
+                            doc("tanh", "expr", "The hyperbolic tangent.", "round(tanh(1), 3)", "0.762")
                                     .shownAs("TANH"),
-                            doc("asinh", "expr", "The inverse of `sinh`.")
-                                    .example("round(asinh(1), 3)", "0.881")
+                            doc("asinh", "expr", "The inverse of `sinh`.", "round(asinh(1), 3)", "0.881")
                                     .shownAs("ASINH"),
-                            doc("acosh", "expr", "The inverse of `cosh`.")
-                                    .example("round(acosh(2), 3)", "1.317")
+                            doc("acosh", "expr", "The inverse of `cosh`.", "round(acosh(2), 3)", "1.317")
                                     .shownAs("ACOSH"),
-                            doc("atanh", "expr", "The inverse of `tanh`.")
-                                    .example("round(atanh(0.5), 3)", "0.549")
+                            doc("atanh", "expr", "The inverse of `tanh`.", "round(atanh(0.5), 3)", "0.549")
                                     .shownAs("ATANH")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("degrees", "angle", "An angle in radians converted to degrees.")
-                                    .example("degrees(pi() / 2)", "90.0")
+                            doc(
+                                            "degrees",
+                                            "angle",
+                                            "An angle in radians converted to degrees.",
+                                            "degrees(pi() / 2)",
+                                            "90.0")
                                     .shownAs("DEGREES"),
-                            doc("radians", "angle", "An angle in degrees converted to radians.")
-                                    .example("round(radians(90), 3)", "1.571")
+                            doc(
+                                            "radians",
+                                            "angle",
+                                            "An angle in degrees converted to radians.",
+                                            "round(radians(90), 3)",
+                                            "1.571")
                                     .shownAs("RADIANS")),
                     ElementaryFunctions::ofOne)
             .scalar(
                     List.of(
-                            doc("ln", "expr", "The natural logarithm; NULL unless the number is positive.")
-                                    .example("round(ln(10), 3)", "2.303"),
-                            doc("log2", "expr", "The logarithm to the base 2; NULL unless the number is positive.")
-                                    .example("log2(1024)", "10.0")
+                            doc(
+                                    "ln",
+                                    "expr",
+                                    "The natural logarithm; NULL unless the number is positive.",
+                                    "round(ln(10), 3)",
+                                    "2.303"),
+                            doc(
+                                            "log2",
+                                            "expr",
+                                            "The logarithm to the base 2; NULL unless the number is positive.",
+                                            "log2(1024)",
+                                            "10.0")
                                     .shownAs("LOG2"),
-                            doc("log10", "expr", "The logarithm to the base 10; NULL unless the number is positive.")
-                                    .example("log10(0.001)", "-3.0")
+                            doc(
+                                            "log10",
+                                            "expr",
+                                            "The logarithm to the base 10; NULL unless the number is positive.",
+                                            "log10(0.001)",
+                                            "-3.0")
                                     .shownAs("LOG10")),
                     call -> logarithm(call, 0))
             .scalar(
-                    doc("log1p", "expr", "`ln(1 + expr)`, computed so that it stays precise near 0.")
-                            .example("log1p(1e-20)", "1.0E-20")
+                    doc(
+                                    "log1p",
+                                    "expr",
+                                    "`ln(1 + expr)`, computed so that it stays precise near 0.",
+                                    "log1p(1e-20)",
+                                    "1.0E-20")
                             .shownAs("LOG1P"),
                     call -> logarithm(call, -1))
             .scalar(
-                    doc("log", "[base, ]expr", "The logarithm, by default to the base e.")
-                            .example("log(2, 32)", "5.0"),
+                    doc("log", "[base, ]expr", "The logarithm, by default to the base e.", "log(2, 32)", "5.0"),
                     call -> call.count() == 1
                             ? call.delegate(ElementaryFunctions.FAMILY, "ln", 0)
                             : call.takes(DOUBLE)
@@ -145,30 +183,29 @@ public final class ElementaryFunctions {
                                                             / StrictMath.log(row.getDouble(0))))
             .scalar(
                     List.of(
-                            doc("pow", "base, exponent", "A number raised to a power.")
-                                    .example("pow(2, 10)", "1024.0"),
-                            doc("power", "base, exponent", "Another name for `pow`.")
-                                    .example("power(49, 0.5)", "7.0")
+                            doc("pow", "base, exponent", "A number raised to a power.", "pow(2, 10)", "1024.0"),
+                            doc("power", "base, exponent", "Another name for `pow`.", "power(49, 0.5)", "7.0")
                                     .shownAs("POWER")),
                     call -> ofTwo(call, StrictMath::pow))
             .scalar(
-                    doc("atan2", "y, x", "The angle from the x axis to a point, in radians.")
-                            .example("degrees(atan2(1, -1))", "135.0")
+                    doc(
+                                    "atan2",
+                                    "y, x",
+                                    "The angle from the x axis to a point, in radians.",
+                                    "degrees(atan2(1, -1))",
+                                    "135.0")
                             .shownAs("ATAN2"),
                     call -> ofTwo(call, (y, x) -> Math.atan2(y + 0.0, x + 0.0)))
             .scalar(
-                    doc("hypot", "x, y", "The distance from the origin to a point.")
-                            .example("hypot(5, 12)", "13.0")
+                    doc("hypot", "x, y", "The distance from the origin to a point.", "hypot(5, 12)", "13.0")
                             .shownAs("HYPOT"),
                     call -> ofTwo(call, Math::hypot))
             .scalar(
-                    doc("pi", "", "The ratio of a circle's circumference to its diameter.")
-                            .example("round(pi(), 5)", "3.14159")
+                    doc("pi", "", "The ratio of a circle's circumference to its diameter.", "round(pi(), 5)", "3.14159")
                             .shownAs("PI"),
                     call -> call.returnsConstant(DOUBLE, Math.PI))
             .scalar(
-                    doc("e", "", "The base of natural logarithms.")
-                            .example("round(e(), 5)", "2.71828")
+                    doc("e", "", "The base of natural logarithms.", "round(e(), 5)", "2.71828")
                             .shownAs("E"),
                     call -> call.returnsConstant(DOUBLE, Math.E));
 

@@ -36,38 +36,47 @@ public final class MathFunctions {
 
     public static final Family FAMILY = new Family("math")
             .scalar(
-                    doc("round", "expr[, places]", "A number rounded, halves away from zero.")
-                            .example("round(4.125, 2)", "4.13")
+                    doc(
+                                    "round",
+                                    "expr[, places]",
+                                    "A number rounded, halves away from zero.",
+                                    "round(4.125, 2)",
+                                    "4.13")
                             .shownWith("0"),
                     call -> round(call, RoundingMode.HALF_UP))
             .scalar(
-                    doc("bround", "expr[, places]", "A number rounded, halves to the even neighbour.")
-                            .example("bround(4.125, 2)", "4.12")
+                    doc(
+                                    "bround",
+                                    "expr[, places]",
+                                    "A number rounded, halves to the even neighbour.",
+                                    "bround(4.125, 2)",
+                                    "4.12")
                             .shownWith("0"),
                     call -> round(call, RoundingMode.HALF_EVEN))
             .scalar(
-                    doc("floor", "expr[, places]", "A number rounded down.").example("floor(-4.2)", "-5"),
+                    doc("floor", "expr[, places]", "A number rounded down.", "floor(-4.2)", "-5"),
                     call -> floorOrCeiling(call, RoundingMode.FLOOR))
             .scalar(
                     List.of(
-                            doc("ceil", "expr[, places]", "A number rounded up.")
-                                    .example("ceil(4.2)", "5"),
-                            doc("ceiling", "expr[, places]", "Another name for `ceil`.")
-                                    .example("ceiling(4.121, 2)", "4.13")),
+                            doc("ceil", "expr[, places]", "A number rounded up.", "ceil(4.2)", "5"),
+                            doc("ceiling", "expr[, places]", "Another name for `ceil`.", "ceiling(4.121, 2)", "4.13")),
                     call -> floorOrCeiling(call, RoundingMode.CEILING))
             .scalar(
-                    doc("isnan", "expr", "Whether a number is NaN.").example("isnan(sqrt(-1))", "true"),
+                    doc("isnan", "expr", "Whether a number is NaN.", "isnan(sqrt(-1))", "true"),
                     call -> call.takes(DOUBLE)
                             .writesEveryRow(
                                     BOOLEAN,
                                     (row, out) -> out.appendObject(!row.isNull(0) && Double.isNaN(row.getDouble(0)))))
             .scalar(
-                    doc("nanvl", "expr, fallback", "A number, or another if it is NaN.")
-                            .example("nanvl(sqrt(-1), 0)", "0.0"),
+                    doc("nanvl", "expr, fallback", "A number, or another if it is NaN.", "nanvl(sqrt(-1), 0)", "0.0"),
                     MathFunctions::replaceNan)
             .scalar(
-                    doc("factorial", "n", "The product of the numbers from 1 to n, or NULL unless n is from 0 to 20.")
-                            .example("factorial(6)", "720"),
+                    doc(
+                            "factorial",
+                            "n",
+                            "The product of the numbers from 1 to n, or NULL unless n is from 0 to 20.",
+                            "factorial(6)",
+                            "720"),
                     call -> call.takes(INT)
                             .returnsValue(
                                     BIGINT,
@@ -77,10 +86,11 @@ public final class MathFunctions {
                                                     .reduce(1, (a, b) -> a * b)))
             .scalar(
                     doc(
-                                    "width_bucket",
-                                    "value, from, to, buckets",
-                                    "Which of so many equal parts of a range holds a value; 0 if it lies before them all.")
-                            .example("width_bucket(35, 0, 100, 10)", "4"),
+                            "width_bucket",
+                            "value, from, to, buckets",
+                            "Which of so many equal parts of a range holds a value; 0 if it lies before them all.",
+                            "width_bucket(35, 0, 100, 10)",
+                            "4"),
                     MathFunctions::widthBucket);
 
     private MathFunctions() {}

@@ -34,10 +34,8 @@ public final class RandomFunctions {
     public static final Family FAMILY = new Family("random")
             .scalar(
                     List.of(
-                            doc("rand", "[seed]", "A random number from 0 up to 1.")
-                                    .example("rand() BETWEEN 0 AND 1", "true"),
-                            doc("random", "[seed]", "Another name for `rand`.")
-                                    .example("random() < 1", "true")
+                            doc("rand", "[seed]", "A random number from 0 up to 1.", "rand() BETWEEN 0 AND 1", "true"),
+                            doc("random", "[seed]", "Another name for `rand`.", "random() < 1", "true")
                                     .shownAs("rand")),
                     call -> draws(
                             call,
@@ -45,35 +43,52 @@ public final class RandomFunctions {
                             DOUBLE,
                             random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextDouble())))
             .scalar(
-                    doc("randn", "[seed]", "A random number from the standard normal distribution.")
-                            .example("abs(avg(randn(7))) < 0.1 FROM range(10000)", "true"),
+                    doc(
+                            "randn",
+                            "[seed]",
+                            "A random number from the standard normal distribution.",
+                            "abs(avg(randn(7))) < 0.1 FROM range(10000)",
+                            "true"),
                     call -> draws(
                             call,
                             0,
                             DOUBLE,
                             random -> (row, out) -> ((DoubleBuilder) out).appendDouble(random.nextGaussian())))
             .scalar(
-                    doc("uniform", "min, max[, seed]", "A random number between two constants, of their type.")
-                            .example("uniform(5, 10) BETWEEN 5 AND 10", "true"),
+                    doc(
+                            "uniform",
+                            "min, max[, seed]",
+                            "A random number between two constants, of their type.",
+                            "uniform(5, 10) BETWEEN 5 AND 10",
+                            "true"),
                     RandomFunctions::uniform)
             .scalar(
-                    doc("randstr", "length[, seed]", "A random string of letters and digits.")
-                            .example("length(randstr(12))", "12"),
+                    doc(
+                            "randstr",
+                            "length[, seed]",
+                            "A random string of letters and digits.",
+                            "length(randstr(12))",
+                            "12"),
                     RandomFunctions::text)
-            .scalar(doc("uuid", "[seed]", "A random UUID.").example("length(uuid())", "36"), RandomFunctions::uuid)
+            .scalar(doc("uuid", "[seed]", "A random UUID.", "length(uuid())", "36"), RandomFunctions::uuid)
             .scalar(
                     doc(
-                                    "monotonically_increasing_id",
-                                    "",
-                                    "A number that is unique in the statement, and rises within each task.")
-                            .example("monotonically_increasing_id() FROM range(3)", "0; 1; 2"),
+                            "monotonically_increasing_id",
+                            "",
+                            "A number that is unique in the statement, and rises within each task.",
+                            "monotonically_increasing_id() FROM range(3)",
+                            "0; 1; 2"),
                     call -> perTask(call, BIGINT, task -> {
                         long[] next = {(long) task << ROW_BITS};
                         return Kernels.toLong(BIGINT, row -> next[0]++);
                     }))
             .scalar(
-                    doc("spark_partition_id", "", "The number of the task that computes the row.")
-                            .example("spark_partition_id()", "0")
+                    doc(
+                                    "spark_partition_id",
+                                    "",
+                                    "The number of the task that computes the row.",
+                                    "spark_partition_id()",
+                                    "0")
                             .shownAs("SPARK_PARTITION_ID"),
                     call -> perTask(call, INT, task -> Kernels.toLong(INT, row -> task)));
 

@@ -34,67 +34,95 @@ public final class ArithmeticFunctions {
             .scalar(
                     List.of(
                             doc(
-                                            "+",
-                                            "a, b",
-                                            "The sum of two numbers or intervals, or a time moved forward. It fails on overflow.")
-                                    .example("DATE '2030-05-17' + 3", "2030-05-20"),
+                                    "+",
+                                    "a, b",
+                                    "The sum of two numbers or intervals, or a time moved forward. It fails on overflow.",
+                                    "DATE '2030-05-17' + 3",
+                                    "2030-05-20"),
                             doc(
-                                            "-",
-                                            "a, b",
-                                            "The difference of two numbers, intervals or times, or a time moved back. It fails on overflow.")
-                                    .example("10 - 2.5", "7.5"),
+                                    "-",
+                                    "a, b",
+                                    "The difference of two numbers, intervals or times, or a time moved back. It fails on overflow.",
+                                    "10 - 2.5",
+                                    "7.5"),
                             doc(
-                                            "*",
-                                            "a, b",
-                                            "The product of two numbers, or of an interval and a number. It fails on overflow.")
-                                    .example("3 * 1.25", "3.75"),
-                            doc("/", "a, b", "The quotient, with a fraction even for integers. It fails if `b` is 0.")
-                                    .example("7 / 2", "3.5"),
-                            doc("%", "a, b", "The remainder of a division, with the sign of `a`. It fails if `b` is 0.")
-                                    .example("-7 % 3", "-1"),
+                                    "*",
+                                    "a, b",
+                                    "The product of two numbers, or of an interval and a number. It fails on overflow.",
+                                    "3 * 1.25",
+                                    "3.75"),
                             doc(
-                                            "pmod",
-                                            "a, b",
-                                            "The remainder of a division, which is never negative if `b` is positive. It fails if `b` is 0.")
-                                    .example("pmod(-7, 3)", "2"),
-                            doc("div", "a, b", "The quotient without its fraction, as a BIGINT. It fails if `b` is 0.")
-                                    .example("7 div 2", "3"),
-                            doc("mod", "a, b", "Another name for `%`.").example("mod(7, 3)", "1")),
+                                    "/",
+                                    "a, b",
+                                    "The quotient, with a fraction even for integers. It fails if `b` is 0.",
+                                    "7 / 2",
+                                    "3.5"),
+                            doc(
+                                    "%",
+                                    "a, b",
+                                    "The remainder of a division, with the sign of `a`. It fails if `b` is 0.",
+                                    "-7 % 3",
+                                    "-1"),
+                            doc(
+                                    "pmod",
+                                    "a, b",
+                                    "The remainder of a division, which is never negative if `b` is positive. It fails if `b` is 0.",
+                                    "pmod(-7, 3)",
+                                    "2"),
+                            doc(
+                                    "div",
+                                    "a, b",
+                                    "The quotient without its fraction, as a BIGINT. It fails if `b` is 0.",
+                                    "7 div 2",
+                                    "3"),
+                            doc("mod", "a, b", "Another name for `%`.", "mod(7, 3)", "1")),
                     ArithmeticFunctions::binary)
             .scalar(
                     List.of(
-                            doc("try_add", "a, b", "As `+`, but NULL on overflow.")
-                                    .example("try_add(100Y, 100Y)", "NULL"),
-                            doc("try_subtract", "a, b", "As `-`, but NULL on overflow.")
-                                    .example("try_subtract(-100Y, 100Y)", "NULL"),
-                            doc("try_multiply", "a, b", "As `*`, but NULL on overflow.")
-                                    .example("try_multiply(100000, 100000)", "NULL"),
-                            doc("try_divide", "a, b", "As `/`, but NULL on overflow or if `b` is 0.")
-                                    .example("try_divide(7, 0)", "NULL"),
-                            doc("try_mod", "a, b", "As `%`, but NULL if `b` is 0.")
-                                    .example("try_mod(7, 0)", "NULL")),
+                            doc("try_add", "a, b", "As `+`, but NULL on overflow.", "try_add(100Y, 100Y)", "NULL"),
+                            doc(
+                                    "try_subtract",
+                                    "a, b",
+                                    "As `-`, but NULL on overflow.",
+                                    "try_subtract(-100Y, 100Y)",
+                                    "NULL"),
+                            doc(
+                                    "try_multiply",
+                                    "a, b",
+                                    "As `*`, but NULL on overflow.",
+                                    "try_multiply(100000, 100000)",
+                                    "NULL"),
+                            doc(
+                                    "try_divide",
+                                    "a, b",
+                                    "As `/`, but NULL on overflow or if `b` is 0.",
+                                    "try_divide(7, 0)",
+                                    "NULL"),
+                            doc("try_mod", "a, b", "As `%`, but NULL if `b` is 0.", "try_mod(7, 0)", "NULL")),
                     ArithmeticFunctions::attempt)
             .scalar(
                     List.of(
-                            doc("negative", "expr", "A number or an interval with the opposite sign, as `-expr` gives.")
-                                    .example("negative(4.5)", "-4.5"),
-                            doc("positive", "expr", "A number or an interval as it is, as `+expr` gives.")
-                                    .example("positive(-4)", "-4"),
-                            doc("abs", "expr", "A number or an interval without its sign.")
-                                    .example("abs(-4.5)", "4.5")),
+                            doc(
+                                    "negative",
+                                    "expr",
+                                    "A number or an interval with the opposite sign, as `-expr` gives.",
+                                    "negative(4.5)",
+                                    "-4.5"),
+                            doc(
+                                    "positive",
+                                    "expr",
+                                    "A number or an interval as it is, as `+expr` gives.",
+                                    "positive(-4)",
+                                    "-4"),
+                            doc("abs", "expr", "A number or an interval without its sign.", "abs(-4.5)", "4.5")),
                     ArithmeticFunctions::sign)
             .scalar(
                     List.of(
-                            doc("&", "a, b", "The bits that are set in both integers.")
-                                    .example("12 & 10", "8"),
-                            doc("|", "a, b", "The bits that are set in either integer.")
-                                    .example("12 | 10", "14"),
-                            doc("^", "a, b", "The bits that are set in just one of two integers.")
-                                    .example("12 ^ 10", "6")),
+                            doc("&", "a, b", "The bits that are set in both integers.", "12 & 10", "8"),
+                            doc("|", "a, b", "The bits that are set in either integer.", "12 | 10", "14"),
+                            doc("^", "a, b", "The bits that are set in just one of two integers.", "12 ^ 10", "6")),
                     ArithmeticFunctions::bitwise)
-            .scalar(
-                    doc("~", "expr", "An integer with its bits inverted.").example("~12", "-13"),
-                    ArithmeticFunctions::bitwise);
+            .scalar(doc("~", "expr", "An integer with its bits inverted.", "~12", "-13"), ArithmeticFunctions::bitwise);
 
     private ArithmeticFunctions() {}
 

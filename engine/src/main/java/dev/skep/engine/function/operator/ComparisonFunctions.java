@@ -32,43 +32,65 @@ public final class ComparisonFunctions {
     public static final Family FAMILY = new Family("comparison")
             .scalar(
                     List.of(
-                            doc("=", "a, b", "Whether two values are equal; NULL if either is NULL.")
-                                    .example("2 = 2.0", "true"),
-                            doc("!=", "a, b", "Whether two values differ; NULL if either is NULL.")
-                                    .example("'tea' != 'rice'", "true"),
-                            doc("<", "a, b", "Whether `a` is less than `b`.").example("'apple' < 'pear'", "true"),
-                            doc("<=", "a, b", "Whether `a` is less than `b`, or equal to it.")
-                                    .example("5 <= 5", "true"),
-                            doc(">", "a, b", "Whether `a` is greater than `b`.").example("7 > 10", "false"),
-                            doc(">=", "a, b", "Whether `a` is greater than `b`, or equal to it.")
-                                    .example("DATE '2030-05-17' >= '2030-01-01'", "true"),
-                            doc("<=>", "a, b", "Whether two values are equal or both NULL. It never gives NULL.")
-                                    .example("NULL <=> NULL", "true"),
-                            doc("==", "a, b", "Another name for `=`.").example("'tea' == 'rice'", "false"),
-                            doc("<>", "a, b", "Another name for `!=`.").example("3 <> 3", "false")),
+                            doc(
+                                    "=",
+                                    "a, b",
+                                    "Whether two values are equal; NULL if either is NULL.",
+                                    "2 = 2.0",
+                                    "true"),
+                            doc(
+                                    "!=",
+                                    "a, b",
+                                    "Whether two values differ; NULL if either is NULL.",
+                                    "'tea' != 'rice'",
+                                    "true"),
+                            doc("<", "a, b", "Whether `a` is less than `b`.", "'apple' < 'pear'", "true"),
+                            doc("<=", "a, b", "Whether `a` is less than `b`, or equal to it.", "5 <= 5", "true"),
+                            doc(">", "a, b", "Whether `a` is greater than `b`.", "7 > 10", "false"),
+                            doc(
+                                    ">=",
+                                    "a, b",
+                                    "Whether `a` is greater than `b`, or equal to it.",
+                                    "DATE '2030-05-17' >= '2030-01-01'",
+                                    "true"),
+                            doc(
+                                    "<=>",
+                                    "a, b",
+                                    "Whether two values are equal or both NULL. It never gives NULL.",
+                                    "NULL <=> NULL",
+                                    "true"),
+                            doc("==", "a, b", "Another name for `=`.", "'tea' == 'rice'", "false"),
+                            doc("<>", "a, b", "Another name for `!=`.", "3 <> 3", "false")),
                     ComparisonFunctions::compare)
             .scalar(
-                    doc("equal_null", "a, b", "Another name for `<=>`.").example("equal_null(4, NULL)", "false"),
+                    doc("equal_null", "a, b", "Another name for `<=>`.", "equal_null(4, NULL)", "false"),
                     call -> call.delegate(ComparisonFunctions.FAMILY, "<=>", 0))
             .scalar(
                     List.of(
-                            doc("not", "condition", "True for false, false for true, and NULL for NULL.")
-                                    .example("not (1 > 2)", "true"),
-                            doc("!", "condition", "Another name for `not`.").example("! (2 > 1)", "false")),
+                            doc(
+                                    "not",
+                                    "condition",
+                                    "True for false, false for true, and NULL for NULL.",
+                                    "not (1 > 2)",
+                                    "true"),
+                            doc("!", "condition", "Another name for `not`.", "! (2 > 1)", "false")),
                     call -> call.takes(BOOLEAN).returns(BOOLEAN, () -> Kernels.mapLongs(BOOLEAN, value -> value ^ 1)))
             .scalar(
-                    doc("isnull", "expr", "Whether a value is NULL.").example("isnull(try_divide(1, 0))", "true"),
+                    doc("isnull", "expr", "Whether a value is NULL.", "isnull(try_divide(1, 0))", "true"),
                     call -> call.returns(BOOLEAN, () -> nullTest(true)))
             .scalar(
-                    doc("isnotnull", "expr", "Whether a value is not NULL.").example("isnotnull('')", "true"),
+                    doc("isnotnull", "expr", "Whether a value is not NULL.", "isnotnull('')", "true"),
                     call -> call.returns(BOOLEAN, () -> nullTest(false)))
             .scalar(
-                    doc("greatest", "a, b[, ...]", "The greatest argument that is not NULL.")
-                            .example("greatest(4, NULL, 11, 7)", "11"),
+                    doc(
+                            "greatest",
+                            "a, b[, ...]",
+                            "The greatest argument that is not NULL.",
+                            "greatest(4, NULL, 11, 7)",
+                            "11"),
                     call -> extreme(call, 1))
             .scalar(
-                    doc("least", "a, b[, ...]", "The least argument that is not NULL.")
-                            .example("least(4, NULL, 11, 7)", "4"),
+                    doc("least", "a, b[, ...]", "The least argument that is not NULL.", "least(4, NULL, 11, 7)", "4"),
                     call -> extreme(call, -1));
 
     private ComparisonFunctions() {}

@@ -35,64 +35,103 @@ public final class EncodingFunctions {
 
     public static final Family FAMILY = new Family("encoding")
             .scalar(
-                    doc("hex", "expr", "A number, string or binary in hexadecimal.")
-                            .example("hex(255)", "FF"),
+                    doc("hex", "expr", "A number, string or binary in hexadecimal.", "hex(255)", "FF"),
                     EncodingFunctions::hex)
             .scalar(
-                    doc("unhex", "str", "The binary that hexadecimal digits spell, or NULL.")
-                            .example("string(unhex('746561'))", "tea"),
+                    doc(
+                            "unhex",
+                            "str",
+                            "The binary that hexadecimal digits spell, or NULL.",
+                            "string(unhex('746561'))",
+                            "tea"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> unhex(row.getString(0))))
             .scalar(
-                    doc("base64", "binary", "A binary in base 64, in lines of 76 characters.")
-                            .example("base64('tea')", "dGVh"),
+                    doc("base64", "binary", "A binary in base 64, in lines of 76 characters.", "base64('tea')", "dGVh"),
                     call -> call.takes(BINARY).returnsValue(STRING, EncodingFunctions::base64))
             .scalar(
-                    doc("unbase64", "str", "The binary that text in base 64 spells.")
-                            .example("string(unbase64('dGVh'))", "tea"),
+                    doc(
+                            "unbase64",
+                            "str",
+                            "The binary that text in base 64 spells.",
+                            "string(unbase64('dGVh'))",
+                            "tea"),
                     call -> call.takes(STRING)
                             .returnsValue(BINARY, row -> require(unbase64(row.getString(0)), row, "base64")))
             .scalar(
-                    doc("to_base32", "binary", "A binary in base 32.").example("to_base32('tea')", "ORSWC==="),
+                    doc("to_base32", "binary", "A binary in base 32.", "to_base32('tea')", "ORSWC==="),
                     call -> call.takes(BINARY).returnsValue(STRING, row -> base32(row.getBytes(0))))
             .scalar(
-                    doc("from_base32", "str", "The binary that text in base 32 spells.")
-                            .example("string(from_base32('ORSWC==='))", "tea"),
+                    doc(
+                            "from_base32",
+                            "str",
+                            "The binary that text in base 32 spells.",
+                            "string(from_base32('ORSWC==='))",
+                            "tea"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> unbase32(row.getString(0))))
             .scalar(
                     doc(
-                                    "to_binary",
-                                    "str[, format]",
-                                    "The binary that text spells in `hex` (the default), `base64` or `utf-8`.")
-                            .example("string(to_binary('dGVh', 'base64'))", "tea"),
+                            "to_binary",
+                            "str[, format]",
+                            "The binary that text spells in `hex` (the default), `base64` or `utf-8`.",
+                            "string(to_binary('dGVh', 'base64'))",
+                            "tea"),
                     EncodingFunctions::toBinary)
             .scalar(
-                    doc("try_to_binary", "str[, format]", "As `to_binary`, but NULL for malformed text.")
-                            .example("try_to_binary('tea', 'hex')", "NULL"),
+                    doc(
+                            "try_to_binary",
+                            "str[, format]",
+                            "As `to_binary`, but NULL for malformed text.",
+                            "try_to_binary('tea', 'hex')",
+                            "NULL"),
                     call -> toBinary(call.trying()))
             .scalar(
-                    doc("encode", "str, charset", "A string's bytes in a character set.")
-                            .example("hex(encode('é', 'ISO-8859-1'))", "E9"),
+                    doc(
+                            "encode",
+                            "str, charset",
+                            "A string's bytes in a character set.",
+                            "hex(encode('é', 'ISO-8859-1'))",
+                            "E9"),
                     call -> call.takes(STRING).returnsValue(BINARY, row -> encode(call, row)))
             .scalar(
-                    doc("decode", "binary, charset", "The string that bytes spell in a character set.")
-                            .example("decode(x'636166E9', 'ISO-8859-1')", "café"),
+                    doc(
+                            "decode",
+                            "binary, charset",
+                            "The string that bytes spell in a character set.",
+                            "decode(x'636166E9', 'ISO-8859-1')",
+                            "café"),
                     call -> call.takes(BINARY, STRING)
                             .returnsValue(STRING, row -> decodeOrFail(call, row, charset(call, row))))
             .scalar(
-                    doc("is_valid_utf8", "str", "Whether a string's bytes are UTF-8.")
-                            .example("is_valid_utf8(x'636166E9')", "false"),
+                    doc(
+                            "is_valid_utf8",
+                            "str",
+                            "Whether a string's bytes are UTF-8.",
+                            "is_valid_utf8(x'636166E9')",
+                            "false"),
                     call -> call.takes(STRING).returnsBoolean(row -> decode(row, UTF_8) != null))
             .scalar(
-                    doc("make_valid_utf8", "str", "A string with U+FFFD for the bytes that are not UTF-8.")
-                            .example("hex(make_valid_utf8(x'61E9'))", "61EFBFBD"),
+                    doc(
+                            "make_valid_utf8",
+                            "str",
+                            "A string with U+FFFD for the bytes that are not UTF-8.",
+                            "hex(make_valid_utf8(x'61E9'))",
+                            "61EFBFBD"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> row.getString(0)))
             .scalar(
-                    doc("validate_utf8", "str", "A string as it is. It fails if the bytes are not UTF-8.")
-                            .example("validate_utf8('café')", "café"),
+                    doc(
+                            "validate_utf8",
+                            "str",
+                            "A string as it is. It fails if the bytes are not UTF-8.",
+                            "validate_utf8('café')",
+                            "café"),
                     EncodingFunctions::validateUtf8)
             .scalar(
-                    doc("try_validate_utf8", "str", "As `validate_utf8`, but NULL if the bytes are not UTF-8.")
-                            .example("try_validate_utf8(x'636166E9')", "NULL"),
+                    doc(
+                            "try_validate_utf8",
+                            "str",
+                            "As `validate_utf8`, but NULL if the bytes are not UTF-8.",
+                            "try_validate_utf8(x'636166E9')",
+                            "NULL"),
                     call -> validateUtf8(call.trying()));
 
     private EncodingFunctions() {}

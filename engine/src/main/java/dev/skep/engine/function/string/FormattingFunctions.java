@@ -44,38 +44,57 @@ public final class FormattingFunctions {
             .scalar(
                     List.of(
                             doc(
-                                            "format_string",
-                                            "format[, expr, ...]",
-                                            "Values written in a format of Java's `printf`.")
-                                    .example("format_string('%s-%04d', 'shop', 7)", "shop-0007"),
-                            doc("printf", "format[, expr, ...]", "Another name for `format_string`.")
-                                    .example("printf('%d%%', 15)", "15%")),
+                                    "format_string",
+                                    "format[, expr, ...]",
+                                    "Values written in a format of Java's `printf`.",
+                                    "format_string('%s-%04d', 'shop', 7)",
+                                    "shop-0007"),
+                            doc(
+                                    "printf",
+                                    "format[, expr, ...]",
+                                    "Another name for `format_string`.",
+                                    "printf('%d%%', 15)",
+                                    "15%")),
                     FormattingFunctions::printf)
             .scalar(
                     doc(
-                                    "format_number",
-                                    "number, placesOrPattern",
-                                    "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.")
-                            .example("format_number(1234567.891, 1)", "1,234,567.9"),
+                            "format_number",
+                            "number, placesOrPattern",
+                            "A number with its thousands grouped and so many places, or in a pattern such as `#,##0.0`.",
+                            "format_number(1234567.891, 1)",
+                            "1,234,567.9"),
                     FormattingFunctions::formatNumber)
             .scalar(
                     List.of(
                             doc(
-                                            "to_char",
+                                    "to_char",
+                                    "expr, format",
+                                    "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.",
+                                    "to_char(1250.5, '9,990.00')",
+                                    "1,250.50"),
+                            doc(
+                                            "to_varchar",
                                             "expr, format",
-                                            "A number in a format such as `S9,990.00`, a time in a pattern, or a binary in `hex`, `base64` or `utf-8`.")
-                                    .example("to_char(1250.5, '9,990.00')", "1,250.50"),
-                            doc("to_varchar", "expr, format", "Another name for `to_char`.")
-                                    .example("to_varchar(DATE '2030-05-17', 'MM/yyyy')", "05/2030")
+                                            "Another name for `to_char`.",
+                                            "to_varchar(DATE '2030-05-17', 'MM/yyyy')",
+                                            "05/2030")
                                     .shownAs("to_char")),
                     FormattingFunctions::toChar)
             .scalar(
-                    doc("to_number", "str, format", "The decimal that text spells in a format such as `S9,990.00`.")
-                            .example("to_number('$1,250.50', '$9,990.00')", "1250.50"),
+                    doc(
+                            "to_number",
+                            "str, format",
+                            "The decimal that text spells in a format such as `S9,990.00`.",
+                            "to_number('$1,250.50', '$9,990.00')",
+                            "1250.50"),
                     FormattingFunctions::toNumber)
             .scalar(
-                    doc("try_to_number", "str, format", "As `to_number`, but NULL for text that does not match.")
-                            .example("try_to_number('free', '990.00')", "NULL"),
+                    doc(
+                            "try_to_number",
+                            "str, format",
+                            "As `to_number`, but NULL for text that does not match.",
+                            "try_to_number('free', '990.00')",
+                            "NULL"),
                     call -> toNumber(call.trying()));
 
     private FormattingFunctions() {}

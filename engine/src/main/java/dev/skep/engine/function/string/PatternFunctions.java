@@ -41,23 +41,40 @@ public final class PatternFunctions {
             .scalar(
                     List.of(
                             doc(
-                                            "like",
-                                            "str, pattern[, escape]",
-                                            "Whether a string matches a pattern, in which `%` is any text and `_` is one character.")
-                                    .example("like('green tea', '%t_a')", "true"),
-                            doc("ilike", "str, pattern[, escape]", "As `like`, but it ignores case.")
-                                    .example("ilike('Green Tea', 'green%')", "true")),
+                                    "like",
+                                    "str, pattern[, escape]",
+                                    "Whether a string matches a pattern, in which `%` is any text and `_` is one character.",
+                                    "like('green tea', '%t_a')",
+                                    "true"),
+                            doc(
+                                    "ilike",
+                                    "str, pattern[, escape]",
+                                    "As `like`, but it ignores case.",
+                                    "ilike('Green Tea', 'green%')",
+                                    "true")),
                     PatternFunctions::like)
             .scalar(
                     List.of(
-                            doc("rlike", "str, regexp", "Whether some part of a string matches a regular expression.")
-                                    .example("rlike('shop 42', '[0-9]+')", "true")
+                            doc(
+                                            "rlike",
+                                            "str, regexp",
+                                            "Whether some part of a string matches a regular expression.",
+                                            "rlike('shop 42', '[0-9]+')",
+                                            "true")
                                     .shownAs("RLIKE"),
-                            doc("regexp", "str, regexp", "Another name for `rlike`.")
-                                    .example("regexp('shop', '^[0-9]')", "false")
+                            doc(
+                                            "regexp",
+                                            "str, regexp",
+                                            "Another name for `rlike`.",
+                                            "regexp('shop', '^[0-9]')",
+                                            "false")
                                     .shownAs("REGEXP"),
-                            doc("regexp_like", "str, regexp", "Another name for `rlike`.")
-                                    .example("regexp_like('Oslo', '(?i)^o')", "true")
+                            doc(
+                                            "regexp_like",
+                                            "str, regexp",
+                                            "Another name for `rlike`.",
+                                            "regexp_like('Oslo', '(?i)^o')",
+                                            "true")
                                     .shownAs("REGEXP_LIKE")),
                     call -> regex(
                             call.takes(STRING),
@@ -67,21 +84,27 @@ public final class PatternFunctions {
                     doc(
                                     "split",
                                     "str, regexp[, limit]",
-                                    "The parts of a string between the matches of a regular expression.")
-                            .example("split('tea; rice,salt', '[;,] *')", "[tea, rice, salt]")
+                                    "The parts of a string between the matches of a regular expression.",
+                                    "split('tea; rice,salt', '[;,] *')",
+                                    "[tea, rice, salt]")
                             .shownWith("-1"),
                     call -> regex(call.takes(STRING, STRING, INT), new ArrayType(STRING), PatternFunctions::split))
             .scalar(
                     doc(
                                     "regexp_extract",
                                     "str, regexp[, group]",
-                                    "A group of the first match, by default group 1, or the empty string.")
-                            .example("regexp_extract('shop-42', '-([0-9]+)')", "42")
+                                    "A group of the first match, by default group 1, or the empty string.",
+                                    "regexp_extract('shop-42', '-([0-9]+)')",
+                                    "42")
                             .shownWith("1"),
                     call -> regex(call.takes(STRING, STRING, INT), STRING, PatternFunctions::extract))
             .scalar(
-                    doc("regexp_extract_all", "str, regexp[, group]", "A group of every match, by default group 1.")
-                            .example("regexp_extract_all('tea=4 rice=2', '([a-z]+)=')", "[tea, rice]")
+                    doc(
+                                    "regexp_extract_all",
+                                    "str, regexp[, group]",
+                                    "A group of every match, by default group 1.",
+                                    "regexp_extract_all('tea=4 rice=2', '([a-z]+)=')",
+                                    "[tea, rice]")
                             .shownWith("1"),
                     call -> regex(
                             call.takes(STRING, STRING, INT),
@@ -91,35 +114,49 @@ public final class PatternFunctions {
                                     .map(match -> group(match, row))
                                     .toList()))
             .scalar(
-                    doc("regexp_count", "str, regexp", "The number of matches of a regular expression.")
-                            .example("regexp_count('tea=4 rice=2', '[0-9]')", "2"),
+                    doc(
+                            "regexp_count",
+                            "str, regexp",
+                            "The number of matches of a regular expression.",
+                            "regexp_count('tea=4 rice=2', '[0-9]')",
+                            "2"),
                     call -> regex(
                             call.takes(STRING),
                             INT,
                             (pattern, row) -> pattern.matcher(row).results().count()))
             .scalar(
-                    doc("regexp_substr", "str, regexp", "The first match, or NULL.")
-                            .example("regexp_substr('shop-42', '[0-9]+')", "42"),
+                    doc(
+                            "regexp_substr",
+                            "str, regexp",
+                            "The first match, or NULL.",
+                            "regexp_substr('shop-42', '[0-9]+')",
+                            "42"),
                     call -> regex(call.takes(STRING), STRING, PatternFunctions::firstMatch))
             .scalar(
-                    doc("regexp_instr", "str, regexp[, group]", "The position of the first match, or 0.")
-                            .example("regexp_instr('shop-42', '[0-9]')", "6")
+                    doc(
+                                    "regexp_instr",
+                                    "str, regexp[, group]",
+                                    "The position of the first match, or 0.",
+                                    "regexp_instr('shop-42', '[0-9]')",
+                                    "6")
                             .shownWith("0"),
                     call -> regex(call.takes(STRING, STRING, INT), INT, PatternFunctions::position))
             .scalar(
                     doc(
                                     "str_to_map",
                                     "str[, pairDelimiter[, keyDelimiter]]",
-                                    "A map from text such as `a:1,b:2`. The delimiters are regular expressions.")
-                            .example("str_to_map('tea=4&rice=2', '&', '=')", "{tea -> 4, rice -> 2}")
+                                    "A map from text such as `a:1,b:2`. The delimiters are regular expressions.",
+                                    "str_to_map('tea=4&rice=2', '&', '=')",
+                                    "{tea -> 4, rice -> 2}")
                             .shownWith(",", ":"),
                     PatternFunctions::toMap)
             .scalar(
                     doc(
                                     "regexp_replace",
                                     "str, regexp, replacement[, pos]",
-                                    "A string with each match from a position on replaced.")
-                            .example("regexp_replace('17.05', '([0-9]+)[.]([0-9]+)', '$2/$1')", "05/17")
+                                    "A string with each match from a position on replaced.",
+                                    "regexp_replace('17.05', '([0-9]+)[.]([0-9]+)', '$2/$1')",
+                                    "05/17")
                             .shownWith("1"),
                     call -> regex(call.takes(STRING, STRING, STRING, INT), STRING, PatternFunctions::replace));
 

@@ -36,159 +36,206 @@ public final class StringFunctions {
             .scalar(
                     List.of(
                             doc(
-                                            "concat",
-                                            "[expr, ...]",
-                                            "Joins strings, binaries or arrays; NULL if any of them is NULL.")
-                                    .example("concat('tea', 'pot')", "teapot"),
-                            doc("||", "[expr, ...]", "Another name for `concat`.")
-                                    .example("'shop-' || 42", "shop-42")),
+                                    "concat",
+                                    "[expr, ...]",
+                                    "Joins strings, binaries or arrays; NULL if any of them is NULL.",
+                                    "concat('tea', 'pot')",
+                                    "teapot"),
+                            doc("||", "[expr, ...]", "Another name for `concat`.", "'shop-' || 42", "shop-42")),
                     StringFunctions::concat)
             .scalar(
                     doc(
-                                    "concat_ws",
-                                    "separator[, expr, ...]",
-                                    "Joins strings and arrays of strings with a separator, skipping NULLs.")
-                            .example("concat_ws('/', 'Oslo', NULL, array('tea', 'rice'))", "Oslo/tea/rice"),
+                            "concat_ws",
+                            "separator[, expr, ...]",
+                            "Joins strings and arrays of strings with a separator, skipping NULLs.",
+                            "concat_ws('/', 'Oslo', NULL, array('tea', 'rice'))",
+                            "Oslo/tea/rice"),
                     StringFunctions::concatWithSeparator)
             .scalar(
                     List.of(
-                            doc("upper", "str", "A string in upper case.").example("upper('Oslo')", "OSLO"),
-                            doc("ucase", "str", "Another name for `upper`.").example("ucase('café')", "CAFÉ")),
+                            doc("upper", "str", "A string in upper case.", "upper('Oslo')", "OSLO"),
+                            doc("ucase", "str", "Another name for `upper`.", "ucase('café')", "CAFÉ")),
                     call -> changeCase(call, true))
             .scalar(
                     List.of(
-                            doc("lower", "str", "A string in lower case.").example("lower('Oslo')", "oslo"),
-                            doc("lcase", "str", "Another name for `lower`.").example("lcase('CAFÉ')", "café")),
+                            doc("lower", "str", "A string in lower case.", "lower('Oslo')", "oslo"),
+                            doc("lcase", "str", "Another name for `lower`.", "lcase('CAFÉ')", "café")),
                     call -> changeCase(call, false))
             .scalar(
                     List.of(
-                            doc("length", "expr", "The number of characters of a string, or bytes of a binary.")
-                                    .example("length('café')", "4"),
-                            doc("len", "expr", "Another name for `length`.").example("len('tea ')", "4"),
-                            doc("char_length", "expr", "Another name for `length`.")
-                                    .example("char_length('Oslo')", "4"),
-                            doc("character_length", "expr", "Another name for `length`.")
-                                    .example("character_length('')", "0")),
+                            doc(
+                                    "length",
+                                    "expr",
+                                    "The number of characters of a string, or bytes of a binary.",
+                                    "length('café')",
+                                    "4"),
+                            doc("len", "expr", "Another name for `length`.", "len('tea ')", "4"),
+                            doc("char_length", "expr", "Another name for `length`.", "char_length('Oslo')", "4"),
+                            doc("character_length", "expr", "Another name for `length`.", "character_length('')", "0")),
                     StringFunctions::length)
             .scalar(
-                    doc("octet_length", "expr", "The number of bytes of a string or a binary.")
-                            .example("octet_length('café')", "5"),
+                    doc(
+                            "octet_length",
+                            "expr",
+                            "The number of bytes of a string or a binary.",
+                            "octet_length('café')",
+                            "5"),
                     call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> row.length(0)))
             .scalar(
-                    doc("bit_length", "expr", "The number of bits of a string or a binary.")
-                            .example("bit_length('tea')", "24"),
+                    doc("bit_length", "expr", "The number of bits of a string or a binary.", "bit_length('tea')", "24"),
                     call -> call.takes(textOrBinary(call)).returnsLong(INT, row -> Byte.SIZE * (long) row.length(0)))
             .scalar(
                     List.of(
                             doc(
                                             "substring",
                                             "str, pos[, len]",
-                                            "The part from a position, which counts from 1, or from the end if it is negative.")
-                                    .example("substring('2030-05-17', 6, 2)", "05")
+                                            "The part from a position, which counts from 1, or from the end if it is negative.",
+                                            "substring('2030-05-17', 6, 2)",
+                                            "05")
                                     .shownWith("2147483647"),
-                            doc("substr", "str, pos[, len]", "Another name for `substring`.")
-                                    .example("substr('teapot', -3)", "pot")
+                            doc(
+                                            "substr",
+                                            "str, pos[, len]",
+                                            "Another name for `substring`.",
+                                            "substr('teapot', -3)",
+                                            "pot")
                                     .shownWith("2147483647")),
                     call -> Substring.bind(call, row -> row.getLong(1), row -> row.getLong(2, Integer.MAX_VALUE)))
             .scalar(
-                    doc("left", "str, len", "The first `len` characters.").example("left('teapot', 3)", "tea"),
+                    doc("left", "str, len", "The first `len` characters.", "left('teapot', 3)", "tea"),
                     call -> Substring.bind(call, row -> 1, row -> row.getLong(1)))
             .scalar(
-                    doc("right", "str, len", "The last `len` characters.").example("right('teapot', 3)", "pot"),
+                    doc("right", "str, len", "The last `len` characters.", "right('teapot', 3)", "pot"),
                     call -> Substring.bind(call.takesAt(0, STRING), row -> -row.getLong(1), row -> row.getLong(1)))
             .scalar(
                     doc(
                                     "overlay",
                                     "str, replacement, pos[, len]",
-                                    "A string with the part from a position replaced, by default as much as the replacement is long.")
-                            .example("overlay('teapot', 'cup', 4)", "teacup")
+                                    "A string with the part from a position replaced, by default as much as the replacement is long.",
+                                    "overlay('teapot', 'cup', 4)",
+                                    "teacup")
                             .shownWith("-1"),
                     Substring::overlay)
             .scalar(
                     List.of(
                             doc(
-                                            "trim",
-                                            "[characters, ]str",
-                                            "A string without spaces, or the given characters, at both ends.")
-                                    .example("trim(BOTH '*' FROM '**tea*')", "tea"),
+                                    "trim",
+                                    "[characters, ]str",
+                                    "A string without spaces, or the given characters, at both ends.",
+                                    "trim(BOTH '*' FROM '**tea*')",
+                                    "tea"),
                             doc(
-                                            "ltrim",
-                                            "[characters, ]str",
-                                            "A string without spaces, or the given characters, at its start.")
-                                    .example("ltrim('0', '00420')", "420"),
+                                    "ltrim",
+                                    "[characters, ]str",
+                                    "A string without spaces, or the given characters, at its start.",
+                                    "ltrim('0', '00420')",
+                                    "420"),
                             doc(
-                                            "rtrim",
-                                            "[characters, ]str",
-                                            "A string without spaces, or the given characters, at its end.")
-                                    .example("rtrim('0', '00420')", "0042")),
+                                    "rtrim",
+                                    "[characters, ]str",
+                                    "A string without spaces, or the given characters, at its end.",
+                                    "rtrim('0', '00420')",
+                                    "0042")),
                     call -> trim(call, call.count() - 1))
             .scalar(
-                    doc("btrim", "str[, characters]", "As `trim`, but with the characters last.")
-                            .example("btrim('[tea]', '[]')", "tea"),
+                    doc(
+                            "btrim",
+                            "str[, characters]",
+                            "As `trim`, but with the characters last.",
+                            "btrim('[tea]', '[]')",
+                            "tea"),
                     call -> trim(call, 0))
             .scalar(
                     List.of(
-                            doc("lpad", "str, len[, pad]", "A string padded at its start, or cut, to a length.")
-                                    .example("lpad('42', 5, '0')", "00042")
+                            doc(
+                                            "lpad",
+                                            "str, len[, pad]",
+                                            "A string padded at its start, or cut, to a length.",
+                                            "lpad('42', 5, '0')",
+                                            "00042")
                                     .shownWith(" "),
-                            doc("rpad", "str, len[, pad]", "A string padded at its end, or cut, to a length.")
-                                    .example("rpad('tea', 6, '.')", "tea...")
+                            doc(
+                                            "rpad",
+                                            "str, len[, pad]",
+                                            "A string padded at its end, or cut, to a length.",
+                                            "rpad('tea', 6, '.')",
+                                            "tea...")
                                     .shownWith(" ")),
                     StringFunctions::pad)
             .scalar(
-                    doc("repeat", "str, n", "A string n times.").example("repeat('-=', 3)", "-=-=-="),
+                    doc("repeat", "str, n", "A string n times.", "repeat('-=', 3)", "-=-=-="),
                     call -> call.takes(STRING, INT)
                             .writes(
                                     STRING,
                                     (row, out) -> appendRepeated(
                                             begin(out), row.data(0), row.start(0), row.length(0), row.getLong(1))))
             .scalar(
-                    doc("space", "n", "A string of `n` spaces.").example("concat('[', space(1), ']')", "[ ]"),
+                    doc("space", "n", "A string of `n` spaces.", "concat('[', space(1), ']')", "[ ]"),
                     call -> call.takes(INT)
                             .writes(STRING, (row, out) -> appendRepeated(begin(out), SPACE, 0, 1, row.getLong(0))))
             .scalar(
-                    doc("replace", "str, search[, replacement]", "A string with each occurrence of another replaced.")
-                            .example("replace('2030-05-17', '-', '/')", "2030/05/17")
+                    doc(
+                                    "replace",
+                                    "str, search[, replacement]",
+                                    "A string with each occurrence of another replaced.",
+                                    "replace('2030-05-17', '-', '/')",
+                                    "2030/05/17")
                             .shownWith(""),
                     call -> call.takes(STRING).writes(STRING, StringFunctions::replace))
             .scalar(
-                    doc("reverse", "expr", "A string, a binary or an array backwards.")
-                            .example("reverse('pots')", "stop"),
+                    doc("reverse", "expr", "A string, a binary or an array backwards.", "reverse('pots')", "stop"),
                     StringFunctions::reverse)
             .scalar(
                     doc(
-                                    "instr",
-                                    "str, substr[, pos[, occurrence]]",
-                                    "The position of an occurrence, or 0. From a negative position the search goes backwards.")
-                            .example("instr('teapot', 'pot')", "4"),
+                            "instr",
+                            "str, substr[, pos[, occurrence]]",
+                            "The position of an occurrence, or 0. From a negative position the search goes backwards.",
+                            "instr('teapot', 'pot')",
+                            "4"),
                     call -> call.takes(STRING, STRING, INT).returnsLong(INT, row -> occurrence(call, row)))
             .scalar(
                     List.of(
                             doc(
                                             "locate",
                                             "substr, str[, pos]",
-                                            "The position of the first occurrence from a position on, or 0.")
-                                    .example("locate('t', 'teapot', 2)", "6")
+                                            "The position of the first occurrence from a position on, or 0.",
+                                            "locate('t', 'teapot', 2)",
+                                            "6")
                                     .shownWith("1"),
-                            doc("position", "substr, str[, pos]", "Another name for `locate`.")
-                                    .example("position('pot' IN 'teapot')", "4")
+                            doc(
+                                            "position",
+                                            "substr, str[, pos]",
+                                            "Another name for `locate`.",
+                                            "position('pot' IN 'teapot')",
+                                            "4")
                                     .shownWith("1")),
                     StringFunctions::locate)
             .scalar(
-                    doc("contains", "str, substr", "Whether a string holds another.")
-                            .example("contains('teapot', 'ap')", "true"),
+                    doc(
+                            "contains",
+                            "str, substr",
+                            "Whether a string holds another.",
+                            "contains('teapot', 'ap')",
+                            "true"),
                     call -> call.takes(textOrBinary(call))
                             .returnsLong(BOOLEAN, row -> find(row, 0, 1, row.start(0)) >= 0 ? 1 : 0))
             .scalar(
                     List.of(
-                            doc("startswith", "str, affix", "Whether a string starts with another.")
-                                    .example("startswith('teapot', 'tea')", "true"),
-                            doc("endswith", "str, affix", "Whether a string ends with another.")
-                                    .example("endswith('teapot', 'tea')", "false")),
+                            doc(
+                                    "startswith",
+                                    "str, affix",
+                                    "Whether a string starts with another.",
+                                    "startswith('teapot', 'tea')",
+                                    "true"),
+                            doc(
+                                    "endswith",
+                                    "str, affix",
+                                    "Whether a string ends with another.",
+                                    "endswith('teapot', 'tea')",
+                                    "false")),
                     StringFunctions::hasAffix)
             .scalar(
-                    doc("ascii", "str", "The code of the first character, or 0.")
-                            .example("ascii('Oslo')", "79"),
+                    doc("ascii", "str", "The code of the first character, or 0.", "ascii('Oslo')", "79"),
                     call -> call.takes(STRING)
                             .returnsLong(
                                     INT,
@@ -197,9 +244,8 @@ public final class StringFunctions {
                                             : row.getString(0).codePointAt(0)))
             .scalar(
                     List.of(
-                            doc("char", "n", "The character whose code is n modulo 256.")
-                                    .example("char(79)", "O"),
-                            doc("chr", "n", "Another name for `char`.").example("chr(233)", "é")),
+                            doc("char", "n", "The character whose code is n modulo 256.", "char(79)", "O"),
+                            doc("chr", "n", "Another name for `char`.", "chr(233)", "é")),
                     call -> call.takes(BIGINT)
                             .returnsValue(
                                     STRING,

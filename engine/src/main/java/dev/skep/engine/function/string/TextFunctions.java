@@ -37,21 +37,27 @@ public final class TextFunctions {
     public static final Family FAMILY = new Family("string")
             .scalar(
                     doc(
-                                    "split_part",
-                                    "str, delimiter, n",
-                                    "One of the parts between delimiters, from 1 or from the end; empty if there is none.")
-                            .example("split_part('Oslo/tea/4', '/', 2)", "tea"),
+                            "split_part",
+                            "str, delimiter, n",
+                            "One of the parts between delimiters, from 1 or from the end; empty if there is none.",
+                            "split_part('Oslo/tea/4', '/', 2)",
+                            "tea"),
                     call -> call.takes(STRING, STRING, INT).writes(STRING, TextFunctions::splitPart))
             .scalar(
                     doc(
-                                    "substring_index",
-                                    "str, delimiter, n",
-                                    "What lies before the nth delimiter, or after the nth from the end.")
-                            .example("substring_index('Oslo/tea/4', '/', 2)", "Oslo/tea"),
+                            "substring_index",
+                            "str, delimiter, n",
+                            "What lies before the nth delimiter, or after the nth from the end.",
+                            "substring_index('Oslo/tea/4', '/', 2)",
+                            "Oslo/tea"),
                     call -> call.takes(STRING, STRING, INT).returnsValue(STRING, TextFunctions::upToDelimiter))
             .scalar(
-                    doc("find_in_set", "str, list", "The position of a string in a list that commas separate, or 0.")
-                            .example("find_in_set('rice', 'tea,rice,salt')", "2"),
+                    doc(
+                            "find_in_set",
+                            "str, list",
+                            "The position of a string in a list that commas separate, or 0.",
+                            "find_in_set('rice', 'tea,rice,salt')",
+                            "2"),
                     call -> call.takes(STRING)
                             .returnsLong(
                                     INT,
@@ -59,59 +65,80 @@ public final class TextFunctions {
                                                     .indexOf(row.getString(0))
                                             + 1L))
             .scalar(
-                    doc("elt", "n, expr[, ...]", "The nth of the other arguments.")
-                            .example("elt(2, 'tea', 'rice')", "rice"),
+                    doc("elt", "n, expr[, ...]", "The nth of the other arguments.", "elt(2, 'tea', 'rice')", "rice"),
                     TextFunctions::choose)
             .scalar(
-                    doc("initcap", "str", "A string with just the first letter of each word in upper case.")
-                            .example("initcap('cape TOWN')", "Cape Town"),
+                    doc(
+                            "initcap",
+                            "str",
+                            "A string with just the first letter of each word in upper case.",
+                            "initcap('cape TOWN')",
+                            "Cape Town"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> capitalize(row.getString(0))))
             .scalar(
                     doc(
-                                    "translate",
-                                    "str, from, to",
-                                    "A string with some characters replaced by their counterparts, or dropped if they have none.")
-                            .example("translate('1.250,50', ',.', '.')", "1250.50"),
+                            "translate",
+                            "str, from, to",
+                            "A string with some characters replaced by their counterparts, or dropped if they have none.",
+                            "translate('1.250,50', ',.', '.')",
+                            "1250.50"),
                     call -> call.takes(STRING).returnsValue(STRING, TextFunctions::translate))
             .scalar(
                     doc(
                                     "mask",
                                     "str[, upper, lower, digit, other]",
-                                    "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.")
-                            .example("mask('Shop-42')", "Xxxx-nn")
+                                    "A string with each class of characters replaced, by default with X, x and n. NULL keeps a class.",
+                                    "mask('Shop-42')",
+                                    "Xxxx-nn")
                             .shownWith("X", "x", "n", "NULL"),
                     TextFunctions::mask)
             .scalar(
-                    doc("quote", "str", "A string in single quotes, with a backslash before each of its own.")
-                            .example("quote('tea')", "'tea'"),
+                    doc(
+                            "quote",
+                            "str",
+                            "A string in single quotes, with a backslash before each of its own.",
+                            "quote('tea')",
+                            "'tea'"),
                     call -> call.takes(STRING)
                             .returnsValue(STRING, row -> "'" + row.getString(0).replace("'", "\\'") + "'"))
             .scalar(
                     doc(
-                                    "levenshtein",
-                                    "a, b[, limit]",
-                                    "The fewest edits that turn one string into another, or -1 past a limit.")
-                            .example("levenshtein('rice', 'spice')", "2"),
+                            "levenshtein",
+                            "a, b[, limit]",
+                            "The fewest edits that turn one string into another, or -1 past a limit.",
+                            "levenshtein('rice', 'spice')",
+                            "2"),
                     call -> call.takes(STRING, STRING, INT).returnsLong(INT, TextFunctions::editDistance))
             .scalar(
-                    doc("jaro_winkler_similarity", "a, b", "How alike two strings are, from 0 to 1.")
-                            .example("round(jaro_winkler_similarity('Lisbon', 'Lisboa'), 3)", "0.933"),
+                    doc(
+                            "jaro_winkler_similarity",
+                            "a, b",
+                            "How alike two strings are, from 0 to 1.",
+                            "round(jaro_winkler_similarity('Lisbon', 'Lisboa'), 3)",
+                            "0.933"),
                     call -> call.takes(STRING)
                             .returnsDouble(
                                     DOUBLE,
                                     row -> new JaroWinklerSimilarity()
                                             .apply(CodePoints.of(row, 0), CodePoints.of(row, 1))))
             .scalar(
-                    doc("soundex", "str", "The code for how a name sounds in English.")
-                            .example("soundex('Lisbon')", "L215"),
+                    doc("soundex", "str", "The code for how a name sounds in English.", "soundex('Lisbon')", "L215"),
                     call -> call.requires(STRING).returnsValue(STRING, TextFunctions::soundex))
             .scalar(
-                    doc("luhn_check", "digits", "Whether digits end in their Luhn check digit.")
-                            .example("luhn_check('1230')", "true"),
+                    doc(
+                            "luhn_check",
+                            "digits",
+                            "Whether digits end in their Luhn check digit.",
+                            "luhn_check('1230')",
+                            "true"),
                     call -> call.takes(STRING).returnsBoolean(row -> passesLuhn(row.getString(0))))
             .scalar(
-                    doc("sentences", "str[, language, country]", "The words of each sentence.")
-                            .example("sentences('Buy tea. Sell rice.')", "[[Buy, tea], [Sell, rice]]")
+                    doc(
+                                    "sentences",
+                                    "str[, language, country]",
+                                    "The words of each sentence.",
+                                    "sentences('Buy tea. Sell rice.')",
+                                    "[[Buy, tea], [Sell, rice]]")
                             .shownWith("", ""),
                     TextFunctions::sentences);
 

@@ -18,26 +18,43 @@ public final class UrlFunctions {
     public static final Family FAMILY = new Family("URL")
             .scalar(
                     doc(
-                                    "parse_url",
-                                    "url, part[, key]",
-                                    "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.")
-                            .example("parse_url('https://example.com/shop?item=tea', 'QUERY', 'item')", "tea"),
+                            "parse_url",
+                            "url, part[, key]",
+                            "A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, FILE, PATH, QUERY or REF, or one value of its QUERY.",
+                            "parse_url('https://example.com/shop?item=tea', 'QUERY', 'item')",
+                            "tea"),
                     call -> call.requires(STRING).returnsValue(STRING, row -> part(call, row)))
             .scalar(
-                    doc("try_parse_url", "url, part[, key]", "As `parse_url`, but NULL for a malformed URL.")
-                            .example("try_parse_url('https://bad host/', 'HOST')", "NULL"),
+                    doc(
+                            "try_parse_url",
+                            "url, part[, key]",
+                            "As `parse_url`, but NULL for a malformed URL.",
+                            "try_parse_url('https://bad host/', 'HOST')",
+                            "NULL"),
                     call -> call.attempt(UrlFunctions.FAMILY, "parse_url"))
             .scalar(
-                    doc("url_encode", "str", "A string encoded as in an HTML form.")
-                            .example("url_encode('tea & rice')", "tea+%26+rice"),
+                    doc(
+                            "url_encode",
+                            "str",
+                            "A string encoded as in an HTML form.",
+                            "url_encode('tea & rice')",
+                            "tea+%26+rice"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> URLEncoder.encode(row.getString(0), UTF_8)))
             .scalar(
-                    doc("url_decode", "str", "The string that `url_encode` encoded.")
-                            .example("url_decode('tea+%26+rice')", "tea & rice"),
+                    doc(
+                            "url_decode",
+                            "str",
+                            "The string that `url_encode` encoded.",
+                            "url_decode('tea+%26+rice')",
+                            "tea & rice"),
                     call -> call.takes(STRING).returnsValue(STRING, row -> decode(call, row)))
             .scalar(
-                    doc("try_url_decode", "str", "As `url_decode`, but NULL for malformed text.")
-                            .example("try_url_decode('100%')", "NULL"),
+                    doc(
+                            "try_url_decode",
+                            "str",
+                            "As `url_decode`, but NULL for malformed text.",
+                            "try_url_decode('100%')",
+                            "NULL"),
                     call -> call.attempt(UrlFunctions.FAMILY, "url_decode"));
 
     private UrlFunctions() {}
