@@ -39,10 +39,6 @@ public final class Connections implements AutoCloseable {
         Future<?> unused = expiry.scheduleWithFixedDelay(this::expire, period, period, TimeUnit.MILLISECONDS);
     }
 
-    int count() {
-        return open.size();
-    }
-
     /** Opening one that is open changes nothing, since the request may have been sent again. */
     public synchronized ServedConnection open(User user, String id, Map<String, String> settings) {
         requireRunning();
