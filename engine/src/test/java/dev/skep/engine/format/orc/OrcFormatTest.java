@@ -289,9 +289,9 @@ class OrcFormatTest {
         InputFile times = file(c(DataType.TIMESTAMP), List.of(Instant.EPOCH));
         assertThatThrownBy(() -> values(times, DataType.TIMESTAMP_NTZ))
                 .hasMessageContainingAll("one.orc", "`c`", "holds timestamp", "timestamp_ntz");
-        InputFile twins =
+        InputFile sameNames =
                 file(List.of(new Field("c", DataType.INT), new Field("C", DataType.INT)), List.of(1), List.of(2));
-        assertThatThrownBy(() -> values(twins, DataType.INT)).hasMessageContainingAll("one.orc", "[c, C]");
+        assertThatThrownBy(() -> values(sameNames, DataType.INT)).hasMessageContainingAll("one.orc", "[c, C]");
     }
 
     @Test
