@@ -72,7 +72,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"catalog", "hive", "analysis", "exec", "command"})
+    @ValueSource(strings = {"function", "format", "catalog", "hive", "sql", "analysis", "exec", "command"})
     void subpackagesHaveNoCycles(String name) {
         slices().matching("dev.skep.(**)")
                 .should()
