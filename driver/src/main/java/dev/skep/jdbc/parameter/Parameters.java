@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The current values of a statement's parameters, numbered from 0. Primitives stay unboxed. */
 public final class Parameters {
-    /** Room for any value of each scale, so that a batch's decimals share their type. */
+    /** The widest type of each scale, so that a batch's decimals share their type. */
     private static final List<DecimalType> SHORT_DECIMALS = IntStream.rangeClosed(0, DecimalType.MAX_LONG_PRECISION)
             .mapToObj(scale -> new DecimalType(DecimalType.MAX_LONG_PRECISION, scale))
             .toList();

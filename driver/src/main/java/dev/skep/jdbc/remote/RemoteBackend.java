@@ -183,7 +183,7 @@ public final class RemoteBackend implements Backend {
         link.close();
     }
 
-    /** The spare one makes room, so that it does not count towards the server's limit. */
+    /** The spare statement is freed first, so that it does not count towards the server's limit. */
     private int newStatement() {
         replaceSpare(null);
         return lastStatement.incrementAndGet();

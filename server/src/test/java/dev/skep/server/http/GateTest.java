@@ -1,13 +1,12 @@
-package dev.skep.server;
+package dev.skep.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.skep.server.http.Gate;
-import dev.skep.server.http.Response;
-import dev.skep.server.http.Route;
+import dev.skep.server.ServerOptions;
+import dev.skep.server.WarehouseServer;
 import dev.skep.server.login.Logins;
 import dev.skep.server.login.User;
 import dev.skep.server.login.UsersFile;

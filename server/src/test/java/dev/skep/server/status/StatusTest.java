@@ -1,13 +1,14 @@
-package dev.skep.server;
+package dev.skep.server.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skep.server.ServerOptions;
+import dev.skep.server.WarehouseServer;
 import dev.skep.server.http.Gate;
 import dev.skep.server.http.Request;
 import dev.skep.server.login.User;
 import dev.skep.server.session.ServedWarehouse;
-import dev.skep.server.status.StatusRoutes;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
